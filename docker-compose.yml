@@ -1,0 +1,34 @@
+# Carryover on this machine alone: only its loopback address is published, and Postgres not at all.
+services:
+  carryover:
+    build: .
+    environment:
+      DATABASE_URL: postgres://carryover:${POSTGRES_PASSWORD:-carryover}@postgres/carryover
+      CARRYOVER_PUBLIC_URL: ${CARRYOVER_PUBLIC_URL:-http://localhost:${CARRYOVER_PORT:-8080}}
+      CARRYOVER_DATABASE_CONNECTIONS: ${CARRYOVER_DATABASE_CONNECTIONS:-}
+      CARRYOVER_CLOCK_START: ${CARRYOVER_CLOCK_START:-}
+    ports:
+      - 127.0.0.1:${CARRYOVER_PORT:-8080}:8080
+    depends_on:
+      postgres:
+        condition: service_healthy
+    read_only: true
+    cap_drop: [ALL]
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17-bookworm
+    environment:
+      POSTGRES_USER: carryover
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-carryover}
+    volumes:
+      - data:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the image's first-run set-up already answers on the socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=carryover]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+volumes:
+  data:

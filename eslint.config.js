@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/", "service/static/vendor/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  {
+    files: ["service/static/js/**"],
+    languageOptions: { globals: { ...globals.browser, Idiomorph: "readonly" } },
+  },
+  // Tests also hold functions that run in the page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

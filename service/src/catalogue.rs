@@ -1,0 +1,54 @@
+//! Everything that the service offers, gathered once for all interfaces.
+
+use crate::domains::{DOMAINS, Domain, samples};
+use crate::kernel::{Audience, Operation};
+use crate::view::Page;
+use crate::{overview, workspace};
+
+pub struct Catalogue {
+    pub operations: Vec<Listed>,
+    pub pages: Vec<Page>,
+}
+
+pub struct Listed {
+    /// `None` for an operation on the workspace as a whole.
+    pub domain: Option<&'static Domain>,
+    pub operation: Operation,
+}
+
+impl Catalogue {
+    pub fn gather() -> Self {
+        let mut catalogue = Self { operations: Vec::new(), pages: overview::pages() };
+        for domain in DOMAINS {
+            catalogue.add(Some(domain), (domain.operations)());
+            catalogue.pages.extend((domain.pages)());
+        }
+        catalogue.add(None, workspace::operations());
+        catalogue.add(None, samples::operations());
+        catalogue.pages.extend(workspace::pages());
+        catalogue
+    }
+
+    pub fn operation(&self, name: &str) -> Option<&Operation> {
+        self.operations.iter().map(|listed| &listed.operation).find(|each| each.about.name == name)
+    }
+
+    /// Every tool, or one domain's together with those of the workspace as a whole.
+    pub fn tools(&self, only: Option<&Domain>) -> impl Iterator<Item = &Operation> {
+        let in_reach = move |listed: &&Listed| match (only, listed.domain) {
+            (Some(only), Some(domain)) => only.name == domain.name,
+            _ => true,
+        };
+        let operations = self.operations.iter().filter(in_reach).map(|listed| &listed.operation);
+        operations.filter(|operation| operation.about.audience == Audience::Tool)
+    }
+
+    fn add(
+        &mut self,
+        domain: Option<&'static Domain>,
+        operations: impl IntoIterator<Item = Operation>,
+    ) {
+        self.operations
+            .extend(operations.into_iter().map(|operation| Listed { domain, operation }));
+    }
+}

@@ -1,0 +1,128 @@
+//! The `carryover` command.
+
+use std::io::{IsTerminal, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::{CommandFactory, FromArgMatches};
+use sqlx::postgres::PgConnectOptions;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::EnvFilter;
+
+use crate::config::{Settings, ignoring_empty_variable};
+use crate::kernel::{Database, PublicUrl};
+use crate::private_postgres::PrivatePostgres;
+use crate::server::Server;
+
+/// A workspace in which people and their AI assistants share durable work.
+///
+/// With no command, it migrates the database and serves.
+#[derive(clap::Parser)]
+#[command(name = "carryover", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Succeeds if the server at CARRYOVER_LISTEN is ready. For containers' health checks.
+    Healthcheck,
+}
+
+pub fn main() -> ExitCode {
+    let matches = Cli::command().mut_args(ignoring_empty_variable).get_matches();
+    let Cli { command, settings } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match command {
+        Some(Command::Healthcheck) => healthcheck(settings.listen),
+        None => actix_web::rt::System::new().block_on(serve(settings)),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("carryover: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn serve(settings: Settings) -> anyhow::Result<()> {
+    start_logging();
+    // First, so that a taken port is reported before any database is touched.
+    let listener = TcpListener::bind(settings.listen).with_context(|| {
+        format!("cannot listen on {}; set CARRYOVER_LISTEN to another address", settings.listen)
+    })?;
+
+    let (options, private): (PgConnectOptions, _) = match &settings.database_url {
+        Some(url) => (url.parse().context("DATABASE_URL is not a Postgres URL")?, None),
+        None => {
+            let postgres =
+                PrivatePostgres::start(&settings.data_dir()?, settings.postgres_bin.as_deref())
+                    .await?;
+            (postgres.url().parse()?, Some(postgres))
+        }
+    };
+    let stop = stop_signal()?;
+    let database = Database::open(options, settings.database_connections).await?;
+    let public_url =
+        settings.public_url.clone().unwrap_or(PublicUrl::local(listener.local_addr()?));
+    let address = public_url.join("");
+    let server = Server::start(listener, database, settings.clock(), public_url)?;
+    // Nobody may be reading, and that is no reason to stop.
+    let _ = writeln!(std::io::stdout(), "Carryover is ready at {address}");
+
+    let outcome = server.run_until(stop).await;
+    drop(private);
+    outcome
+}
+
+fn start_logging() {
+    // rmcp logs whole requests, and so what people wrote.
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,carryover=info,rmcp=off".into());
+    let ansi = std::io::stderr().is_terminal();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_ansi(ansi)
+        .with_writer(std::io::stderr)
+        .init();
+}
+
+/// Ctrl-C, `docker stop`, or the terminal closing.
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+/// The image holds no curl.
+fn healthcheck(mut address: SocketAddr) -> anyhow::Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(5);
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let mut stream = TcpStream::connect_timeout(&address, PATIENCE)
+        .with_context(|| format!("nothing answers at {address}"))?;
+    stream.set_read_timeout(Some(PATIENCE))?;
+    write!(stream, "GET /readyz HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n")?;
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer)?;
+    ensure!(
+        answer.starts_with("HTTP/1.1 200 "),
+        "not ready: {}",
+        answer.lines().next().unwrap_or_default()
+    );
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The kinds of work that a workspace holds. No domain imports another.
+
+pub mod samples;
+mod workshop;
+
+use futures_util::future::{BoxFuture, LocalBoxFuture};
+
+use crate::kernel::{Call, Operation, Result};
+use crate::view::{Page, Visit};
+
+/// A new domain is a new folder and one more entry here.
+pub static DOMAINS: &[Domain] = &[workshop::DOMAIN];
+
+/// All that the application knows of a domain.
+pub struct Domain {
+    /// Its pages are under `/{name}`, and its tools at `/mcp/{name}`.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What a model should know before it calls any of the tools.
+    pub instructions: &'static str,
+    pub operations: fn() -> Vec<Operation>,
+    pub pages: fn() -> Vec<Page>,
+    /// Its part of the home page, as HTML.
+    pub overview: for<'a> fn(&'a mut Call, &'a Visit) -> LocalBoxFuture<'a, Result<String>>,
+    /// Adds the fictional example unless it is there, and returns the path of its page.
+    pub load_sample: fn(&mut Call) -> BoxFuture<'_, Result<String>>,
+    /// Removes the example and nothing else, and says whether there was one.
+    pub remove_sample: fn(&mut Call) -> BoxFuture<'_, Result<bool>>,
+}

@@ -1,0 +1,66 @@
+//! A project as files that outlive this service: Markdown, JSON, and its parts as CSV.
+
+use askama::Template;
+
+use super::journal::Journal;
+use super::rules::Part;
+use crate::kernel::history::{self, Entry};
+use crate::kernel::paging::{ALL_ROWS, Before};
+use crate::kernel::{Call, Refusal, Result};
+use crate::view::{Download, Times, Visit, escape, render};
+
+#[derive(Template)]
+#[template(path = "workshop/project.md", escape = "none")]
+struct Markdown<'a> {
+    journal: &'a Journal,
+    history: Vec<Entry>,
+    times: &'a Times,
+}
+
+pub async fn markdown(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let (journal, history) = everything(call, visit).await?;
+    let text = render(&Markdown { journal: &journal, history, times: &visit.times })?;
+    Ok(download(&journal, ".md", "text/markdown; charset=utf-8", text.into()))
+}
+
+pub async fn json(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let (journal, history) = everything(call, visit).await?;
+    let file = serde_json::json!({ "format": "carryover-project", "version": 1, "project": journal, "history": history });
+    Ok(download(&journal, ".json", "application/json", format!("{file:#}\n").into()))
+}
+
+pub async fn parts_csv(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let journal = Journal::load(&mut call.tx, visit.id("project")?, 0).await?;
+    // Without a byte-order mark, Excel does not read the file as UTF-8.
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from("\u{feff}"));
+    csv.write_record(["name", "quantity", "location"]).map_err(Refusal::internal)?;
+    for Part { name, quantity, location, .. } in &journal.parts {
+        let row = [escape::csv_cell(name), quantity.to_string(), escape::csv_cell(location)];
+        csv.write_record(row).map_err(Refusal::internal)?;
+    }
+    Ok(download(
+        &journal,
+        "-parts.csv",
+        "text/csv; charset=utf-8",
+        csv.into_inner().map_err(Refusal::internal)?,
+    ))
+}
+
+async fn everything(call: &mut Call, visit: &Visit) -> Result<(Journal, Vec<Entry>)> {
+    let id = visit.id("project")?;
+    let journal = Journal::load(&mut call.tx, id, ALL_ROWS).await?;
+    Ok((journal, history::of(&mut call.tx, id, Before::default(), ALL_ROWS).await?))
+}
+
+fn download(
+    journal: &Journal,
+    ending: &str,
+    media_type: &'static str,
+    contents: Vec<u8>,
+) -> Download {
+    let sample = if journal.project.sample { "sample-" } else { "" };
+    let file_name = format!("{sample}{}{ending}", escape::file_stem(&journal.project.title));
+    Download { file_name, media_type, contents }
+}

@@ -1,0 +1,26 @@
+//! Workshop: pick a physical project up again, with the next step, the note and the loose parts.
+
+mod export;
+mod grammar;
+mod journal;
+mod operations;
+mod pages;
+mod rules;
+mod sample;
+mod store;
+mod views;
+
+use super::Domain;
+
+pub const DOMAIN: Domain = Domain {
+    name: "workshop",
+    title: "Workshop",
+    instructions: "Workshop is a journal for physical projects. When the person asks where they \
+        left off, call get_resume_briefing and give back their own words. Record only what they \
+        tell you: never decide for yourself that a step is done.",
+    operations: operations::all,
+    pages: pages::all,
+    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    load_sample: |call| Box::pin(sample::load(call)),
+    remove_sample: |call| Box::pin(sample::remove(call)),
+};

@@ -1,0 +1,96 @@
+//! Rows into the rules' types, so that those need know nothing of the database.
+
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::de::value::Error as ValueError;
+use sqlx::postgres::PgRow;
+use sqlx::types::Json;
+use sqlx::{FromRow, Row};
+
+use crate::domains::workshop::rules::{Checkpoint, Note, Part, Project, Status, Step};
+use crate::domains::workshop::views::{FoundPart, Progress};
+
+fn count<T: TryFrom<i32, Error = std::num::TryFromIntError>>(
+    row: &PgRow,
+    column: &str,
+) -> sqlx::Result<T> {
+    T::try_from(row.try_get(column)?).map_err(sqlx::Error::decode)
+}
+
+fn status(row: &PgRow) -> sqlx::Result<Status> {
+    let name: &str = row.try_get("status")?;
+    Status::deserialize(name.into_deserializer())
+        .map_err(|error: ValueError| sqlx::Error::decode(error))
+}
+
+impl FromRow<'_, PgRow> for Project {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            title: row.try_get("title")?,
+            revision: row.try_get("revision")?,
+            status: status(row)?,
+            steps: row.try_get::<Json<_>, _>("steps")?.0,
+            checkpoint: row
+                .try_get::<Option<Json<Checkpoint>>, _>("checkpoint")?
+                .map(|json| json.0),
+            parts_total: count(row, "parts_total")?,
+            archived: row.try_get("archived")?,
+            sample: row.try_get("sample")?,
+            created_at: row.try_get("created_at")?,
+            touched_at: row.try_get("touched_at")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for Progress {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            title: row.try_get("title")?,
+            revision: row.try_get("revision")?,
+            status: status(row)?,
+            steps_done: count(row, "steps_done")?,
+            steps_total: count(row, "steps_total")?,
+            current_step: row
+                .try_get::<Option<Json<Step>>, _>("current_step")?
+                .map(|json| json.0.into()),
+            archived: row.try_get("archived")?,
+            sample: row.try_get("sample")?,
+            touched_at: row.try_get("touched_at")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for Part {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            name: row.try_get("name")?,
+            location: row.try_get("location")?,
+            quantity: count(row, "quantity")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for FoundPart {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            part: Part::from_row(row)?,
+            project_id: row.try_get("project_id")?,
+            project_title: row.try_get("project_title")?,
+            sample: row.try_get("sample")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for Note {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            step_id: row.try_get("step_id")?,
+            text: row.try_get("text")?,
+            at: row.try_get("at")?,
+        })
+    }
+}

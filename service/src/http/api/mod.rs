@@ -1,0 +1,72 @@
+//! The JSON API: `POST /api/v1/{name}` for every operation, and `GET` for the reads.
+
+mod docs;
+mod openapi;
+
+use actix_web::http::Method;
+use actix_web::web::{Data, Path, Payload, ServiceConfig, get, resource};
+use actix_web::{HttpRequest, HttpResponse};
+use serde_json::Value;
+
+use super::jar::Jar;
+use super::problem::wrong_method;
+use super::{Service, body};
+use crate::kernel::{self, Fields, Interface, Kind, Refusal, Result};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(resource("/api/v1/{name}").to(call))
+        .service(resource("/openapi.json").route(get().to(document)));
+    docs::routes(config);
+}
+
+async fn call(
+    service: Data<Service>,
+    name: Path<String>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse> {
+    let operation = service.catalogue.operation(&name).ok_or_else(|| {
+        Refusal::new(
+            Kind::NotFound,
+            "not_found",
+            "There is no such operation. They are listed at /docs.",
+        )
+    })?;
+    let input = match *request.method() {
+        Method::POST => parse(&body::read(&request, payload).await?),
+        _ if operation.is_write() => return Ok(wrong_method("POST")),
+        Method::GET => Ok(body::to_fields(body::pairs(request.query_string().as_bytes())).into()),
+        _ => return Ok(wrong_method("GET, POST")),
+    };
+    let jar = Jar::of(&request, &service.kernel.public_url);
+    let presented =
+        jar.presented(&request, Interface::Api)?.ok_or_else(|| no_credential(&service))?;
+
+    let result = kernel::invoke(&service.kernel, &presented, operation, input?).await?;
+    let mut response = HttpResponse::Ok().json(result);
+    jar.renew(&mut response, &presented);
+    Ok(response)
+}
+
+fn parse(body: &[u8]) -> Result<Value> {
+    if body.trim_ascii().is_empty() {
+        return Ok(Fields::new().into());
+    }
+    serde_json::from_slice(body)
+        .map_err(|error| Refusal::unreadable(format!("The body is not valid JSON: {error}.")))
+}
+
+fn no_credential(service: &Service) -> Refusal {
+    let url = &service.kernel.public_url;
+    Refusal::unauthenticated(format!(
+        "This request has no credential. Create a token at {} and send it as `Authorization: Bearer \
+         <token>`, or get a workspace and its cookie with `curl -c jar {}` and send that with `-b jar`.",
+        url.join("/connect"),
+        url.join("/")
+    ))
+}
+
+async fn document(service: Data<Service>) -> HttpResponse {
+    HttpResponse::Ok().json(openapi::document(&service.catalogue))
+}

@@ -1,0 +1,134 @@
+//! The MCP endpoints: who is let in, and how a client with no credential gets one.
+
+mod tools;
+mod transport;
+
+use std::sync::Arc;
+
+use actix_web::http::{Method, StatusCode};
+use actix_web::web::{Bytes, Data, Payload, ServiceConfig, resource};
+use actix_web::{HttpRequest, HttpResponse, ResponseError};
+use serde_json::Value;
+
+use super::jar::Jar;
+use super::problem::wrong_method;
+use super::{Service, body};
+use crate::domains::{DOMAINS, Domain};
+use crate::kernel::{Call, Interface, Kind, Presented, Refusal, Result, Role, Text};
+use crate::workspace;
+use tools::Tools;
+use transport::Envelope;
+
+const PATHS: [&str; 5] =
+    ["/mcp", "/api/mcp", "/mcp/{domain}", "/connect/mcp", "/connect/mcp/{domain}"];
+
+pub fn routes(config: &mut ServiceConfig) {
+    for path in PATHS {
+        config.service(resource(path).to(endpoint));
+    }
+}
+
+async fn endpoint(
+    service: Data<Service>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse> {
+    let domain = request.match_info().get("domain").map(domain_named).transpose()?;
+    let jar = Jar::of(&request, &service.kernel.public_url);
+    let presented = jar.presented(&request, Interface::Mcp);
+    if request.path().starts_with("/connect/") && matches!(presented, Ok(None)) {
+        return Err(Refusal::unauthenticated(format!(
+            "This address needs a token. {}",
+            token_remedy(&service)
+        )));
+    }
+    if request.method() != Method::POST {
+        return Ok(wrong_method("POST"));
+    }
+    let presented = presented?;
+    let body = body::read(&request, payload).await?;
+    let envelope = match Envelope::of(&body) {
+        Ok(envelope) => envelope,
+        Err(error) => return Ok(transport::malformed(&error)),
+    };
+
+    let exchange = Exchange { service, domain, request, body, envelope, jar };
+    match presented {
+        Some(presented) => exchange.with_credential(presented).await,
+        None => exchange.without_credential().await,
+    }
+}
+
+struct Exchange {
+    service: Data<Service>,
+    domain: Option<&'static Domain>,
+    request: HttpRequest,
+    body: Bytes,
+    envelope: Envelope,
+    jar: Jar,
+}
+
+impl Exchange {
+    async fn with_credential(self, presented: Presented) -> Result<HttpResponse> {
+        // A tool call checks the credential in its own transaction, at no extra cost.
+        if !self.envelope.calls_a_tool() {
+            Call::reading(&self.service.kernel, &presented).await?.close().await?;
+        }
+        let tools = Arc::new(Tools::new(&self.service, self.domain, Some(presented.clone())));
+        let mut response = transport::forward(Arc::clone(&tools), &self.request, self.body).await?;
+        tools.rejection().map_or(Ok(()), Err)?;
+        self.jar.renew(&mut response, &presented);
+        Ok(response)
+    }
+
+    /// Discovery is answered and a tool call is not, and both come with a new workspace's cookie.
+    /// A client that drops it can therefore never put work where it will not find it again.
+    async fn without_credential(self) -> Result<HttpResponse> {
+        let tools = Arc::new(Tools::new(&self.service, self.domain, None));
+        let mut response =
+            transport::forward(Arc::clone(&tools), &self.request, self.body.clone()).await?;
+        if tools.rejection().is_some() {
+            let message = format!(
+                "This call has no credential, so nothing was done. There are two remedies. {} Or, if \
+                 your client keeps cookies, call again with the cookie that came with this answer.",
+                token_remedy(&self.service)
+            );
+            response = Refusal::unauthenticated(message).error_response();
+        }
+        if matches!(response.status(), StatusCode::OK | StatusCode::UNAUTHORIZED) {
+            let name = client_name(&self.body);
+            let key = workspace::start(
+                &self.service.kernel,
+                Role::Assistant,
+                name.as_deref().unwrap_or("Assistant"),
+            )
+            .await?;
+            self.jar.keep(&mut response, &key);
+        }
+        Ok(response)
+    }
+}
+
+fn domain_named(name: &str) -> Result<&'static Domain> {
+    DOMAINS.iter().find(|domain| domain.name == name).ok_or_else(|| {
+        let names: Vec<&str> = DOMAINS.iter().map(|domain| domain.name).collect();
+        Refusal::new(
+            Kind::NotFound,
+            "not_found",
+            format!("There is no such domain. These exist: {}.", names.join(", ")),
+        )
+    })
+}
+
+fn token_remedy(service: &Service) -> String {
+    let connect = service.kernel.public_url.join("/connect");
+    format!("Create a token at {connect} and send it as `Authorization: Bearer <token>`.")
+}
+
+/// What the client calls itself, for the history to show.
+fn client_name(body: &[u8]) -> Option<Text<60>> {
+    let message: Value = serde_json::from_slice(body).ok()?;
+    let places =
+        ["/params/clientInfo/name", "/params/_meta/io.modelcontextprotocol~1clientInfo/name"];
+    Text::new(places.iter().find_map(|place| message.pointer(place)?.as_str())?).ok()
+}

@@ -1,0 +1,90 @@
+//! Carries one request between actix-web and rmcp, which use different versions of `http`.
+
+use std::sync::Arc;
+
+use actix_web::http::{StatusCode, header};
+use actix_web::web::Bytes;
+use actix_web::{HttpRequest, HttpResponse};
+use http_body_util::{BodyExt, Full};
+use rmcp::ErrorData;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Tools;
+use crate::kernel::{Refusal, Result};
+
+/// As much of a JSON-RPC message as is needed to decide who may send it.
+#[derive(Deserialize)]
+pub struct Envelope {
+    method: String,
+}
+
+impl Envelope {
+    pub fn of(body: &[u8]) -> Result<Self, ErrorData> {
+        let envelope =
+            serde_json::from_slice(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"));
+        envelope.ok_or_else(|| match serde_json::from_slice::<IgnoredAny>(body) {
+            Err(error) => not_json(&error),
+            Ok(_) => not_a_request(),
+        })
+    }
+
+    pub fn calls_a_tool(&self) -> bool {
+        self.method == "tools/call"
+    }
+}
+
+pub async fn forward(
+    tools: Arc<Tools>,
+    request: &HttpRequest,
+    body: Bytes,
+) -> Result<HttpResponse> {
+    // The guard has judged Host and Origin, for this interface as for the others.
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .disable_allowed_hosts();
+    let sessions = Arc::new(NeverSessionManager::default());
+    let rmcp = StreamableHttpService::new(move || Ok(Arc::clone(&tools)), sessions, config);
+
+    // Answers are always JSON, so curl's defaults for these two are as good as a client's.
+    let mut forwarded = http::Request::post("/mcp")
+        .header("accept", "application/json, text/event-stream")
+        .header("content-type", "application/json");
+    for (name, value) in request.headers() {
+        if name == header::HOST || name.as_str().starts_with("mcp-") {
+            forwarded = forwarded.header(name.as_str(), value.as_bytes());
+        }
+    }
+    let forwarded = forwarded.body(Full::new(body.clone())).map_err(Refusal::internal)?;
+    let (head, answer) = rmcp.handle(forwarded).await.into_parts();
+
+    // This is how rmcp reports a body that it cannot read.
+    if head.status == http::StatusCode::UNSUPPORTED_MEDIA_TYPE {
+        let cause = serde_json::from_slice::<serde_json::Value>(&body).err();
+        return Ok(malformed(&cause.as_ref().map_or_else(not_a_request, not_json)));
+    }
+    let mut response =
+        HttpResponse::build(StatusCode::from_u16(head.status.as_u16()).map_err(Refusal::internal)?);
+    for (name, value) in &head.headers {
+        response.append_header((name.as_str(), value.as_bytes()));
+    }
+    let Ok(answer) = answer.collect().await;
+    Ok(response.body(answer.to_bytes()))
+}
+
+pub fn malformed(error: &ErrorData) -> HttpResponse {
+    HttpResponse::BadRequest()
+        .json(serde_json::json!({ "jsonrpc": "2.0", "id": null, "error": error }))
+}
+
+fn not_json(error: &serde_json::Error) -> ErrorData {
+    ErrorData::parse_error(format!("The body is not valid JSON: {error}."), None)
+}
+
+fn not_a_request() -> ErrorData {
+    let message = "Send one JSON-RPC request at a time: an object with jsonrpc \"2.0\", id, method and params.";
+    ErrorData::invalid_request(message, None)
+}

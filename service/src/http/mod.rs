@@ -1,0 +1,72 @@
+//! The three interfaces. They translate, and hold no business rule.
+
+mod api;
+mod body;
+mod guard;
+mod jar;
+mod mcp;
+mod problem;
+mod web;
+
+use std::sync::Arc;
+
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::middleware::{DefaultHeaders, from_fn};
+use actix_web::web::{Data, get, resource, scope, to};
+use actix_web::{App, HttpResponse};
+
+use crate::catalogue::Catalogue;
+use crate::kernel::{Kernel, Result};
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+/// What every handler is given.
+pub struct Service {
+    kernel: Arc<Kernel>,
+    catalogue: Catalogue,
+}
+
+impl Service {
+    pub fn new(kernel: Arc<Kernel>, catalogue: Catalogue) -> Self {
+        Self { kernel, catalogue }
+    }
+}
+
+pub fn app(
+    service: &Data<Service>,
+) -> App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody + use<>>,
+        Error = actix_web::Error,
+        InitError = (),
+    > + use<>,
+> {
+    let headers = DefaultHeaders::new()
+        .add(("cache-control", "no-store"))
+        .add(("content-security-policy", CONTENT_SECURITY_POLICY))
+        // Not `no-referrer`, under which browsers send forms with `Origin: null`.
+        .add(("referrer-policy", "same-origin"))
+        .add(("x-content-type-options", "nosniff"));
+    let guarded = scope("")
+        .wrap(from_fn(guard::check))
+        .configure(mcp::routes)
+        .configure(api::routes)
+        .configure(|config| web::routes(config, &service.catalogue))
+        .default_service(to(web::nowhere));
+    App::new()
+        .app_data(service.clone())
+        .wrap(headers)
+        // Outside the guard: probes come by address, not by name.
+        .service(resource("/healthz").route(get().to(async || HttpResponse::Ok().body("alive\n"))))
+        .service(resource("/readyz").route(get().to(ready)))
+        .service(guarded)
+}
+
+async fn ready(service: Data<Service>) -> Result<HttpResponse> {
+    service.kernel.database.ping().await?;
+    Ok(HttpResponse::Ok().body("ready\n"))
+}

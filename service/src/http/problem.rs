@@ -1,0 +1,53 @@
+//! Refusals as RFC 9457 problem documents.
+
+use actix_web::http::{StatusCode, header};
+use actix_web::{HttpResponse, ResponseError};
+use serde_json::Value;
+
+use crate::kernel::{Kind, Refusal};
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+impl ResponseError for Refusal {
+    fn status_code(&self) -> StatusCode {
+        match self.kind {
+            Kind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
+            Kind::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Kind::Forbidden => StatusCode::FORBIDDEN,
+            Kind::NotFound => StatusCode::NOT_FOUND,
+            Kind::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+            Kind::Conflict => StatusCode::CONFLICT,
+            Kind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Kind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Kind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+
+    fn error_response(&self) -> HttpResponse {
+        let status = self.status_code();
+        let mut document = self.to_json();
+        let detail = document.get("message").cloned().unwrap_or_default();
+        document.insert("type".into(), "about:blank".into());
+        document.insert("title".into(), status.canonical_reason().into());
+        document.insert("status".into(), status.as_u16().into());
+        document.insert("detail".into(), detail);
+
+        let mut response = HttpResponse::build(status);
+        match self.kind {
+            Kind::Unauthenticated => {
+                response.insert_header((header::WWW_AUTHENTICATE, "Bearer realm=\"Carryover\""))
+            }
+            Kind::Unavailable => response.insert_header((header::RETRY_AFTER, "1")),
+            _ => &mut response,
+        };
+        response.content_type(MEDIA_TYPE).body(Value::Object(document).to_string())
+    }
+}
+
+pub fn wrong_method(allowed: &'static str) -> HttpResponse {
+    let message = format!("This address takes only {allowed}.");
+    let mut response =
+        Refusal::new(Kind::WrongMethod, "method_not_allowed", message).error_response();
+    response.headers_mut().insert(header::ALLOW, header::HeaderValue::from_static(allowed));
+    response
+}

@@ -1,0 +1,97 @@
+//! A form is sent to the page that drew it, and names the operation to run.
+
+use actix_web::HttpResponse;
+use actix_web::web::Payload;
+use serde_json::Value;
+
+use super::pages::{self, After};
+use super::{Browser, from_page, layout, see_other};
+use crate::http::body::to_fields;
+use crate::kernel::{self, Fields, Key, Kind, Operation, Refusal, Result};
+use crate::view::{Returned, Submission};
+
+pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
+    let submission = match browser.submission(payload).await {
+        Ok(submission) => submission,
+        Err(refusal) => return layout::refused(&refusal, None),
+    };
+    match answer(&browser, index, &submission).await {
+        Ok(response) => response,
+        Err(refusal) => pages::failed(&browser, &refusal, Some(&submission)).await,
+    }
+}
+
+async fn answer(browser: &Browser, index: usize, submission: &Submission) -> Result<HttpResponse> {
+    // The workspace that the form was drawn for, even if another tab has switched since.
+    let key =
+        browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
+    let mut response = match run(browser, index, &key, submission).await {
+        Ok((operation, result)) if operation.is_write() && operation.about.secret.is_none() => {
+            see_other(&destination(browser.request.path(), submission, &result.into()))
+        }
+        Ok((_, result)) => pages::draw(browser, index, &key, After::Answer(result)).await?,
+        // The outcome is unknown, so the person is offered the very same request again.
+        Err(refusal) if matches!(refusal.kind, Kind::Unavailable | Kind::Internal) => {
+            return Err(refusal);
+        }
+        Err(refusal) => {
+            let returned = Returned { submission: submission.clone(), refusal };
+            pages::draw(browser, index, &key, After::Refusal(returned)).await?
+        }
+    };
+    browser.jar.switch_to(&mut response, &key);
+    Ok(response)
+}
+
+async fn run<'a>(
+    browser: &'a Browser,
+    index: usize,
+    key: &Key,
+    submission: &Submission,
+) -> Result<(&'a Operation, Fields)> {
+    let named = |name: &str| {
+        browser
+            .service
+            .catalogue
+            .operation(name)
+            .ok_or_else(|| Refusal::unreadable("This form names no known operation."))
+    };
+    let mut input = to_fields(submission.arguments().cloned());
+    let operation = match (submission.get("_command"), pages::page(browser, index)?.grammar) {
+        (Some(line), Some(grammar)) => {
+            let command = grammar(line)?;
+            let operation = named(command.operation)?;
+            // The form carries what any command might need.
+            input.retain(|field, _| operation.takes(field));
+            input.extend(command.arguments);
+            operation
+        }
+        _ => named(submission.get("_operation").unwrap_or_default())?,
+    };
+    let result =
+        kernel::invoke(&browser.service.kernel, &from_page(key.clone()), operation, input.into())
+            .await?;
+    Ok((operation, result))
+}
+
+/// The form's `_next`, filled in from the result, or else the page itself.
+fn destination(here: &str, submission: &Submission, result: &Value) -> String {
+    let filled = submission.get("_next").and_then(|next| match next.split_once('{') {
+        None => Some(next.to_owned()),
+        Some((start, rest)) => {
+            let (pointer, end) = rest.split_once('}')?;
+            Some(format!("{start}{}{end}", result.pointer(pointer)?.as_str()?))
+        }
+    });
+    let path = filled.as_deref().filter(|path| is_local(path)).unwrap_or(here);
+    match submission.get("request_id").and_then(|id| id.parse::<uuid::Uuid>().ok()) {
+        Some(request_id) => format!("{path}?saved={request_id}"),
+        None => path.to_owned(),
+    }
+}
+
+fn is_local(path: &str) -> bool {
+    path.starts_with('/')
+        && !path.starts_with("//")
+        && path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_".contains(c))
+}

@@ -1,0 +1,76 @@
+//! The frame around every page, and the page that explains a refusal.
+
+use actix_web::http::StatusCode;
+use actix_web::http::header::ContentType;
+use actix_web::{HttpResponse, ResponseError};
+use askama::Template;
+use uuid::Uuid;
+
+use super::assets;
+use crate::domains::DOMAINS;
+use crate::kernel::{Kind, Refusal, Result, Workspace};
+use crate::view::{Screen, Submission, Trouble, render};
+
+#[derive(Template)]
+#[template(path = "layout.html")]
+pub struct Layout<'a> {
+    pub screen: Screen,
+    pub path: &'a str,
+    /// `None` on a page that belongs to no workspace.
+    pub chrome: Option<Chrome<'a>>,
+    pub notice: Option<String>,
+    pub troubles: Vec<Trouble>,
+    /// What was typed into a form that cannot be shown again.
+    pub stranded: Vec<&'a str>,
+}
+
+pub struct Chrome<'a> {
+    pub workspace: Workspace,
+    pub is_owner: bool,
+    pub time_zone: &'a str,
+    pub version: Uuid,
+}
+
+impl<'a> Layout<'a> {
+    pub fn bare(screen: Screen, submission: Option<&'a Submission>) -> Self {
+        let stranded = submission.map(Submission::typed).unwrap_or_default();
+        Self { screen, path: "", chrome: None, notice: None, troubles: Vec::new(), stranded }
+    }
+
+    pub fn respond(&self, status: StatusCode) -> HttpResponse {
+        match render(self) {
+            Ok(html) => HttpResponse::build(status).content_type(ContentType::html()).body(html),
+            Err(refusal) => refusal.error_response(),
+        }
+    }
+
+    /// The first part of the path, which picks the accent and the current link.
+    fn section(&self) -> &str {
+        self.path.split('/').nth(1).unwrap_or_default()
+    }
+}
+
+#[derive(Template)]
+#[template(path = "refused.html")]
+struct Explanation<'a> {
+    heading: &'static str,
+    refusal: &'a Refusal,
+    /// To be offered again exactly as it was, request id and all, so that it cannot count twice.
+    resend: Option<&'a Submission>,
+}
+
+pub fn explanation(refusal: &Refusal, submission: Option<&Submission>) -> Result<Screen> {
+    let (heading, resend) = match refusal.kind {
+        Kind::NotFound => ("Not here", None),
+        Kind::Unavailable | Kind::Internal => ("Please try again", submission),
+        _ => ("That did not work", None),
+    };
+    Screen::new(heading, &Explanation { heading, refusal, resend })
+}
+
+pub fn refused(refusal: &Refusal, submission: Option<&Submission>) -> HttpResponse {
+    match explanation(refusal, submission) {
+        Ok(screen) => Layout::bare(screen, submission).respond(refusal.status_code()),
+        Err(refusal) => refusal.error_response(),
+    }
+}

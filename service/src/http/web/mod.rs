@@ -1,0 +1,115 @@
+//! The workbench: server-rendered pages whose forms work without script.
+
+mod assets;
+mod claim;
+mod forms;
+mod layout;
+mod live;
+mod pages;
+mod workspaces;
+
+use actix_web::http::header;
+use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource};
+use actix_web::{HttpRequest, HttpResponse, ResponseError};
+
+use super::Service;
+use super::body::{self, text_of};
+use super::jar::Jar;
+use crate::catalogue::Catalogue;
+use crate::kernel::{Carrier, Interface, Key, Kind, Presented, Refusal, Result};
+use crate::view::Submission;
+
+pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
+    for (index, page) in catalogue.pages.iter().enumerate() {
+        let show = move |browser: Browser| pages::show(browser, index);
+        let submit =
+            move |browser: Browser, payload: Payload| forms::submit(browser, index, payload);
+        config.service(resource(page.path).route(get().to(show)).route(post().to(submit)));
+    }
+    config
+        .service(resource("/live").route(get().to(live::stream)))
+        .service(
+            resource("/claim/{link}").route(get().to(claim::show)).route(post().to(claim::confirm)),
+        )
+        .service(
+            resource("/workspaces")
+                .route(get().to(workspaces::show))
+                .route(post().to(workspaces::choose)),
+        )
+        .configure(assets::routes);
+}
+
+/// A request to the workbench, with its cookies read.
+pub struct Browser {
+    service: Data<Service>,
+    request: HttpRequest,
+    jar: Jar,
+}
+
+impl actix_web::FromRequest for Browser {
+    type Error = Refusal;
+    type Future = std::future::Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
+        let service = request
+            .app_data::<Data<Service>>()
+            .cloned()
+            .ok_or_else(|| Refusal::internal("no service"));
+        std::future::ready(service.map(|service| {
+            let jar = Jar::of(request, &service.kernel.public_url);
+            Self { service, request: request.clone(), jar }
+        }))
+    }
+}
+
+impl Browser {
+    fn query(&self) -> Vec<(String, String)> {
+        body::pairs(self.request.query_string().as_bytes())
+    }
+
+    async fn submission(&self, payload: Payload) -> Result<Submission> {
+        let pairs = body::pairs(&body::read(&self.request, payload).await?);
+        // Browsers send each line end in a form as CR LF, whatever was typed.
+        Ok(Submission(
+            pairs.into_iter().map(|(name, value)| (name, value.replace("\r\n", "\n"))).collect(),
+        ))
+    }
+
+    /// "Firefox on Linux", for the history and the list of who can enter.
+    fn device_name(&self) -> String {
+        // Each browser's string also names those after it in these lists.
+        const BROWSERS: [(&str, &str); 5] = [
+            ("Edg/", "Edge"),
+            ("Firefox/", "Firefox"),
+            ("Chrome/", "Chrome"),
+            ("Safari/", "Safari"),
+            ("curl/", "curl"),
+        ];
+        const SYSTEMS: [&str; 6] = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
+        let agent = text_of(&self.request, header::USER_AGENT).unwrap_or_default();
+        let browser = BROWSERS
+            .iter()
+            .find(|(mark, _)| agent.contains(mark))
+            .map_or("Browser", |(_, name)| name);
+        match SYSTEMS.iter().find(|system| agent.contains(**system)) {
+            Some(system) => format!("{browser} on {system}"),
+            None => browser.to_owned(),
+        }
+    }
+}
+
+pub async fn nowhere(request: HttpRequest) -> HttpResponse {
+    let refusal = Refusal::new(Kind::NotFound, "not_found", "There is nothing at this address.");
+    match text_of(&request, header::ACCEPT) {
+        Some(accepted) if accepted.contains("text/html") => layout::refused(&refusal, None),
+        _ => refusal.error_response(),
+    }
+}
+
+fn from_page(key: Key) -> Presented {
+    Presented { key, carrier: Carrier::Cookie, interface: Interface::Web }
+}
+
+fn see_other(location: &str) -> HttpResponse {
+    HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
+}

@@ -1,0 +1,142 @@
+//! Drawing any of the catalogue's pages.
+
+use std::collections::HashMap;
+
+use actix_web::http::StatusCode;
+use actix_web::http::header::{
+    Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
+};
+use actix_web::{HttpResponse, ResponseError};
+
+use super::layout::{self, Chrome, Layout};
+use super::{Browser, from_page, workspaces};
+use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, Role, history, receipts};
+use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
+use crate::workspace;
+
+/// What led to this drawing of the page.
+pub enum After {
+    Link,
+    Answer(Fields),
+    Refusal(Returned),
+}
+
+pub async fn show(browser: Browser, index: usize) -> HttpResponse {
+    let key = match key_or_first_visit(&browser).await {
+        Ok(key) => key,
+        Err(refusal) => return failed(&browser, &refusal, None).await,
+    };
+    match draw(&browser, index, &key, After::Link).await {
+        Ok(mut response) => {
+            browser.jar.keep(&mut response, &key);
+            response
+        }
+        Err(refusal) => failed(&browser, &refusal, None).await,
+    }
+}
+
+async fn key_or_first_visit(browser: &Browser) -> Result<Key> {
+    match browser.jar.named_key(&browser.request)? {
+        Some(key) => Ok(key),
+        None => {
+            workspace::start(&browser.service.kernel, Role::Owner, &browser.device_name()).await
+        }
+    }
+}
+
+pub fn page(browser: &Browser, index: usize) -> Result<&Page> {
+    browser
+        .service
+        .catalogue
+        .pages
+        .get(index)
+        .ok_or_else(|| Refusal::internal("a route has no page"))
+}
+
+pub async fn draw(
+    browser: &Browser,
+    index: usize,
+    key: &Key,
+    after: After,
+) -> Result<HttpResponse> {
+    let mut call = Call::reading(&browser.service.kernel, &from_page(key.clone())).await?;
+    let (mut status, answer, returned) = match after {
+        After::Link => (StatusCode::OK, None, None),
+        After::Answer(answer) => (StatusCode::OK, Some(answer), None),
+        After::Refusal(returned) => (returned.refusal.status_code(), None, Some(returned)),
+    };
+    let forms = Forms::new(call.workspace.id, returned);
+    let visit = Visit { parameters: parameters(browser), forms, times: Times::of(&call), answer };
+
+    let screen = match page(browser, index)?.draw(&mut call, &visit).await {
+        Ok(Drawn::Screen(screen)) => screen,
+        Ok(Drawn::Download(download)) => return call.close().await.map(|()| attachment(download)),
+        Err(refusal)
+            if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
+        {
+            status = refusal.status_code();
+            layout::explanation(&refusal, None)?
+        }
+        Err(refusal) => return Err(refusal),
+    };
+    let notice = notice(&mut call, &visit, status).await?;
+    let chrome = Chrome {
+        version: history::version(&mut call.tx).await?,
+        workspace: call.workspace.clone(),
+        is_owner: call.caller.is_owner(),
+        time_zone: visit.times.zone(),
+    };
+    call.close().await?;
+    let (troubles, stranded) = (visit.forms.troubles(), visit.forms.stranded());
+    let path = browser.request.path();
+    Ok(Layout { screen, path, chrome: Some(chrome), notice, troubles, stranded }.respond(status))
+}
+
+/// What the last form did. After a redirect that is read from its receipt, so that no link can
+/// make a page say something that did not happen.
+async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<String>> {
+    match (&visit.answer, visit.parameter("saved").parse::<uuid::Uuid>()) {
+        (Some(answer), _) => {
+            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(str::to_owned))
+        }
+        (None, Ok(request_id)) if status.is_success() => {
+            receipts::summary(&mut call.tx, &request_id.to_string()).await
+        }
+        (None, _) => Ok(None),
+    }
+}
+
+fn parameters(browser: &Browser) -> HashMap<String, String> {
+    let path = browser
+        .request
+        .match_info()
+        .iter()
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+    browser.query().into_iter().chain(path).collect()
+}
+
+/// The page for when no workspace could be opened. It still shows what was typed.
+pub async fn failed(
+    browser: &Browser,
+    refusal: &Refusal,
+    submission: Option<&Submission>,
+) -> HttpResponse {
+    match refusal.kind {
+        Kind::Unauthenticated => workspaces::lost(browser, submission).await,
+        _ => layout::refused(refusal, submission),
+    }
+}
+
+fn attachment(Download { file_name, media_type, contents }: Download) -> HttpResponse {
+    let plain = file_name.replace(|c: char| !c.is_ascii(), "_");
+    let exact = ExtendedValue {
+        charset: Charset::Ext("UTF-8".into()),
+        language_tag: None,
+        value: file_name.into(),
+    };
+    let disposition = ContentDisposition {
+        disposition: DispositionType::Attachment,
+        parameters: vec![DispositionParam::Filename(plain), DispositionParam::FilenameExt(exact)],
+    };
+    HttpResponse::Ok().content_type(media_type).insert_header(disposition).body(contents)
+}

@@ -1,0 +1,105 @@
+//! One admitted request: who is asking, when, and their workspace's transaction.
+
+use std::sync::Arc;
+
+use chrono::TimeDelta;
+
+use super::admission::admit;
+use super::history::{self, Event};
+use super::{Caller, Instant, Kernel, Mode, Presented, Result, Sql, Tx, Workspace};
+
+/// "Last used" is kept to this precision, so that most calls need not write it.
+const USE_NOTED_EVERY: TimeDelta = TimeDelta::minutes(10);
+
+/// Authority as a value: a `Call` exists only once its credential has been checked.
+pub struct Call {
+    pub tx: Tx,
+    pub caller: Caller,
+    pub workspace: Workspace,
+    /// Read once the opening query holds its locks, so a record's changes are stamped in order.
+    pub now: Instant,
+    kernel: Arc<Kernel>,
+    mode: Mode,
+    last_used: Option<Instant>,
+    events: Vec<Event>,
+}
+
+impl Call {
+    /// Admits a caller to read, as pages do. The only way to write is an operation.
+    pub async fn reading(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
+        Ok(admit(kernel, presented, Mode::Read, None, None).await?.call)
+    }
+
+    pub(super) fn new(
+        kernel: &Arc<Kernel>,
+        tx: Tx,
+        mode: Mode,
+        caller: Caller,
+        workspace: Workspace,
+        last_used: Option<Instant>,
+    ) -> Self {
+        let (kernel, now) = (Arc::clone(kernel), kernel.clock.now());
+        Self { tx, caller, workspace, now, kernel, mode, last_used, events: Vec::new() }
+    }
+
+    /// The full address of one of this server's paths.
+    pub fn link(&self, path: &str) -> String {
+        self.kernel.public_url.join(path)
+    }
+
+    /// Puts a change in the history. Open pages hear of it once it is committed.
+    pub fn record(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    /// Ends a call made with [`Call::reading`].
+    pub async fn close(self) -> Result<()> {
+        self.finish("").await
+    }
+
+    /// Ends the call, filing its events under `action`. A write is durable once this returns.
+    pub(super) async fn finish(mut self, action: &'static str) -> Result<()> {
+        let changed = !self.events.is_empty();
+        for event in self.events {
+            self.tx.stage(history::insert(action, event, &self.caller, self.now));
+        }
+        if changed && !self.workspace.written {
+            // Sent apart from the handler's writes, which may also change this row.
+            let mark = Sql::new("UPDATE workspaces SET written = true WHERE workspace_id = $1");
+            self.tx.execute(mark).await?;
+        }
+        match self.mode {
+            Mode::Write => self.tx.commit().await?,
+            // Its rollback goes out as the connection returns to the pool, and nobody waits for it.
+            Mode::Read => drop(self.tx),
+        }
+        if changed {
+            self.kernel.changes.announce(self.workspace.id);
+        }
+        if self.last_used.is_none_or(|then| self.now - then >= USE_NOTED_EVERY) {
+            // The call has succeeded whatever becomes of this, and the next one tries again.
+            let _ = note_use(&self.kernel, &self.workspace, &self.caller, self.now).await;
+        }
+        Ok(())
+    }
+}
+
+async fn note_use(
+    kernel: &Kernel,
+    workspace: &Workspace,
+    caller: &Caller,
+    now: Instant,
+) -> Result<()> {
+    let mut tx = Tx::open(&kernel.database, workspace.id, Mode::Write).await?;
+    // Workspace first, as everywhere, so that this cannot deadlock with a revocation.
+    tx.execute(
+        Sql::new("UPDATE workspaces SET last_seen_at = $2 WHERE workspace_id = $1").bind(now),
+    )
+    .await?;
+    tx.stage(
+        Sql::new("UPDATE credentials SET last_used_at = $3 WHERE workspace_id = $1 AND id = $2")
+            .bind(caller.credential)
+            .bind(now),
+    );
+    tx.commit().await
+}

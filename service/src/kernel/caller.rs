@@ -1,0 +1,84 @@
+//! Who is calling, and in which workspace.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Id, Key};
+
+pub type WorkspaceId = Id<Workspace>;
+pub type CredentialId = Id<Caller>;
+
+/// What a request claims. Nothing has checked it yet.
+#[derive(Clone, Debug)]
+pub struct Presented {
+    pub key: Key,
+    pub carrier: Carrier,
+    pub interface: Interface,
+}
+
+impl Presented {
+    /// Whatever comes through MCP or as a bearer token is an assistant's doing, whoever's key it is.
+    pub(super) fn role(&self, granted: Role) -> Role {
+        match (self.carrier, self.interface) {
+            (Carrier::Token, _) | (_, Interface::Mcp) => Role::Assistant,
+            (Carrier::Cookie, Interface::Web | Interface::Api) => granted,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Carrier {
+    Cookie,
+    Token,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Interface {
+    Web,
+    Api,
+    Mcp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Role {
+    Owner,
+    Assistant,
+}
+
+/// A caller whose credential has been checked.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub credential: CredentialId,
+    pub name: String,
+    pub role: Role,
+    pub interface: Interface,
+}
+
+impl Caller {
+    pub fn is_owner(&self) -> bool {
+        self.role == Role::Owner
+    }
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Workspace {
+    #[sqlx(rename = "workspace_id")]
+    pub id: WorkspaceId,
+    #[sqlx(rename = "workspace_name")]
+    pub name: String,
+    /// An IANA name. Until the owner has one, times are shown in UTC.
+    #[sqlx(rename = "workspace_time_zone")]
+    pub time_zone: Option<String>,
+    /// False while only the assistant that started the workspace can reach it.
+    #[sqlx(rename = "workspace_owned")]
+    pub owned: bool,
+    /// Whether it has ever had a write. Only one that has not is swept.
+    #[sqlx(rename = "workspace_written")]
+    pub written: bool,
+}

@@ -1,0 +1,53 @@
+//! The mechanisms that every domain stands on. The kernel knows no domain and no HTTP.
+//!
+//! A domain declares [`Operation`]s. An interface hands one to [`invoke`] with the caller's
+//! [`Presented`] key, and the handler gets a [`Call`]: proof that the key was good, and the only
+//! way to the database.
+
+mod admission;
+mod call;
+mod caller;
+mod changes;
+mod clock;
+mod database;
+pub mod history;
+mod id;
+pub mod input;
+mod key;
+mod operation;
+pub mod paging;
+mod pipeline;
+mod public_url;
+pub mod receipts;
+mod refusal;
+mod revision;
+mod schema;
+mod sql;
+pub mod text;
+mod tx;
+
+pub use call::Call;
+pub use caller::{
+    Caller, Carrier, CredentialId, Interface, Presented, Role, Workspace, WorkspaceId,
+};
+pub use changes::{Changes, Subscription};
+pub use clock::{Clock, Instant};
+pub use database::Database;
+pub use id::Id;
+pub use key::Key;
+pub use operation::{Audience, Declaration, Effect, Fields, Operation, Reply};
+pub use pipeline::invoke;
+pub use public_url::PublicUrl;
+pub use refusal::{Kind, Problem, Refusal, Result};
+pub use revision::Revision;
+pub use sql::Sql;
+pub use text::Text;
+pub use tx::{Mode, Tx};
+
+/// What the calls of one server share.
+pub struct Kernel {
+    pub database: Database,
+    pub clock: Clock,
+    pub changes: Changes,
+    pub public_url: PublicUrl,
+}

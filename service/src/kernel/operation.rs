@@ -1,0 +1,254 @@
+//! An operation is declared once. Its MCP tool, its JSON route and its forms all come from that.
+
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use sqlx::FromRow;
+use sqlx::postgres::PgRow;
+
+use super::input::Shape;
+use super::receipts::RequestId;
+use super::{Call, Refusal, Result, Sql, schema};
+
+/// A JSON object.
+pub type Fields = serde_json::Map<String, Value>;
+
+/// A successful result.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Reply<T> {
+    /// One sentence, fit to be read aloud.
+    pub summary: String,
+    #[serde(flatten)]
+    pub body: T,
+}
+
+impl<T> Reply<T> {
+    pub fn new(summary: impl Into<String>, body: T) -> Self {
+        Self { summary: summary.into(), body }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// Writes, but only adds to what is there.
+    Adds,
+    /// Writes, and may replace or remove something.
+    Replaces,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Owners and assistants, on every interface.
+    Tool,
+    /// Owners and assistants, but not worth a place in the tool list.
+    ApiOnly,
+    /// The owner alone, and never a tool.
+    Owner,
+}
+
+/// An `async fn(&mut Call, Input) -> Result<Reply<Output>>`.
+///
+/// `AsyncFn` would say this, but cannot yet promise that the future is `Send`.
+pub trait Handler<'call, Input, Output>:
+    Fn(&'call mut Call, Input) -> Self::Future + Copy + Send + Sync + 'static
+{
+    type Future: Future<Output = Result<Reply<Output>>> + Send + 'call;
+}
+
+impl<'call, Input, Output, F, Fut> Handler<'call, Input, Output> for F
+where
+    F: Fn(&'call mut Call, Input) -> Fut + Copy + Send + Sync + 'static,
+    Fut: Future<Output = Result<Reply<Output>>> + Send + 'call,
+{
+    type Future = Fut;
+}
+
+/// A handler that has its input and waits for the call, and for the opening query's row.
+pub(super) type Run =
+    Box<dyn for<'c> FnOnce(&'c mut Call, Option<PgRow>) -> BoxFuture<'c, Result<Fields>> + Send>;
+type Prepare = Box<dyn Fn(&Value) -> Result<(Option<Sql>, Run)> + Send + Sync>;
+type Refresh =
+    Box<dyn for<'c> Fn(&'c mut Call, Value) -> BoxFuture<'c, Result<Fields>> + Send + Sync>;
+
+/// An operation that lacks only its handler.
+#[must_use]
+pub struct Declaration {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub effect: Effect,
+    pub audience: Audience,
+    /// A field of the result that is shown once and kept out of the receipt.
+    pub secret: Option<&'static str>,
+    needs_request_id: bool,
+    pub(super) refresh: Option<Refresh>,
+}
+
+pub struct Operation {
+    pub about: Declaration,
+    pub input_schema: Fields,
+    pub output_schema: Fields,
+    pub(super) shape: Shape,
+    pub(super) prepare: Prepare,
+}
+
+impl Operation {
+    pub fn declare(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
+        let audience = Audience::Tool;
+        Declaration {
+            name,
+            description,
+            effect,
+            audience,
+            secret: None,
+            needs_request_id: false,
+            refresh: None,
+        }
+    }
+
+    pub fn is_write(&self) -> bool {
+        self.about.effect != Effect::Reads
+    }
+
+    /// Whether sending the same input twice can never do more than sending it once.
+    pub fn is_idempotent(&self) -> bool {
+        !self.is_write() || self.about.needs_request_id
+    }
+
+    pub fn takes(&self, field: &str) -> bool {
+        self.input_schema
+            .get("properties")
+            .is_some_and(|properties| properties.get(field).is_some())
+    }
+}
+
+impl Declaration {
+    pub fn offered_to(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    pub fn needing_request_id(self) -> Self {
+        Self { needs_request_id: true, ..self }
+    }
+
+    pub fn with_secret(self, field: &'static str) -> Self {
+        Self { secret: Some(field), ..self }
+    }
+
+    /// Brings a retry's answer up to date. `refresh` is handed what it needs of the first
+    /// outcome, and its reply is laid over that outcome.
+    pub fn on_replay<Original, Now, H>(self, refresh: H) -> Self
+    where
+        Original: DeserializeOwned + Send + 'static,
+        Now: Serialize + 'static,
+        H: for<'c> Handler<'c, Original, Now>,
+    {
+        let refresh: Refresh = Box::new(move |call, original| {
+            Box::pin(async move {
+                let original = serde_json::from_value(original).map_err(Refusal::internal)?;
+                to_fields(refresh(call, original).await?)
+            })
+        });
+        Self { refresh: Some(refresh), ..self }
+    }
+
+    pub fn run<Input, Output, H>(self, handler: H) -> Operation
+    where
+        Input: DeserializeOwned + JsonSchema + Send + 'static,
+        Output: Serialize + JsonSchema + 'static,
+        H: for<'c> Handler<'c, Input, Output>,
+    {
+        self.build::<Input, Output>(move |input| {
+            let run: Run = Box::new(move |call, _| {
+                Box::pin(async move { to_fields(handler(call, input).await?) })
+            });
+            (None, run)
+        })
+    }
+
+    /// Like [`run`](Self::run), but the handler's first query, typically the lock on its record,
+    /// shares a round trip with the check of the credential. It must find one row at most.
+    pub fn open_and_run<Input, Found, Output, H>(
+        self,
+        opening: fn(&Input) -> Sql,
+        handler: H,
+    ) -> Operation
+    where
+        Input: DeserializeOwned + JsonSchema + Send + 'static,
+        Found: for<'r> FromRow<'r, PgRow> + Send + 'static,
+        Output: Serialize + JsonSchema + 'static,
+        H: for<'c> Handler<'c, (Input, Option<Found>), Output>,
+    {
+        self.build::<Input, Output>(move |input| {
+            let query = opening(&input);
+            let run: Run = Box::new(move |call, row| {
+                Box::pin(async move {
+                    let found = row.as_ref().map(Found::from_row).transpose()?;
+                    to_fields(handler(call, (input, found)).await?)
+                })
+            });
+            (Some(query), run)
+        })
+    }
+
+    fn build<Input: DeserializeOwned + JsonSchema, Output: JsonSchema>(
+        self,
+        prepare: impl Fn(Input) -> (Option<Sql>, Run) + Send + Sync + 'static,
+    ) -> Operation {
+        let mut input_schema = schema::of_input::<Input>();
+        let mut output_schema = schema::of_output::<Reply<Output>>();
+        if self.effect != Effect::Reads {
+            let request_id = if self.needs_request_id {
+                schema::of_input::<Retryable<RequestId>>()
+            } else {
+                schema::of_input::<Retryable<Option<RequestId>>>()
+            };
+            schema::extend(&mut input_schema, request_id);
+            schema::extend(&mut output_schema, schema::of_output::<WriteExtras>());
+        }
+        let prepare: Prepare = Box::new(move |input| match Input::deserialize(input) {
+            Ok(input) => Ok(prepare(input)),
+            Err(error) => Err(Refusal::unreadable(format!("The input cannot be read: {error}."))),
+        });
+        Operation {
+            shape: Shape::of(&input_schema),
+            about: self,
+            input_schema,
+            output_schema,
+            prepare,
+        }
+    }
+}
+
+/// What the kernel adds to the input of every write.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used; the pipeline takes the field out by name")]
+struct Retryable<T> {
+    request_id: T,
+}
+
+/// What the kernel adds to the result of every write.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct WriteExtras {
+    /// True when an earlier request with this request_id had already done the work.
+    pub replayed: bool,
+    /// On a replay, what that first request returned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Reply<AnyFields>>")]
+    pub original_result: Option<Fields>,
+    /// Present while no person owns the workspace. Pass it on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<&'static str>,
+}
+
+#[derive(JsonSchema)]
+struct AnyFields {}
+
+pub(super) fn to_fields(value: impl Serialize) -> Result<Fields> {
+    match serde_json::to_value(value).map_err(Refusal::internal)? {
+        Value::Object(fields) => Ok(fields),
+        _ => Err(Refusal::internal("a result is not a JSON object")),
+    }
+}

@@ -1,0 +1,110 @@
+//! Long lists come in pages that are bounded by count and by size.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{Instant, Refusal, Result};
+
+const DEFAULT_LIMIT: u16 = 50;
+/// The row count that asks for a whole list, for pages and downloads.
+pub const ALL_ROWS: i64 = i64::MAX;
+/// A tool result stays under 60 KB. The rest is kept for the summary, cursor and envelope.
+const BYTES_PER_RESULT: usize = 52_000;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Paging {
+    /// Most items per list. Default 50.
+    #[schemars(range(min = 1, max = 200))]
+    pub limit: Option<u16>,
+    /// `next_cursor` from the page before.
+    pub cursor: Option<Cursor>,
+}
+
+impl Paging {
+    pub fn limit(&self) -> usize {
+        self.limit.unwrap_or(DEFAULT_LIMIT).into()
+    }
+
+    /// How many rows to ask for: one more than the limit shows whether the list goes on.
+    pub fn rows(&self) -> i64 {
+        i64::from(self.limit.unwrap_or(DEFAULT_LIMIT)) + 1
+    }
+
+    /// Where the last page stopped, or `None` for the first page.
+    pub fn position<P: DeserializeOwned>(&self) -> Result<Option<P>> {
+        self.cursor.as_ref().map(Cursor::position).transpose()
+    }
+
+    /// One page of a result whose other contents are `beside`.
+    pub fn page<T: Serialize, P: Serialize>(
+        &self,
+        beside: &impl Serialize,
+        mut rows: Vec<T>,
+        position: impl Fn(&T) -> P,
+    ) -> (Vec<T>, Option<Cursor>) {
+        let more = Budget::beside(beside).fit(&mut rows, self.limit());
+        let next = rows.last().filter(|_| more).map(|last| Cursor::at(&position(last)));
+        (rows, next)
+    }
+}
+
+/// A position that callers treat as opaque.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(description = "")]
+pub struct Cursor(pub String);
+
+impl Cursor {
+    pub fn at(position: &impl Serialize) -> Self {
+        Self(URL_SAFE_NO_PAD.encode(serde_json::json!(position).to_string()))
+    }
+
+    fn position<P: DeserializeOwned>(&self) -> Result<P> {
+        let json = URL_SAFE_NO_PAD.decode(&self.0).ok();
+        json.and_then(|json| serde_json::from_slice(&json).ok()).ok_or_else(|| {
+            Refusal::invalid("cursor", "must be a next_cursor that this list returned")
+        })
+    }
+}
+
+/// A place in a list that runs from newest to oldest.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Before(pub Instant, pub Uuid);
+
+impl Default for Before {
+    fn default() -> Self {
+        Self(Instant::MAX_UTC, Uuid::max())
+    }
+}
+
+/// The room left in one result.
+pub struct Budget(usize);
+
+impl Budget {
+    pub fn beside(fixed: &impl Serialize) -> Self {
+        Self(BYTES_PER_RESULT.saturating_sub(weight(fixed)))
+    }
+
+    /// Cuts `items` down to what fits, and says whether any were cut.
+    pub fn fit<T: Serialize>(&mut self, items: &mut Vec<T>, limit: usize) -> bool {
+        let mut fits =
+            |item: &&T| self.0.checked_sub(weight(item)).map(|left| self.0 = left).is_some();
+        let kept = items.iter().take(limit).take_while(&mut fits).count();
+        !items.split_off(kept).is_empty()
+    }
+}
+
+/// An MCP result holds everything twice: as JSON, and as that JSON escaped into a string.
+fn weight(item: &impl Serialize) -> usize {
+    let json = serde_json::to_vec(item).unwrap_or_default();
+    2 * (json.len() + 1) + json.iter().filter(|byte| matches!(byte, b'"' | b'\\')).count()
+}
+
+/// Ends a summary, and says so if the result is only a part.
+pub fn summarised(sentence: impl std::fmt::Display, next: Option<&Cursor>) -> String {
+    format!("{sentence}{}.", if next.is_some() { "; more is on the next page" } else { "" })
+}

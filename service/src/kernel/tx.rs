@@ -1,0 +1,100 @@
+//! The tenant transaction: the only way that a domain reaches the database.
+
+use sqlx::postgres::PgRow;
+use sqlx::{Decode, FromRow, Postgres, Row, Transaction, Type};
+
+use super::{Database, Result, Sql, WorkspaceId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Sees one snapshot from start to finish, and cannot write.
+    Read,
+    /// Sees each commit as it happens, and relies on row locks.
+    Write,
+}
+
+/// A transaction in which Postgres shows and accepts one workspace's rows only.
+/// Dropping it rolls it back.
+pub struct Tx {
+    inner: Transaction<'static, Postgres>,
+    workspace: WorkspaceId,
+    staged: Vec<Sql>,
+}
+
+impl Tx {
+    /// Takes one round trip. Both settings end with the transaction, so none reaches the
+    /// connection's next user.
+    pub async fn open(database: &Database, workspace: WorkspaceId, mode: Mode) -> Result<Self> {
+        let characteristics = match mode {
+            Mode::Read => "REPEATABLE READ READ ONLY",
+            Mode::Write => "READ COMMITTED",
+        };
+        // `SET` takes no placeholders. A UUID is written in hexadecimal digits and hyphens.
+        let opening = format!(
+            "BEGIN ISOLATION LEVEL {characteristics}; SET LOCAL ROLE carryover_app; \
+             SET LOCAL carryover.workspace = '{workspace}'"
+        );
+        Ok(Self { inner: database.begin(opening).await?, workspace, staged: Vec::new() })
+    }
+
+    /// Holds a write back until the next read or the commit, when all that wait go out as one
+    /// statement. Two writes that wait together must not change the same row.
+    pub fn stage(&mut self, write: Sql) {
+        self.staged.push(write);
+    }
+
+    /// Runs a statement at once, after those that are staged.
+    pub async fn execute(&mut self, statement: Sql) -> Result<()> {
+        self.rows(statement).await.map(drop)
+    }
+
+    pub async fn all<T: for<'r> FromRow<'r, PgRow>>(&mut self, query: Sql) -> Result<Vec<T>> {
+        self.rows(query).await?.iter().map(|row| Ok(T::from_row(row)?)).collect()
+    }
+
+    pub async fn optional<T: for<'r> FromRow<'r, PgRow>>(
+        &mut self,
+        query: Sql,
+    ) -> Result<Option<T>> {
+        Ok(self.all(query).await?.pop())
+    }
+
+    /// The first column of the query's row, if it has one.
+    pub async fn value<T>(&mut self, query: Sql) -> Result<Option<T>>
+    where
+        T: for<'r> Decode<'r, Postgres> + Type<Postgres>,
+    {
+        Ok(self.rows(query).await?.pop().map(|row| row.try_get(0)).transpose()?)
+    }
+
+    /// The result of a `SELECT count(*)`.
+    pub async fn count(&mut self, query: Sql) -> Result<usize> {
+        let count: Option<i64> = self.value(query).await?;
+        Ok(count.and_then(|count| count.try_into().ok()).unwrap_or_default())
+    }
+
+    /// Queues behind any other transaction that has called this, for rules about the workspace as
+    /// a whole, such as how many projects it has. Changes to single records carry on meanwhile.
+    pub async fn lock_workspace(&mut self) -> Result<()> {
+        let lock = Sql::new("SELECT FROM workspaces WHERE workspace_id = $1 FOR NO KEY UPDATE");
+        self.execute(lock).await
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.flush().await?;
+        Ok(self.inner.commit().await?)
+    }
+
+    pub(super) async fn rows(&mut self, query: Sql) -> Result<Vec<PgRow>> {
+        self.flush().await?;
+        Ok(query.into_query(self.workspace)?.fetch_all(&mut *self.inner).await?)
+    }
+
+    async fn flush(&mut self) -> Result<()> {
+        if !self.staged.is_empty() {
+            let writes = Sql::together(std::mem::take(&mut self.staged));
+            writes.into_query(self.workspace)?.execute(&mut *self.inner).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,21 @@
+//! Carryover: a hosted workspace in which people and their AI assistants share durable work.
+//!
+//! Imports point one way: `http` → `catalogue` → `overview` → `domains` and `workspace` → `view`
+//! → `kernel`. `docs/architecture.md` walks through the layers.
+
+// Nothing on a request's path may panic.
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
+
+pub mod catalogue;
+pub mod cli;
+pub mod config;
+pub mod domains;
+mod http;
+pub mod kernel;
+mod overview;
+pub mod private_postgres;
+pub mod server;
+#[cfg(test)]
+mod testing;
+pub mod view;
+pub mod workspace;

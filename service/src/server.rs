@@ -1,0 +1,54 @@
+//! One running replica: the HTTP server and the work that it does in the background.
+
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use actix_web::{HttpServer, dev, web};
+
+use crate::catalogue::Catalogue;
+use crate::http::{self, Service};
+use crate::kernel::{Changes, Clock, Database, Kernel, PublicUrl};
+use crate::workspace::sweep::keep_sweeping;
+
+/// How long requests under way may take to finish once the server is told to stop.
+const SECONDS_TO_DRAIN: u64 = 5;
+
+pub struct Server {
+    pub kernel: Arc<Kernel>,
+    http: dev::Server,
+}
+
+impl Server {
+    pub fn start(
+        listener: TcpListener,
+        database: Database,
+        clock: Clock,
+        public_url: PublicUrl,
+    ) -> anyhow::Result<Self> {
+        let kernel = Arc::new(Kernel { database, clock, changes: Changes::default(), public_url });
+        let service = web::Data::new(Service::new(Arc::clone(&kernel), Catalogue::gather()));
+        let http = HttpServer::new(move || http::app(&service))
+            .disable_signals()
+            .shutdown_timeout(SECONDS_TO_DRAIN)
+            .listen(listener)?
+            .run();
+        Ok(Self { kernel, http })
+    }
+
+    pub async fn run_until(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+        let Self { kernel, http } = self;
+        let handle = http.handle();
+        let background = async {
+            tokio::select! {
+                () = stop => {}
+                () = kernel.changes.relay(&kernel.database) => {}
+                () = keep_sweeping(&kernel) => {}
+            }
+            kernel.changes.close();
+            handle.stop(true).await;
+            Ok(())
+        };
+        tokio::try_join!(http, background)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Keeps people's text as text in the formats that templates do not escape for us.
+
+/// `text` on one Markdown line, where it can start no block, link, emphasis or HTML.
+pub fn markdown(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let after_number = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let mut escaped = String::with_capacity(line.len());
+    for (at, character) in line.char_indices() {
+        let starts_list = match character {
+            '-' | '+' | '=' => at == 0,
+            '.' | ')' => at > 0 && at == after_number,
+            _ => false,
+        };
+        if starts_list || "\\`*_[]<>#|~&$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// A cell that no spreadsheet will run as a formula.
+pub fn csv_cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
+/// The letters and digits of `title`, fit for any file system.
+pub fn file_stem(title: &str) -> String {
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String =
+        words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
+    if stem.is_empty() { "carryover".into() } else { stem }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn markdown_renders_as_exactly_the_text(text in r"[-+=.)(!:1a \n\\`*_\[\]<>#|~&$;]{1,12}") {
+            let source = markdown(&text);
+            let mut rendered = String::new();
+            let github = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+            for event in Parser::new_ext(&source, github) {
+                match event {
+                    Event::Text(text) => rendered.push_str(&text),
+                    Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
+                    markup => prop_assert!(false, "{source:?} holds {markup:?}"),
+                }
+            }
+            prop_assert_eq!(rendered, text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+    }
+
+    #[test]
+    fn a_cell_cannot_start_a_formula() {
+        assert_eq!(csv_cell("=1+1"), "'=1+1");
+        assert_eq!(csv_cell("\t@SUM(A1)"), "'\t@SUM(A1)");
+        assert_eq!(csv_cell("M5 = 8 mm"), "M5 = 8 mm");
+    }
+
+    #[test]
+    fn a_file_name_holds_no_path_or_quote() {
+        assert_eq!(file_stem("../Vélo \"rouge\"\r\n"), "vélo-rouge");
+        assert_eq!(file_stem("🔩"), "carryover");
+    }
+}

@@ -1,0 +1,78 @@
+//! One labelled control, with its hint and its error.
+
+use std::fmt::Display;
+
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "parts/field.html")]
+#[must_use]
+pub struct Field {
+    id: String,
+    name: &'static str,
+    label: String,
+    /// What came back with a refusal. It outranks `initial`.
+    typed: Option<String>,
+    error: Option<String>,
+    initial: String,
+    hint: Option<&'static str>,
+    shortcut: Option<char>,
+    control: Control,
+}
+
+enum Control {
+    Line,
+    Number,
+    Lines(u8),
+    Checkbox,
+    /// Values and their labels.
+    Choice(Vec<(String, String)>),
+}
+
+impl askama::filters::HtmlSafe for Field {}
+
+impl Field {
+    pub(super) fn new(
+        id: String,
+        name: &'static str,
+        label: String,
+        typed: Option<String>,
+        error: Option<String>,
+    ) -> Self {
+        let (initial, control) = (String::new(), Control::Line);
+        Self { id, name, label, typed, error, initial, hint: None, shortcut: None, control }
+    }
+
+    pub fn initially(self, value: impl Display) -> Self {
+        Self { initial: value.to_string(), ..self }
+    }
+
+    pub fn hint(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    /// The key that moves the focus here.
+    pub fn shortcut(self, key: char) -> Self {
+        Self { shortcut: Some(key), ..self }
+    }
+
+    pub fn number(self) -> Self {
+        Self { control: Control::Number, ..self }
+    }
+
+    pub fn lines(self, rows: u8) -> Self {
+        Self { control: Control::Lines(rows), ..self }
+    }
+
+    pub fn checkbox(self) -> Self {
+        Self { control: Control::Checkbox, ..self }
+    }
+
+    pub fn choice(self, options: Vec<(String, String)>) -> Self {
+        Self { control: Control::Choice(options), ..self }
+    }
+
+    fn value(&self) -> &str {
+        self.typed.as_deref().unwrap_or(&self.initial)
+    }
+}

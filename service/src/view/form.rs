@@ -1,0 +1,179 @@
+//! Forms that name an operation, and that come back whole when it refuses them.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+
+use askama::Template;
+use uuid::Uuid;
+
+use super::Field;
+use crate::kernel::{Problem, Refusal, WorkspaceId};
+
+/// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
+/// the others are the operation's input.
+#[derive(Clone, Debug)]
+pub struct Submission(pub Vec<(String, String)>);
+
+impl Submission {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(each, _)| each == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn arguments(&self) -> impl Iterator<Item = &(String, String)> {
+        self.0.iter().filter(|(name, _)| !name.starts_with('_'))
+    }
+
+    /// What a person wrote, as opposed to what the page filled in.
+    pub fn typed(&self) -> Vec<&str> {
+        let drawn: Vec<&str> = self.get("_fixed").unwrap_or_default().split(' ').collect();
+        let by_hand =
+            |name: &str| name == "_command" || !(name.starts_with('_') || drawn.contains(&name));
+        let typed = self.0.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
+        // An id was chosen from a list, and means nothing to a person.
+        typed
+            .map(|(_, value)| value.as_str())
+            .filter(|value| Uuid::try_parse(value).is_err())
+            .collect()
+    }
+}
+
+/// A submission on its way back to the person.
+pub struct Returned {
+    pub submission: Submission,
+    pub refusal: Refusal,
+}
+
+/// One line of the summary at the top of a refused page.
+pub struct Trouble {
+    pub words: String,
+    /// The id of the field to put right.
+    pub field: Option<String>,
+}
+
+/// Makes the forms of one page, and remembers where the refused one was drawn.
+pub struct Forms {
+    workspace: WorkspaceId,
+    returned: Option<Returned>,
+    redrawn: Cell<bool>,
+    redrawn_fields: RefCell<Vec<RedrawnField>>,
+}
+
+struct RedrawnField {
+    name: &'static str,
+    label: String,
+    id: String,
+}
+
+impl Forms {
+    pub fn new(workspace: WorkspaceId, returned: Option<Returned>) -> Self {
+        Self { workspace, returned, redrawn: Cell::default(), redrawn_fields: RefCell::default() }
+    }
+
+    /// `id` tells the form from the others on its page.
+    pub fn form(&self, id: impl Display, operation: &'static str) -> Form<'_> {
+        let id = id.to_string();
+        let returned =
+            self.returned.as_ref().filter(|each| each.submission.get("_form") == Some(&id));
+        self.redrawn.set(self.redrawn.get() || returned.is_some());
+        let fixed = vec![("request_id", Uuid::new_v4().to_string())];
+        Form { forms: self, id, operation, next: None, fixed, returned }
+    }
+
+    /// A form whose one field, `_command`, the page's grammar turns into an operation.
+    pub fn command_line(&self) -> Form<'_> {
+        self.form("command", "")
+    }
+
+    /// Call this after drawing, when the labels of the refused form are known.
+    pub fn troubles(&self) -> Vec<Trouble> {
+        let Some(Returned { refusal, .. }) = &self.returned else { return Vec::new() };
+        let fields = self.redrawn_fields.borrow();
+        let first = fields.first().map(|field| field.id.clone());
+        if refusal.problems.is_empty() {
+            return vec![Trouble { words: refusal.message.clone(), field: first }];
+        }
+        let trouble =
+            |problem: &Problem| match fields.iter().find(|field| is_about(problem, field.name)) {
+                Some(field) => Trouble {
+                    words: in_words(problem, &field.label),
+                    field: Some(field.id.clone()),
+                },
+                None => {
+                    let label = format!("The {}", problem.field.replace('_', " "));
+                    Trouble { words: in_words(problem, &label), field: first.clone() }
+                }
+            };
+        refusal.problems.iter().map(trouble).collect()
+    }
+
+    /// What was typed into a refused form that the page no longer offers.
+    pub fn stranded(&self) -> Vec<&str> {
+        let stranded = self.returned.as_ref().filter(|_| !self.redrawn.get());
+        stranded.map(|returned| returned.submission.typed()).unwrap_or_default()
+    }
+}
+
+/// Displays as the opening tag and the hidden fields. The template closes it.
+#[derive(Template)]
+#[template(path = "parts/form.html")]
+pub struct Form<'a> {
+    forms: &'a Forms,
+    id: String,
+    operation: &'static str,
+    next: Option<&'static str>,
+    fixed: Vec<(&'static str, String)>,
+    returned: Option<&'a Returned>,
+}
+
+impl askama::filters::HtmlSafe for Form<'_> {}
+
+impl Form<'_> {
+    /// An argument that the person does not type.
+    #[must_use]
+    pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.fixed.push((name, value.to_string()));
+        self
+    }
+
+    /// Where to go on success, if not back to the same page. `{/a/b}` stands for that part of
+    /// the result.
+    #[must_use]
+    pub fn leading_to(self, path: &'static str) -> Self {
+        Self { next: Some(path), ..self }
+    }
+
+    pub fn was_refused(&self) -> bool {
+        self.returned.is_some()
+    }
+
+    pub fn field(&self, name: &'static str, label: impl Display) -> Field {
+        let (id, label) = (format!("{}-{name}", self.id), label.to_string());
+        let Some(Returned { submission, refusal }) = self.returned else {
+            return Field::new(id, name, label, None, None);
+        };
+        let redrawn = RedrawnField { name, label: label.clone(), id: id.clone() };
+        self.forms.redrawn_fields.borrow_mut().push(redrawn);
+        let problem = refusal.problems.iter().find(|problem| is_about(problem, name));
+        let error = problem.map(|problem| in_words(problem, &label));
+        Field::new(
+            id,
+            name,
+            label,
+            Some(submission.get(name).unwrap_or_default().to_owned()),
+            error,
+        )
+    }
+}
+
+fn is_about(problem: &Problem, name: &str) -> bool {
+    problem.field.split('[').next() == Some(name)
+}
+
+fn in_words(Problem { field, problem }: &Problem, label: &str) -> String {
+    let index =
+        field.split_once('[').and_then(|(_, rest)| rest.strip_suffix(']')?.parse::<usize>().ok());
+    match index {
+        Some(index) => format!("{label}: item {} {problem}.", index.saturating_add(1)),
+        None => format!("{label} {problem}."),
+    }
+}

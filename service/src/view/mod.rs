@@ -1,0 +1,12 @@
+//! What a domain needs in order to draw pages, with no HTTP in it.
+
+pub mod escape;
+mod field;
+mod form;
+mod page;
+mod times;
+
+pub use field::Field;
+pub use form::{Form, Forms, Returned, Submission, Trouble};
+pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
+pub use times::Times;

@@ -1,0 +1,117 @@
+// Keeps the page up to date. A half-filled form, and anything marked `data-keep`, is never touched,
+// hidden fields included: it gets a notice instead, unless it is also marked `data-final`.
+
+import { isHalfFilled } from "./drafts.js";
+
+const RECONNECT_AFTER_MS = 2000;
+
+/**
+ * What a shielded element was drawn for: its hidden fields, bar the one that is new each time.
+ * @param {Element | null} element
+ * @returns {string}
+ */
+function basis(element) {
+  const hidden = element?.querySelectorAll("input[type=hidden]:not([name=request_id])") ?? [];
+  return [...hidden].map((input) => input.getAttribute("value")).join();
+}
+
+/** @param {HTMLElement} shielded */
+function noteChange(shielded) {
+  const id = `${shielded.id}-changed`;
+  if (document.getElementById(id)) return;
+  const notice = Object.assign(document.createElement("p"), { id, className: "banner", role: "status" });
+  notice.textContent =
+    shielded instanceof HTMLFormElement
+      ? "This changed while you were typing. What you typed is safe."
+      : "This has changed since you opened the page. Reload to see it as it is now.";
+  // At the end, so that the field being typed in does not move.
+  shielded.append(notice);
+}
+
+/**
+ * @param {HTMLElement} page
+ * @param {HTMLElement} fresh
+ */
+function update(page, fresh) {
+  const kept = /** @type {HTMLElement[]} */ ([...page.querySelectorAll("[data-keep]")]);
+  const shielded = [...kept, ...[...page.querySelectorAll("form")].filter(isHalfFilled)];
+  const outdated = shielded.filter(
+    (each) => !("final" in each.dataset) && basis(each) !== basis(fresh.querySelector(`[id="${each.id}"]`)),
+  );
+  const focused = document.activeElement;
+
+  Idiomorph.morph(page, fresh, {
+    callbacks: {
+      beforeNodeMorphed: (node) => !shielded.some((each) => each === node),
+      beforeAttributeUpdated: (name) => name !== "open",
+    },
+  });
+  // The new page may have no place for something that must not be lost.
+  page.prepend(...shielded.filter((each) => !each.isConnected));
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus();
+  outdated.forEach(noteChange);
+}
+
+/**
+ * @param {HTMLElement} page
+ * @param {string} workspace
+ * @returns {Promise<void>}
+ */
+async function refresh(page, workspace) {
+  const response = await fetch(location.href, { headers: { "carryover-workspace": workspace } });
+  if (response.status >= 500) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const [freshPage, freshFooter] = [fresh.getElementById("page"), fresh.getElementById("footer")];
+  if (!freshPage || !freshFooter) return;
+
+  const isNews = freshPage.dataset.version !== page.dataset.version;
+  document.title = fresh.title;
+  update(page, freshPage);
+  Idiomorph.morph(/** @type {HTMLElement} */ (document.getElementById("footer")), freshFooter);
+  if (isNews) document.getElementById("announcer")?.replaceChildren("The page was updated.");
+}
+
+/**
+ * @param {HTMLElement} page
+ * @param {string} workspace
+ */
+export function followChanges(page, workspace) {
+  /** @type {EventSource | undefined} */
+  let stream;
+  let isRefreshing = false;
+  let isBehind = false;
+
+  /** One fetch at a time, so that an older page never lands on a newer one. */
+  async function catchUp() {
+    isBehind = true;
+    if (isRefreshing) return;
+    isRefreshing = true;
+    while (isBehind) {
+      isBehind = false;
+      await refresh(page, workspace).catch(() => {}); // The stream's next version tries again.
+    }
+    isRefreshing = false;
+  }
+
+  /** A hidden tab gives up its stream: a browser allows only six connections to one HTTP/1.1 host. */
+  function connect() {
+    stream?.close();
+    document.documentElement.classList.remove("is-live");
+    if (document.hidden || !page.dataset.workspace) return;
+    stream = new EventSource(`/live?workspace=${workspace}`);
+    stream.addEventListener("changed", catchUp);
+    stream.addEventListener("version", ({ data }) => {
+      document.documentElement.classList.add("is-live");
+      if (data !== page.dataset.version) catchUp();
+    });
+    stream.addEventListener("error", () => {
+      // A stream that was turned away, not just cut, may mean that the credential is gone.
+      if (stream?.readyState === EventSource.CLOSED) catchUp();
+      stream?.close();
+      setTimeout(connect, RECONNECT_AFTER_MS);
+    });
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  connect();
+}

@@ -1,0 +1,43 @@
+// Everything here is an extra: the pages work without it.
+
+import { wireButtons } from "./buttons.js";
+import { keepDrafts } from "./drafts.js";
+import { followChanges } from "./live.js";
+import { wireShortcuts } from "./shortcuts.js";
+
+/**
+ * Tells a workspace that has no time zone yet which one its owner is in.
+ * @param {string} workspace
+ * @returns {Promise<void>}
+ */
+async function offerTimeZone(workspace) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zone === "UTC") return;
+  await fetch("/api/v1/update_workspace", {
+    method: "POST",
+    headers: { "content-type": "application/json", "carryover-workspace": workspace },
+    body: JSON.stringify({ time_zone: zone }),
+  }).catch(() => {}); // The next page tries again.
+}
+
+/** Keeps a reload or a bookmark from repeating the notice about the last form. */
+function tidyAddress() {
+  const address = new URL(location.href);
+  if (!address.searchParams.has("saved")) return;
+  address.searchParams.delete("saved");
+  history.replaceState(null, "", address);
+}
+
+const page = document.getElementById("page");
+const workspace = page?.dataset.workspace;
+
+document.documentElement.classList.add("has-script");
+wireButtons();
+wireShortcuts();
+tidyAddress();
+document.getElementById("troubles")?.focus();
+if (page && workspace) {
+  keepDrafts(workspace);
+  followChanges(page, workspace);
+  if ("wantsTimeZone" in page.dataset) offerTimeZone(workspace);
+}

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { CLIENTS, connect } from "../support/assistant.js";
+import { Server, newToken } from "../support/server.js";
+
+let server;
+before(async () => (server = await Server.start()));
+after(() => server.stop());
+
+for (const [name, kind] of Object.entries(CLIENTS)) {
+  describe(name, () => {
+    async function assistant(t, token) {
+      const connected = await connect(server.url, token, kind);
+      t.after(() => connected.client.close());
+      return connected;
+    }
+
+    test(`calls every tool over ${kind.speaks}, and each result fits its schema`, async (t) => {
+      const { client, transport, tools, call, change } = await assistant(t, await newToken(server.url));
+      assert.equal(transport.protocolVersion, kind.speaks);
+      const called = new Set();
+      const callTool = client.callTool.bind(client);
+      client.callTool = (request) => (called.add(request.name), callTool(request));
+
+      await call("load_sample", { domain: "workshop" });
+      const creation = { title: "Lamp", steps: ["Unplug it", "Open it"], request_id: crypto.randomUUID() };
+      const { project } = await call("create_project", creation);
+      await change("complete_step");
+      await change("undo_completion");
+      await change("add_note", { text: "red wire on top" });
+      await change("edit_project", { add_steps: ["Close it"] });
+      await change("stash_part", { name: "Brass screws", location: "blue tray", quantity: 6 });
+      await change("pause_project", { reason: "the phone rang" });
+      await change("resume_project");
+
+      const briefing = await call("get_resume_briefing");
+      assert.equal(briefing.checkpoint.reason, "the phone rang");
+      assert.equal((await call("find_parts", { query: "screw" })).parts[0].location, "blue tray");
+      assert.equal((await call("get_project", { project_id: project.id })).project.history.length, 8);
+      assert.equal((await call("open_workbench")).url, `${server.url}/`);
+      const replay = await call("create_project", creation);
+      assert.deepEqual([replay.replayed, replay.project, replay.original_result.project], [true, briefing.project, project]);
+      assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
+    });
+
+    test("gets a refusal as a result that it can read", async (t) => {
+      const { client } = await assistant(t, await newToken(server.url));
+      const result = await client.callTool({ name: "get_project", arguments: { project_id: crypto.randomUUID() } });
+      assert.deepEqual([result.isError, JSON.parse(result.content[0].text).code], [true, "not_found"]);
+    });
+
+    test("with no token, can list the tools but is told what to do when it calls one", async (t) => {
+      const { tools, call } = await assistant(t, undefined);
+      assert.ok(tools.length > 0);
+      const creation = { title: "Lost", steps: ["a"], request_id: crypto.randomUUID() };
+      for (const attempt of [1, 2]) {
+        await assert.rejects(call("create_project", creation), /Create a token at http.*\/connect/, `attempt ${attempt}`);
+      }
+    });
+  });
+}

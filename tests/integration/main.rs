@@ -1,0 +1,14 @@
+//! Each test gets a real server and a fresh database, and its name is the promise that it checks.
+
+mod access;
+mod bad_input;
+mod contract;
+mod isolation;
+mod lifecycle;
+mod mcp;
+mod pages;
+mod paging;
+mod process;
+mod retries;
+mod support;
+mod workshop;

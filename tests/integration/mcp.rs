@@ -1,0 +1,120 @@
+//! The MCP endpoints on the wire. `tests/clients` covers them with the official clients.
+
+use carryover::domains::DOMAINS;
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::{App, Via, assert_says, each, new_id};
+
+#[tokio::test]
+async fn a_client_that_keeps_no_cookie_is_told_what_to_do_and_writes_nothing() {
+    let app = App::start().await;
+    let arguments = json!({ "title": "Lost", "steps": ["a"], "request_id": new_id() });
+    let call = json!({ "name": "create_project", "arguments": arguments });
+    let client = app.stranger();
+
+    let answer = client.rpc("/mcp", "tools/call", call.clone()).await;
+    assert_eq!(answer.problem(), (401, "unauthenticated".into()));
+    assert_says(&answer.text, &format!("Create a token at {}/connect", app.url));
+    assert_says(&answer.text, "call again with the cookie");
+    assert!(!app.database.dump("true").await.contains("Lost"));
+
+    assert_eq!(client.rpc("/mcp", "tools/call", call).await.json()["result"]["isError"], false);
+}
+
+#[tokio::test]
+async fn discovery_needs_no_credential_and_sets_a_cookie_that_names_the_client() {
+    let app = App::start().await;
+    for version in ["2025-03-26", "2025-06-18", "2025-11-25"] {
+        let client = app.stranger().via(Via::Mcp);
+        let hello = json!({ "protocolVersion": version, "capabilities": {}, "clientInfo": { "name": "Scout", "version": "1" } });
+        let answer = client.rpc("/api/mcp", "initialize", hello).await;
+        assert_eq!(
+            (answer.header("content-type"), answer.header("mcp-session-id")),
+            ("application/json", "")
+        );
+        let result = answer.json()["result"].take();
+        assert_eq!(
+            (&result["protocolVersion"], &result["serverInfo"]["name"]),
+            (&json!(version), &json!("carryover"))
+        );
+
+        let history = client.project(&["a"]).await.read().await["history"].take();
+        assert_eq!(history[0]["actor"], json!({ "role": "assistant", "name": "Scout" }));
+    }
+}
+
+#[tokio::test]
+async fn a_wrong_credential_gets_401_and_never_a_fresh_workspace() {
+    let app = App::start().await;
+    let real = app.owner().await.key().reveal();
+    let forged = format!("{}{}", &real[..real.len() - 8], "00000000");
+    for token in [&forged, "nonsense", ""] {
+        for (method, params) in
+            [("tools/list", json!({})), ("tools/call", json!({ "name": "stash_part" }))]
+        {
+            let answer = app.stranger().bearing(token).rpc("/mcp", method, params).await;
+            assert_eq!(
+                (answer.problem(), answer.header("set-cookie")),
+                ((401, "unauthenticated".into()), "")
+            );
+        }
+    }
+    assert_eq!(app.database.texts("SELECT name FROM workspaces").await.len(), 1);
+}
+
+#[tokio::test]
+async fn the_connect_paths_challenge_even_discovery() {
+    let app = App::start().await;
+    let assistant = app.owner().await.assistant().await;
+    for path in ["/connect/mcp", "/connect/mcp/workshop"] {
+        let answer = app.stranger().rpc(path, "tools/list", json!({})).await;
+        assert_eq!((answer.status, answer.header("set-cookie")), (401, ""));
+        assert!(answer.header("www-authenticate").starts_with("Bearer"));
+        assert_eq!(assistant.rpc(path, "tools/list", json!({})).await.status, 200);
+    }
+}
+
+#[tokio::test]
+async fn each_endpoint_lists_its_tools_within_its_limit() {
+    let app = App::start().await;
+    let client = app.stranger();
+    let list = client.rpc("/mcp", "tools/list", json!({})).await.json()["result"].take();
+    assert!(each(&list["tools"], "name").len() <= 60);
+    for domain in DOMAINS {
+        let list =
+            client.rpc(&format!("/mcp/{}", domain.name), "tools/list", json!({})).await.json();
+        let names = each(&list["result"]["tools"], "name");
+        assert!(
+            names.len() <= 20
+                && names.contains(&"open_workbench")
+                && names.contains(&"load_sample")
+        );
+    }
+    assert_eq!(
+        client.rpc("/mcp/gardening", "tools/list", json!({})).await.problem(),
+        (404, "not_found".into())
+    );
+}
+
+#[tokio::test]
+async fn only_post_is_served_and_any_accept_header_will_do() {
+    let app = App::start().await;
+    let client = app.stranger();
+    for method in [Method::GET, Method::DELETE] {
+        let answer = client.send(client.request(method, "/mcp")).await;
+        assert_eq!((answer.status, answer.header("allow")), (405, "POST"));
+    }
+    for accept in ["*/*", "application/json", "application/json, text/event-stream"] {
+        let ping = client.request(Method::POST, "/mcp").header("accept", accept);
+        let answer = client.send(ping.body(r#"{"jsonrpc":"2.0","id":7,"method":"ping"}"#)).await;
+        assert_eq!((answer.status, &answer.json()["id"]), (200, &json!(7)));
+    }
+}
+
+#[tokio::test]
+async fn the_owners_cookie_acts_as_an_assistant_here() {
+    let app = App::start().await;
+    let project = app.owner().await.via(Via::Mcp).project(&["a"]).await;
+    assert_eq!(project.read().await["history"][0]["actor"]["role"], "assistant");
+}

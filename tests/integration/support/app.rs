@@ -1,0 +1,57 @@
+//! The real server, in this process so that tests can move its clock.
+
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use carryover::kernel::{Clock, Database, Kernel, PublicUrl};
+use carryover::server::Server;
+use tokio::sync::oneshot;
+use url::Url;
+
+use super::{Client, TestDatabase};
+
+pub struct App {
+    pub url: String,
+    pub kernel: Arc<Kernel>,
+    _stop: oneshot::Sender<()>,
+    pub database: Arc<TestDatabase>,
+}
+
+impl App {
+    pub async fn start() -> Self {
+        let database = Arc::new(TestDatabase::create().await);
+        Self::on(&database, &database.url, None).await
+    }
+
+    /// Another server on the same database.
+    pub async fn replica(&self) -> Self {
+        Self::on(&self.database, &self.database.url, None).await
+    }
+
+    pub async fn on(database: &Arc<TestDatabase>, url: &Url, public_url: Option<&str>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let local = PublicUrl::local(listener.local_addr().unwrap());
+        let public_url = public_url.map_or(local.clone(), |url| url.parse().unwrap());
+        let options = url.as_str().parse().unwrap();
+        let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
+        let serve = move || async move {
+            let pool = Database::open(options, 8).await.unwrap();
+            let server = Server::start(listener, pool, Clock::default(), public_url).unwrap();
+            let _ = start.send(Arc::clone(&server.kernel));
+            server.run_until(async { drop(stopped.await) }).await.unwrap();
+        };
+        std::thread::spawn(|| actix_web::rt::System::new().block_on(serve()));
+        let kernel = started.await.unwrap();
+        Self { url: local.join(""), kernel, _stop: stop, database: Arc::clone(database) }
+    }
+
+    /// A caller with an empty cookie jar.
+    pub fn stranger(&self) -> Client {
+        Client::new(&self.url)
+    }
+
+    /// A browser that has opened the home page, and so owns a workspace.
+    pub async fn owner(&self) -> Client {
+        self.stranger().arrived().await
+    }
+}

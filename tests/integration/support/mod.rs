@@ -1,0 +1,33 @@
+mod app;
+mod client;
+mod page;
+mod postgres;
+mod process;
+mod proxy;
+
+pub use app::App;
+pub use client::{Answer, Client, Via, new_id};
+pub use postgres::TestDatabase;
+pub use process::Process;
+pub use proxy::Proxy;
+
+use serde_json::Value;
+
+/// One field of every item in a list.
+pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+}
+
+pub fn merged(mut base: Value, more: Value) -> Value {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, expected: &str) {
+    assert!(text.contains(expected), "expected {expected:?} in:\n{text}");
+}
+
+pub fn repository() -> &'static std::path::Path {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}

@@ -1,0 +1,94 @@
+//! A fresh database for each test.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use url::Url;
+
+/// A superuser's URL, and the process that lends that Postgres until this one ends.
+static SERVER: LazyLock<(Url, Option<Child>)> = LazyLock::new(|| {
+    if let Some(url) = std::env::var("TEST_DATABASE_URL").ok().filter(|url| !url.is_empty()) {
+        return (url.parse().expect("TEST_DATABASE_URL is not a URL"), None);
+    }
+    let mut lender = Command::new(env!("CARGO_BIN_EXE_test-postgres"));
+    let mut lender = lender.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut url = String::new();
+    BufReader::new(lender.stdout.take().unwrap()).read_line(&mut url).unwrap();
+    (url.parse().expect("no Postgres could be started; see above"), Some(lender))
+});
+
+pub struct TestDatabase {
+    name: String,
+    /// As a superuser: the hardest case for keeping tenants apart.
+    pub url: Url,
+}
+
+impl TestDatabase {
+    pub async fn create() -> Self {
+        let name = format!("carryover_test_{}", uuid::Uuid::new_v4().simple());
+        administer(format!("CREATE DATABASE {name}")).await;
+        let mut url = SERVER.0.clone();
+        url.set_path(&name);
+        Self { name, url }
+    }
+
+    /// Hands the database to a user with no special powers but those that hosted Postgres gives.
+    pub async fn ordinary_owner(&self) -> Url {
+        let name = &self.name;
+        administer(format!("CREATE ROLE {name} LOGIN CREATEROLE PASSWORD 'test'")).await;
+        administer(format!("ALTER DATABASE {name} OWNER TO {name}")).await;
+        // The service's roles were made by someone else, so from Postgres 16 this user could not join them.
+        administer(format!("GRANT carryover_app, carryover_worker TO {name}")).await;
+        let mut url = self.url.clone();
+        url.set_username(name).unwrap();
+        url.set_password(Some("test")).unwrap();
+        url
+    }
+
+    pub async fn connect(&self) -> PgConnection {
+        PgConnection::connect(self.url.as_str()).await.unwrap()
+    }
+
+    /// The first column of each row, as the superuser sees it.
+    pub async fn texts(&self, query: impl Into<String>) -> Vec<String> {
+        sqlx::query_scalar(AssertSqlSafe(query.into()))
+            .fetch_all(&mut self.connect().await)
+            .await
+            .unwrap()
+    }
+
+    pub async fn tables(&self) -> Vec<String> {
+        self.texts("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_sqlx_migrations'")
+            .await
+    }
+
+    /// Every row of every table that passes `filter`, as text.
+    pub async fn dump(&self, filter: &str) -> String {
+        let tables = self.tables().await;
+        let selects =
+            tables.iter().map(|table| format!("SELECT t::text FROM {table} t WHERE {filter}"));
+        self.texts(format!("{} ORDER BY 1", selects.collect::<Vec<_>>().join(" UNION ALL ")))
+            .await
+            .join("\n")
+    }
+}
+
+impl Drop for TestDatabase {
+    fn drop(&mut self) {
+        let name = self.name.clone();
+        let cleanup = async move {
+            administer(format!("DROP DATABASE {name} WITH (FORCE)")).await;
+            administer(format!("DROP ROLE IF EXISTS {name}")).await;
+        };
+        let runtime =
+            || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let _ = std::thread::spawn(move || runtime().block_on(cleanup)).join();
+    }
+}
+
+async fn administer(statement: String) {
+    let mut connection = PgConnection::connect(SERVER.0.as_str()).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
+}

@@ -1,0 +1,66 @@
+// A real server and a real Chromium for one test file.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+import { connect } from "./assistant.js";
+import { Server } from "./server.js";
+
+export function launchChromium() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath });
+}
+
+export function useWorkbench() {
+  const bench = {
+    /** A new browser profile on the home page. A script error or a policy report fails the test. */
+    async visitor(t, options = {}) {
+      const context = await bench.browser.newContext({ baseURL: bench.server.url, timezoneId: "UTC", ...options });
+      context.setDefaultTimeout(10_000);
+      const faults = [];
+      context.on("weberror", (error) => faults.push(error.error().message));
+      context.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+      t.after(async () => {
+        await context.close();
+        assert.deepEqual(faults, []);
+      });
+      const page = await context.newPage();
+      await page.goto("/");
+      return page;
+    },
+
+    /** An official MCP client with a token to the page's workspace. */
+    async assistant(t, page) {
+      const created = await page.request.post("/api/v1/create_token", { data: { name: "Helper" } });
+      const assistant = await connect(bench.server.url, (await created.json()).token);
+      t.after(() => assistant.client.close());
+      return assistant;
+    },
+  };
+  before(async () => ([bench.server, bench.browser] = await Promise.all([Server.start(), launchChromium()])));
+  after(async () => {
+    await bench.browser.close();
+    await bench.server.stop();
+  });
+  return bench;
+}
+
+export async function press(page, name) {
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
+}
+
+export async function startProject(page, title = "Fix the lamp", steps = "Unplug it\nOpen the base\nReplace the switch") {
+  await page.getByLabel("Title").fill(title);
+  await page.getByLabel("Steps", { exact: true }).fill(steps);
+  await press(page, "Start project");
+}
+
+/** Waits until the element shows the text. */
+export function shows(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text }).first().waitFor();
+}
+
+export function isListening(page) {
+  return page.locator("html.is-live").waitFor();
+}

@@ -1,0 +1,56 @@
+// The real command as a newcomer runs it, on a private Postgres in a scratch folder.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+export class Server {
+  static async start() {
+    const server = new Server();
+    server.folder = await mkdtemp(join(tmpdir(), "carryover-test-"));
+    await server.#launch("127.0.0.1:0");
+    return server;
+  }
+
+  async #launch(listen) {
+    const { PATH, HOME, CARRYOVER_BIN } = process.env;
+    const env = { PATH, HOME, RUST_LOG: "warn,rmcp=off", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen };
+    this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
+    this.process.stderr.pipe(process.stderr);
+    for await (const line of createInterface(this.process.stdout)) {
+      this.url = line.split(" ").at(-1);
+      return;
+    }
+    throw new Error("the server did not start");
+  }
+
+  async #end(signal) {
+    this.process.kill(signal);
+    await once(this.process, "exit");
+  }
+
+  async killAndRestart() {
+    await this.#end("SIGKILL");
+    await this.#launch(new URL(this.url).host);
+  }
+
+  async stop() {
+    await this.#end("SIGTERM");
+    await rm(this.folder, { recursive: true });
+  }
+}
+
+/** Does what an owner does on the Connect page, in a new workspace. */
+export async function newToken(url) {
+  const home = await fetch(url);
+  const cookie = home.headers.get("set-cookie").split(";")[0];
+  const created = await fetch(`${url}/api/v1/create_token`, {
+    method: "POST",
+    headers: { cookie },
+    body: JSON.stringify({ name: "Helper" }),
+  });
+  return (await created.json()).token;
+}
