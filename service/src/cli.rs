@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -58,6 +59,30 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
         format!("cannot listen on {}; set CARRYOVER_LISTEN to another address", settings.listen)
     })?;
 
+    let mut stop = pin!(stop_signal()?);
+    let (database, mut private) = tokio::select! {
+        opened = open_database(&settings) => opened?,
+        () = &mut stop => return Ok(()),
+    };
+    let public_url =
+        settings.public_url.clone().unwrap_or(PublicUrl::local(listener.local_addr()?));
+    let address = public_url.join("");
+    let server = Server::start(listener, database, settings.clock(), public_url)?;
+    // Nobody may be reading, and that is no reason to stop.
+    let _ = writeln!(std::io::stdout(), "Carryover is ready at {address}");
+
+    let Some(private) = &mut private else { return server.run_until(stop).await };
+    let mut outcome = Ok(());
+    let stop = async {
+        tokio::select! {
+            () = stop => {}
+            error = private.failure() => outcome = Err(error),
+        }
+    };
+    server.run_until(stop).await.and(outcome)
+}
+
+async fn open_database(settings: &Settings) -> anyhow::Result<(Database, Option<PrivatePostgres>)> {
     let (options, private): (PgConnectOptions, _) = match &settings.database_url {
         Some(url) => (url.parse().context("DATABASE_URL is not a Postgres URL")?, None),
         None => {
@@ -67,18 +92,7 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
             (postgres.url().parse()?, Some(postgres))
         }
     };
-    let stop = stop_signal()?;
-    let database = Database::open(options, settings.database_connections).await?;
-    let public_url =
-        settings.public_url.clone().unwrap_or(PublicUrl::local(listener.local_addr()?));
-    let address = public_url.join("");
-    let server = Server::start(listener, database, settings.clock(), public_url)?;
-    // Nobody may be reading, and that is no reason to stop.
-    let _ = writeln!(std::io::stdout(), "Carryover is ready at {address}");
-
-    let outcome = server.run_until(stop).await;
-    drop(private);
-    outcome
+    Ok((Database::open(options, settings.database_connections).await?, private))
 }
 
 fn start_logging() {
@@ -98,11 +112,13 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     let mut hangup = signal(SignalKind::hangup())?;
+    // `nohup` takes the terminal away, and its user wants the server to stay.
+    let has_terminal = std::io::stdout().is_terminal() || std::io::stderr().is_terminal();
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
+            _ = hangup.recv(), if has_terminal => {}
         }
     })
 }

@@ -89,9 +89,24 @@ test("a draft outlives another form on the page, and goes once it is saved", asy
   await note.fill("red wire on top");
   await press(page, "Mark step 1 done");
   assert.equal(await note.inputValue(), "red wire on top");
+  await shows(page, "#note .banner", "This changed");
   await press(page, "Add note");
-  await shows(page, ".notes", "red wire on top");
+  await shows(page, "#troubles", "changed in the meantime");
+  await press(page, "Add note");
+  await shows(page, ".steps > .done", "red wire on top");
   assert.equal(await note.inputValue(), "");
+});
+
+test("a draft whose answer was lost is a retry when it is sent again", async (t) => {
+  const { page, assistant } = await openProject(t);
+  const project = page.url();
+  await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
+  await page.request.post(project, { form: Object.fromEntries(await fieldsOf(page, "#note")) });
+
+  await page.goto(project);
+  await press(page, "Add note");
+  await shows(page, "#notice", "Noted");
+  assert.equal((await assistant.call("get_resume_briefing")).notes.length, 1);
 });
 
 test("an open page catches up by itself after the server is killed", async (t) => {

@@ -243,3 +243,24 @@ async fn the_api_tells_a_caller_with_no_credential_the_remedy() {
     assert_says(&answer.text, "/connect");
     assert_says(&answer.text, "curl -c jar");
 }
+
+#[tokio::test]
+async fn a_token_fetches_a_download_and_gets_its_refusals_as_json() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let (assistant, path) = (owner.assistant().await, owner.project(&["a"]).await.path());
+    let fetch =
+        async |client: &Client, method, path: &str| client.send(client.request(method, path)).await;
+
+    let file = fetch(&assistant, Method::GET, &format!("{path}/project.md")).await;
+    assert_eq!((file.text.lines().next(), file.header("set-cookie")), (Some("# Bike"), ""));
+    assert_eq!(
+        fetch(&assistant, Method::GET, "/connect").await.problem(),
+        (403, "owner_only".into())
+    );
+    assert_eq!(
+        fetch(&assistant.bearing("wrong"), Method::GET, &path).await.problem(),
+        (401, "unauthenticated".into())
+    );
+    assert_eq!(fetch(&assistant, Method::HEAD, "/readyz").await.status, 200);
+}

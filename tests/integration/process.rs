@@ -33,7 +33,7 @@ async fn work_survives_a_kill_a_crash_and_a_stop() {
 
     project.stash("before the crash", "tin").await;
     kill_process(postmaster(&data_dir).unwrap(), Signal::KILL).unwrap();
-    server.end_with(Signal::KILL);
+    assert!(!server.wait(), "the server does not carry on without its Postgres");
     server = start();
     project.client = project.client.at(&server.url);
 
@@ -76,7 +76,11 @@ async fn a_second_server_or_damaged_data_stops_start_up_and_changes_nothing() {
     let listing = || {
         Command::new("ls").args(["-lRn", "--full-time"]).arg(folder.path()).output().unwrap().stdout
     };
-    for (file, contents) in [("global/pg_control", &[7; 8192][..]), ("PG_VERSION", b"")] {
+    for (file, contents) in [
+        ("base/1/1259", &[7; 8192][..]),
+        ("global/pg_control", &[7; 8192][..]),
+        ("PG_VERSION", b""),
+    ] {
         fs::write(folder.path().join("postgres").join(file), contents).unwrap();
         let before = listing();
         let complaint = Process::complaint(&mut command());
@@ -169,4 +173,16 @@ async fn the_readmes_curl_lines_work_as_printed() {
     let [_ping, created, briefing, workbench] = results.try_into().unwrap();
     assert_eq!((&created["replayed"], &briefing["project"]), (&json!(false), &created["project"]));
     assert_says(workbench["url"].as_str().unwrap(), "/claim/");
+}
+
+#[test]
+fn a_stop_during_start_up_takes_postgres_along() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Process::command(folder.path()).spawn().unwrap();
+    while postmaster(folder.path()).is_none() {
+        assert_eq!(server.try_wait().unwrap(), None);
+    }
+    kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
+    assert!(server.wait().unwrap().success());
+    assert_eq!(postmaster(folder.path()), None);
 }

@@ -146,6 +146,8 @@ async fn parts_are_found_across_projects_by_any_piece_of_their_name() {
         assert_eq!(find("screws brass").await[0]["project_id"], first.short["id"]);
         assert_eq!(each(&find("%").await, "name"), ["100% cotton rag"]);
         assert_eq!(find("_").await, json!([]));
+        second.stash("battery", "drawer").await;
+        assert_eq!(each(&find("batteries").await, "location"), ["drawer"]);
     })
     .await;
 }

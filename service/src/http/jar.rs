@@ -118,7 +118,7 @@ impl Jar {
     }
 
     /// A page's script names the workspace that the page was drawn for.
-    pub fn named_key(&self, request: &HttpRequest) -> Result<Option<Key>> {
+    fn named_key(&self, request: &HttpRequest) -> Result<Option<Key>> {
         self.key(text_of(request, "carryover-workspace"))
     }
 

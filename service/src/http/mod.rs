@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::guard::{Any, Get, Head};
 use actix_web::middleware::{DefaultHeaders, from_fn};
-use actix_web::web::{Data, get, resource, scope, to};
-use actix_web::{App, HttpResponse};
+use actix_web::web::{Data, resource, route, scope, to};
+use actix_web::{App, HttpResponse, Route};
 
 use crate::catalogue::Catalogue;
 use crate::kernel::{Kernel, Result};
@@ -61,9 +62,16 @@ pub fn app(
         .app_data(service.clone())
         .wrap(headers)
         // Outside the guard: probes come by address, not by name.
-        .service(resource("/healthz").route(get().to(async || HttpResponse::Ok().body("alive\n"))))
-        .service(resource("/readyz").route(get().to(ready)))
+        .service(
+            resource("/healthz").route(reading().to(async || HttpResponse::Ok().body("alive\n"))),
+        )
+        .service(resource("/readyz").route(reading().to(ready)))
         .service(guarded)
+}
+
+/// Monitors often ask with `HEAD`.
+fn reading() -> Route {
+    route().guard(Any(Get()).or(Head()))
 }
 
 async fn ready(service: Data<Service>) -> Result<HttpResponse> {

@@ -82,8 +82,9 @@ impl Binaries {
 
     /// Asks as the account, so that programs which it cannot run are passed over.
     fn version(&self) -> Option<u32> {
-        let is_whole =
-            ["initdb", "pg_controldata"].iter().all(|program| self.folder.join(program).exists());
+        let is_whole = ["initdb", "pg_checksums", "pg_controldata"]
+            .iter()
+            .all(|program| self.folder.join(program).exists());
         let output = is_whole.then(|| self.command("postgres").arg("--version").output())?.ok()?;
         let text = String::from_utf8(output.stdout).ok()?;
         text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok())
@@ -145,7 +146,7 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let bin = scratch.path().join("postgresql-17.2.0/bin");
         fs::create_dir_all(&bin).unwrap();
-        for program in ["postgres", "initdb", "pg_controldata"] {
+        for program in ["postgres", "initdb", "pg_checksums", "pg_controldata"] {
             fs::write(bin.join(program), "#!/bin/sh\necho 'postgres (PostgreSQL) 17.2'\n").unwrap();
             fs::set_permissions(bin.join(program), fs::Permissions::from_mode(0o755)).unwrap();
         }

@@ -98,6 +98,15 @@ impl<'a> Cluster<'a> {
             output.status.success() && !report.contains("CRC checksum does not match"),
             damaged(&self.path, "global/pg_control is missing, unreadable or corrupt")
         );
+        // Pages can be verified only after a clean stop. After a crash, recovery rewrites torn ones.
+        if report.lines().any(|line| line.ends_with("  shut down")) {
+            let output = self.command("pg_checksums").arg("--check").output()?;
+            let complaints = String::from_utf8_lossy(&output.stderr);
+            ensure!(
+                output.status.success(),
+                damaged(&self.path, complaints.lines().next().unwrap_or_default())
+            );
+        }
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use sqlx::{Connection, PgConnection};
 
@@ -28,6 +28,7 @@ const POLL: Duration = Duration::from_millis(25);
 pub struct PrivatePostgres {
     process: Child,
     sockets: PathBuf,
+    log: PathBuf,
     /// Held so that no second server uses the data folder.
     _lock: File,
 }
@@ -49,8 +50,8 @@ impl PrivatePostgres {
         let sockets = socket_folder(account)?;
         let log = data_dir.join("postgres.log");
         let process = cluster.run(&sockets, &log)?;
-        let mut postgres = Self { process, sockets, _lock: lock };
-        postgres.wait_until_ready(&log).await?;
+        let mut postgres = Self { process, sockets, log, _lock: lock };
+        postgres.wait_until_ready().await?;
         Ok(postgres)
     }
 
@@ -61,26 +62,43 @@ impl PrivatePostgres {
         format!("postgres://{USER}@localhost:5432/postgres?host={host}&sslmode=disable")
     }
 
+    /// Waits until Postgres has exited without being asked to.
+    pub async fn failure(&mut self) -> anyhow::Error {
+        while self.is_running() {
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+        anyhow!("the private Postgres stopped; start again to recover. {}", self.last_words())
+    }
+
     /// Recovery after a crash takes as long as it takes, so only an exit ends the wait.
-    async fn wait_until_ready(&mut self, log: &Path) -> Result<()> {
+    async fn wait_until_ready(&mut self) -> Result<()> {
         loop {
             if let Ok(connection) = PgConnection::connect(&self.url()).await {
                 return Ok(connection.close().await?);
             }
-            if self.process.try_wait()?.is_some() {
-                let text = fs::read_to_string(log).unwrap_or_default();
-                let lines: Vec<&str> = text.lines().collect();
-                let ending = lines.rchunks(6).next().unwrap_or_default().join("\n");
-                bail!("the private Postgres did not start. {} ends:\n{ending}", log.display());
-            }
+            ensure!(self.is_running(), "the private Postgres did not start. {}", self.last_words());
             tokio::time::sleep(POLL).await;
         }
+    }
+
+    fn is_running(&mut self) -> bool {
+        matches!(self.process.try_wait(), Ok(None))
+    }
+
+    fn last_words(&self) -> String {
+        let text = fs::read_to_string(&self.log).unwrap_or_default();
+        let lines: Vec<&str> = text.lines().collect();
+        format!(
+            "{} ends:\n{}",
+            self.log.display(),
+            lines.rchunks(6).next().unwrap_or_default().join("\n")
+        )
     }
 }
 
 impl Drop for PrivatePostgres {
     fn drop(&mut self) {
-        if matches!(self.process.try_wait(), Ok(None)) {
+        if self.is_running() {
             // To Postgres, SIGINT means: end the sessions, write a checkpoint and exit.
             let _ = kill_process(Pid::from_child(&self.process), Signal::INT);
             let _ = self.process.wait();

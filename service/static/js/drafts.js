@@ -1,18 +1,19 @@
 // What is typed into a form survives in this tab until that form is saved, even when another form
 // on the page is sent first.
 
+import { basis, noteChange } from "./outdated.js";
+
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
 
 const SENT = "carryover-sent";
 
 /**
  * @param {Element} within
+ * @param {string} selector
  * @returns {Control[]}
  */
-function controls(within) {
-  return /** @type {Control[]} */ ([
-    ...within.querySelectorAll("input:not([type=hidden]), textarea, select"),
-  ]);
+function controls(within, selector = "input:not([type=hidden]), textarea, select") {
+  return /** @type {Control[]} */ ([...within.querySelectorAll(selector)]);
 }
 
 /**
@@ -48,26 +49,16 @@ export function isHalfFilled(form) {
 }
 
 /**
+ * Hidden fields are put back too. So a draft that was saved after all is a retry, and one that
+ * others have overtaken is refused, just as if the page had never been left.
  * @param {HTMLFormElement} form
- * @returns {string}
- */
-function draftOf(form) {
-  const unsaved = controls(form).filter((control) => "refused" in form.dataset || isEdited(control));
-  const values = unsaved.map((each) => [each.name, isCheckbox(each) ? each.checked : each.value]);
-  return JSON.stringify(Object.fromEntries(values));
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {string} draft
+ * @param {[string, string][]} draft
  */
 function restore(form, draft) {
-  /** @type {Record<string, string | boolean | undefined>} */
-  const values = JSON.parse(draft);
-  for (const control of controls(form)) {
-    const value = values[control.name];
-    if (typeof value === "string") control.value = value;
-    else if (value !== undefined && isCheckbox(control)) control.checked = value;
+  for (const control of controls(form, "input:not([type=file]), textarea, select")) {
+    const values = draft.filter(([name]) => name === control.name).map(([, value]) => value);
+    if (isCheckbox(control)) control.checked = values.includes(control.value);
+    else control.value = values[0] ?? "";
   }
 }
 
@@ -76,17 +67,30 @@ export function keepDrafts(workspace) {
   /** @param {HTMLFormElement} form */
   const keyOf = (form) => `carryover-draft ${workspace} ${location.pathname} ${form.id}`;
 
+  /** @param {HTMLFormElement} form */
+  function remember(form) {
+    const draft = [...new FormData(form)].filter(([, value]) => typeof value === "string");
+    if (isHalfFilled(form)) sessionStorage.setItem(keyOf(form), JSON.stringify(draft));
+    else sessionStorage.removeItem(keyOf(form));
+  }
+
   // A notice means that the form last sent was carried out.
   if (document.getElementById("notice")) sessionStorage.removeItem(sessionStorage.getItem(SENT) ?? SENT);
   sessionStorage.removeItem(SENT);
 
   for (const form of document.forms) {
     const draft = sessionStorage.getItem(keyOf(form));
-    if (draft && !("refused" in form.dataset)) restore(form, draft);
+    if ("refused" in form.dataset) {
+      remember(form);
+    } else if (draft) {
+      const drawnFor = basis(form);
+      restore(form, JSON.parse(draft));
+      if (basis(form) !== drawnFor) noteChange(form);
+    }
   }
   document.addEventListener("input", ({ target }) => {
     const form = target instanceof Element ? target.closest("form") : null;
-    if (form?.method === "post") sessionStorage.setItem(keyOf(form), draftOf(form));
+    if (form?.method === "post") remember(form);
   });
   document.addEventListener("submit", ({ target }) => {
     if (target instanceof HTMLFormElement) sessionStorage.setItem(SENT, keyOf(target));

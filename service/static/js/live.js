@@ -2,31 +2,9 @@
 // hidden fields included: it gets a notice instead, unless it is also marked `data-final`.
 
 import { isHalfFilled } from "./drafts.js";
+import { basis, noteChange } from "./outdated.js";
 
 const RECONNECT_AFTER_MS = 2000;
-
-/**
- * What a shielded element was drawn for: its hidden fields, bar the one that is new each time.
- * @param {Element | null} element
- * @returns {string}
- */
-function basis(element) {
-  const hidden = element?.querySelectorAll("input[type=hidden]:not([name=request_id])") ?? [];
-  return [...hidden].map((input) => input.getAttribute("value")).join();
-}
-
-/** @param {HTMLElement} shielded */
-function noteChange(shielded) {
-  const id = `${shielded.id}-changed`;
-  if (document.getElementById(id)) return;
-  const notice = Object.assign(document.createElement("p"), { id, className: "banner", role: "status" });
-  notice.textContent =
-    shielded instanceof HTMLFormElement
-      ? "This changed while you were typing. What you typed is safe."
-      : "This has changed since you opened the page. Reload to see it as it is now.";
-  // At the end, so that the field being typed in does not move.
-  shielded.append(notice);
-}
 
 /**
  * @param {HTMLElement} page
@@ -58,7 +36,7 @@ function update(page, fresh) {
  * @returns {Promise<void>}
  */
 async function refresh(page, workspace) {
-  const response = await fetch(location.href, { headers: { "carryover-workspace": workspace } });
+  const response = await fetch(location.href, { headers: { accept: "text/html", "carryover-workspace": workspace } });
   if (response.status >= 500) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const [freshPage, freshFooter] = [fresh.getElementById("page"), fresh.getElementById("footer")];

@@ -43,6 +43,10 @@ impl Process {
     /// Whether it then exited cleanly.
     pub fn end_with(&mut self, signal: Signal) -> bool {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> bool {
         self.child.wait().unwrap().success()
     }
 }

@@ -18,8 +18,9 @@ pub const EXAMPLES: [&str; 9] = [
 ];
 
 /// After one of these, a number is a size and not a count: "10 mm socket".
-const UNITS: [&str; 14] =
-    ["mm", "cm", "m", "in", "inch", "ft", "ml", "l", "g", "kg", "v", "amp", "speed", "grit"];
+const UNITS: [&str; 11] = ["mm", "cm", "m", "in", "inch", "ft", "ml", "kg", "amp", "speed", "grit"];
+/// After one of these, "in" or "on" is likely part of the name: "snap on clips".
+const FITTINGS: [&str; 8] = ["snap", "clip", "screw", "bolt", "push", "press", "plug", "built"];
 
 pub fn parse(line: &str) -> Result<Command> {
     let phrase = without_final_punctuation(line);
@@ -65,12 +66,17 @@ fn stash(rest: &str) -> Option<Command> {
 
 /// Splits at the first "in" or "on" that follows a name: "3 in nails in the tin".
 fn split_at_preposition(text: &str) -> Option<(&str, &str)> {
-    text.match_indices(char::is_whitespace).find_map(|(at, _)| {
+    let mut splits = text.match_indices(char::is_whitespace).filter_map(|(at, _)| {
         let (part, rest) = text.split_at(at);
         let location = after_word(rest, "in").or_else(|| after_word(rest, "on"))?;
         part.contains(|c: char| !c.is_ascii_digit() && !c.is_whitespace())
             .then_some((part, location))
-    })
+    });
+    let is_fitting = |part: &str| {
+        let last_word = part.split_whitespace().next_back().unwrap_or_default();
+        FITTINGS.iter().any(|fitting| fitting.eq_ignore_ascii_case(last_word))
+    };
+    splits.clone().find(|(part, _)| !is_fitting(part)).or_else(|| splits.next())
 }
 
 fn split_quantity(part: &str) -> (&str, &str) {
@@ -184,6 +190,16 @@ mod tests {
             "stash_part/3 in nails/tin on shelf/1/false"
         );
         assert_eq!(read("stash 4x clip on lids @ tin"), "stash_part/clip on lids/tin/4/false");
+    }
+
+    #[test]
+    fn a_name_may_look_like_a_unit_or_hold_a_preposition() {
+        assert_eq!(read("stash 4 L brackets @ tin"), "stash_part/L brackets/tin/4/false");
+        assert_eq!(
+            read("stash 2 snap on clips in red tin"),
+            "stash_part/snap on clips/red tin/2/false"
+        );
+        assert_eq!(read("stash brass screw in tin"), "stash_part/brass screw/tin/1/false");
     }
 
     #[test]

@@ -113,7 +113,7 @@ impl ProjectPage<'_> {
             .iter()
             .flat_map(|note| note.reason.iter().chain(&note.next_action));
         let step = self.project.current_step.iter().map(|step| &step.text);
-        note.chain(step).map(String::len).sum::<usize>() > 900
+        note.chain(step).map(String::len).sum::<usize>() + self.parts_in_brief().len() > 1200
     }
 
     fn take_off(&self, part: &Part) -> Form<'_> {

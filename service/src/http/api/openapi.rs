@@ -87,11 +87,11 @@ fn with_body(builder: OperationBuilder, name: &str) -> OperationBuilder {
 fn with_query(builder: OperationBuilder, operation: &Operation) -> OperationBuilder {
     let (name, schema) = (operation.about.name, &operation.input_schema);
     let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
-    let fields =
-        schema.get("properties").and_then(Value::as_object).into_iter().flat_map(Fields::keys);
-    let parameters = fields.map(|field| {
+    let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+    let parameters = fields.map(|(field, schema)| {
         ParameterBuilder::new()
             .name(field)
+            .description(schema.get("description").and_then(Value::as_str))
             .parameter_in(ParameterIn::Query)
             .required(if required.iter().any(|each| each == field) {
                 Required::True

@@ -42,6 +42,7 @@ static ASSETS: &[Asset] = &[
     asset!("js/buttons.js", SCRIPT),
     asset!("js/drafts.js", SCRIPT),
     asset!("js/live.js", SCRIPT),
+    asset!("js/outdated.js", SCRIPT),
     asset!("js/shortcuts.js", SCRIPT),
     asset!("vendor/idiomorph/idiomorph.min.js", SCRIPT),
     asset!("icon.svg", "image/svg+xml"),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::pages::{self, After};
 use super::{Browser, from_page, layout, see_other};
 use crate::http::body::to_fields;
-use crate::kernel::{self, Fields, Key, Kind, Operation, Refusal, Result};
+use crate::kernel::{self, Fields, Kind, Operation, Presented, Refusal, Result};
 use crate::view::{Returned, Submission};
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
@@ -25,28 +25,29 @@ async fn answer(browser: &Browser, index: usize, submission: &Submission) -> Res
     // The workspace that the form was drawn for, even if another tab has switched since.
     let key =
         browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
-    let mut response = match run(browser, index, &key, submission).await {
+    let presented = from_page(key);
+    let mut response = match run(browser, index, &presented, submission).await {
         Ok((operation, result)) if operation.is_write() && operation.about.secret.is_none() => {
             see_other(&destination(browser.request.path(), submission, &result.into()))
         }
-        Ok((_, result)) => pages::draw(browser, index, &key, After::Answer(result)).await?,
+        Ok((_, result)) => pages::draw(browser, index, &presented, After::Answer(result)).await?,
         // The outcome is unknown, so the person is offered the very same request again.
         Err(refusal) if matches!(refusal.kind, Kind::Unavailable | Kind::Internal) => {
             return Err(refusal);
         }
         Err(refusal) => {
             let returned = Returned { submission: submission.clone(), refusal };
-            pages::draw(browser, index, &key, After::Refusal(returned)).await?
+            pages::draw(browser, index, &presented, After::Refusal(returned)).await?
         }
     };
-    browser.jar.switch_to(&mut response, &key);
+    browser.jar.switch_to(&mut response, &presented.key);
     Ok(response)
 }
 
 async fn run<'a>(
     browser: &'a Browser,
     index: usize,
-    key: &Key,
+    presented: &Presented,
     submission: &Submission,
 ) -> Result<(&'a Operation, Fields)> {
     let named = |name: &str| {
@@ -69,8 +70,7 @@ async fn run<'a>(
         _ => named(submission.get("_operation").unwrap_or_default())?,
     };
     let result =
-        kernel::invoke(&browser.service.kernel, &from_page(key.clone()), operation, input.into())
-            .await?;
+        kernel::invoke(&browser.service.kernel, presented, operation, input.into()).await?;
     Ok((operation, result))
 }
 

@@ -12,9 +12,9 @@ use actix_web::http::header;
 use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource};
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 
-use super::Service;
 use super::body::{self, text_of};
 use super::jar::Jar;
+use super::{Service, reading};
 use crate::catalogue::Catalogue;
 use crate::kernel::{Carrier, Interface, Key, Kind, Presented, Refusal, Result};
 use crate::view::Submission;
@@ -24,7 +24,7 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
         let show = move |browser: Browser| pages::show(browser, index);
         let submit =
             move |browser: Browser, payload: Payload| forms::submit(browser, index, payload);
-        config.service(resource(page.path).route(get().to(show)).route(post().to(submit)));
+        config.service(resource(page.path).route(reading().to(show)).route(post().to(submit)));
     }
     config
         .service(resource("/live").route(get().to(live::stream)))
@@ -63,6 +63,12 @@ impl actix_web::FromRequest for Browser {
 }
 
 impl Browser {
+    /// A program that asks for a page or a download gets its refusals as problem documents.
+    fn wants_html(&self) -> bool {
+        text_of(&self.request, header::ACCEPT)
+            .is_some_and(|accepted| accepted.contains("text/html"))
+    }
+
     fn query(&self) -> Vec<(String, String)> {
         body::pairs(self.request.query_string().as_bytes())
     }
@@ -98,12 +104,9 @@ impl Browser {
     }
 }
 
-pub async fn nowhere(request: HttpRequest) -> HttpResponse {
+pub async fn nowhere(browser: Browser) -> HttpResponse {
     let refusal = Refusal::new(Kind::NotFound, "not_found", "There is nothing at this address.");
-    match text_of(&request, header::ACCEPT) {
-        Some(accepted) if accepted.contains("text/html") => layout::refused(&refusal, None),
-        _ => refusal.error_response(),
-    }
+    if browser.wants_html() { layout::refused(&refusal, None) } else { refusal.error_response() }
 }
 
 fn from_page(key: Key) -> Presented {

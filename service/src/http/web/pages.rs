@@ -10,7 +10,9 @@ use actix_web::{HttpResponse, ResponseError};
 
 use super::layout::{self, Chrome, Layout};
 use super::{Browser, from_page, workspaces};
-use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, Role, history, receipts};
+use crate::kernel::{
+    Call, Fields, Interface, Kind, Presented, Refusal, Result, Role, history, receipts,
+};
 use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 use crate::workspace;
 
@@ -22,25 +24,26 @@ pub enum After {
 }
 
 pub async fn show(browser: Browser, index: usize) -> HttpResponse {
-    let key = match key_or_first_visit(&browser).await {
-        Ok(key) => key,
-        Err(refusal) => return failed(&browser, &refusal, None).await,
+    let shown = async {
+        let presented = presented_or_first_visit(&browser).await?;
+        let mut response = draw(&browser, index, &presented, After::Link).await?;
+        browser.jar.renew(&mut response, &presented);
+        Ok(response)
     };
-    match draw(&browser, index, &key, After::Link).await {
-        Ok(mut response) => {
-            browser.jar.keep(&mut response, &key);
-            response
-        }
+    match shown.await {
+        Ok(response) => response,
+        Err(refusal) if !browser.wants_html() => Refusal::error_response(&refusal),
         Err(refusal) => failed(&browser, &refusal, None).await,
     }
 }
 
-async fn key_or_first_visit(browser: &Browser) -> Result<Key> {
-    match browser.jar.named_key(&browser.request)? {
-        Some(key) => Ok(key),
-        None => {
-            workspace::start(&browser.service.kernel, Role::Owner, &browser.device_name()).await
-        }
+/// A token will do too, so that an assistant can fetch a download.
+async fn presented_or_first_visit(browser: &Browser) -> Result<Presented> {
+    match browser.jar.presented(&browser.request, Interface::Web)? {
+        Some(presented) => Ok(presented),
+        None => workspace::start(&browser.service.kernel, Role::Owner, &browser.device_name())
+            .await
+            .map(from_page),
     }
 }
 
@@ -56,10 +59,11 @@ pub fn page(browser: &Browser, index: usize) -> Result<&Page> {
 pub async fn draw(
     browser: &Browser,
     index: usize,
-    key: &Key,
+    presented: &Presented,
     after: After,
 ) -> Result<HttpResponse> {
-    let mut call = Call::reading(&browser.service.kernel, &from_page(key.clone())).await?;
+    let mut call = Call::reading(&browser.service.kernel, presented).await?;
+    let is_for_a_program = matches!(after, After::Link) && !browser.wants_html();
     let (mut status, answer, returned) = match after {
         After::Link => (StatusCode::OK, None, None),
         After::Answer(answer) => (StatusCode::OK, Some(answer), None),
@@ -71,6 +75,7 @@ pub async fn draw(
     let screen = match page(browser, index)?.draw(&mut call, &visit).await {
         Ok(Drawn::Screen(screen)) => screen,
         Ok(Drawn::Download(download)) => return call.close().await.map(|()| attachment(download)),
+        Err(refusal) if is_for_a_program => return Err(refusal),
         Err(refusal)
             if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
         {

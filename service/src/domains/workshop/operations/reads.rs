@@ -228,9 +228,11 @@ pub async fn find_parts(
 
 /// Every word must be in the name, in any order. A plural finds the singular too.
 pub async fn search(tx: &mut Tx, query: &Label, paging: &Paging) -> Result<FoundParts> {
-    let singular = |key: String| match key.strip_suffix("es").or(key.strip_suffix('s')) {
-        Some(stem) if stem.len() >= 3 => stem.to_owned(),
-        _ => key,
+    let singular = |key: String| {
+        let stem = ["ies", "es", "s"]
+            .iter()
+            .find_map(|ending| key.strip_suffix(ending).filter(|stem| stem.len() >= 3));
+        stem.unwrap_or(&key).to_owned()
     };
     let keys = query.split_whitespace().map(match_key).map(singular).collect();
     let rows =

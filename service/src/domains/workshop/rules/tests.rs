@@ -80,6 +80,10 @@ fn stashing_again_moves_the_part_and_names_the_old_place() {
         said(2, "brass screws", "tin", true),
         "Stashed 2 brass screws in “tin”, as well as “jar”."
     );
+    assert_eq!(
+        said(3, "brass screws", "tin", true),
+        "Stashed 3 brass screws in “tin” (the count there was 2), as well as “jar”."
+    );
     assert_eq!(said(0, "brass screws", "TIN", true), "Took brass screws out of “tin”.");
     assert_eq!(said(0, "brass screws", "anywhere", false), "Took brass screws out of “jar”.");
     assert_eq!(bench.stash(0, "brass screws", "jar", false).unwrap_err().code, "not_found");

@@ -61,7 +61,7 @@ impl Project {
                 };
                 let part =
                     Part { id, name: stash.name.into(), location: stash.location.into(), quantity };
-                (stashed(&part, &replaced, &kept), Some(part), spent.collect())
+                (stashed(&part, here.first(), &replaced, &kept), Some(part), spent.collect())
             }
         };
         self.parts_total = self.parts_total.saturating_sub(removed.len());
@@ -99,13 +99,17 @@ impl Part {
     }
 }
 
-fn stashed(part: &Part, replaced: &[Part], kept: &[Part]) -> String {
+fn stashed(part: &Part, before: Option<&Part>, replaced: &[Part], kept: &[Part]) -> String {
+    let recounted = before.filter(|before| before.quantity != part.quantity);
+    let recounted = recounted
+        .map(|before| format!(" (the count there was {})", before.quantity))
+        .unwrap_or_default();
     let others = match (replaced, kept) {
         ([], []) => String::new(),
         ([], kept) => format!(", as well as {}", places(kept)),
         (replaced, _) => format!(", instead of {}", places(replaced)),
     };
-    format!("Stashed {} in {}{others}.", part.counted(), part.place())
+    format!("Stashed {} in {}{recounted}{others}.", part.counted(), part.place())
 }
 
 fn taken_off(stash: &Stash, removed: &[Part]) -> Result<String> {
