@@ -33,6 +33,15 @@ impl Catalogue {
         self.operations.iter().map(|listed| &listed.operation).find(|each| each.about.name == name)
     }
 
+    /// The most that any request may have, for when its operation is not known until it is read.
+    pub fn largest_size_limit(&self) -> usize {
+        self.operations
+            .iter()
+            .map(|listed| listed.operation.about.size_limit)
+            .max()
+            .unwrap_or_default()
+    }
+
     /// Every tool, or one domain's together with those of the workspace as a whole.
     pub fn tools(&self, only: Option<&Domain>) -> impl Iterator<Item = &Operation> {
         let in_reach = move |listed: &&Listed| match (only, listed.domain) {

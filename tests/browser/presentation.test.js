@@ -27,6 +27,24 @@ async function* everyPage(page) {
   await page.getByLabel("Assistant's name").fill("Helper");
   await press(page, "Create token");
   yield "new token";
+
+  await page.goto("/briefings");
+  yield "no briefings";
+  await press(page, "Try a fictional briefing");
+  const briefing = page.url();
+  yield "new briefing";
+  for (const step of ["take over", "check programme", "check venue", "check people", "write the draft"]) {
+    await press(page, `One step: ${step}`);
+  }
+  const sources = ["/briefings/sources/venue#line-2", "/briefings/sources/venue/edit", "/briefings/new-source"];
+  for (const path of ["/briefings", ...sources, `${briefing}/edit`, `${briefing}/print`, briefing, `${briefing}/review`]) {
+    await page.goto(path);
+    yield path;
+  }
+  await press(page, "Confirm this draft");
+  yield "confirmed";
+  await page.goto(`${briefing}/print`);
+  yield "print view";
 }
 
 for (const [colorScheme, width] of [["light", 320], ["dark", 1280]]) {

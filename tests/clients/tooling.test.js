@@ -28,11 +28,11 @@ for (const [mode, protocol] of [["auto", "2026-07-28"], ["legacy", "2025-11-25"]
   });
 }
 
-for (const path of ["/mcp", "/mcp/workshop"]) {
+for (const path of ["/mcp", "/mcp/workshop", "/mcp/briefings"]) {
   test(`the Inspector's strict lint has nothing to say of ${path}`, async () => {
     const args = ["--cli", server.url + path, "--transport", "http", "--method", "tools/list", "--strict"];
     const { stdout, stderr } = await run("node_modules/.bin/mcp-inspector", ...args);
-    assert.ok(JSON.parse(stdout).tools.some((tool) => tool.name === "stash_part"));
+    assert.ok(JSON.parse(stdout).tools.some((tool) => tool.name === "open_workbench"));
     assert.equal(stderr, "");
   });
 }

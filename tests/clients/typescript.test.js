@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { CLIENTS, connect } from "../support/assistant.js";
+import { CLIENTS, briefingRunner, connect } from "../support/assistant.js";
 import { Server, newToken } from "../support/server.js";
 
 let server;
@@ -40,6 +40,14 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       assert.equal((await call("open_workbench")).url, `${server.url}/`);
       const replay = await call("create_project", creation);
       assert.deepEqual([replay.replayed, replay.project, replay.original_result.project], [true, briefing.project, project]);
+      const { source } = await call("save_source", { title: "Rota", text: "Lead: Ana", request_id: crypto.randomUUID() });
+      const runner = briefingRunner(call, "Ada", await call("start_briefing", { request_id: crypto.randomUUID() }));
+      await runner.takeOver();
+      assert.equal((await runner.work("check_next_source")).checked, source.id);
+      const { digest } = (await runner.work("prepare_briefing")).briefing.draft;
+      await runner.write("confirm_briefing", { digest });
+      await runner.write("withdraw_permission");
+      assert.equal((await call("read_workshop", { source_id: source.id })).source.facts[0].value, "Ana");
       assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
     });
 

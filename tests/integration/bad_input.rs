@@ -98,7 +98,10 @@ async fn a_body_over_256_kb_is_refused_however_it_is_sent() {
         let mut socket =
             tokio::net::TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
         socket
-            .write_all(format!("POST /mcp HTTP/1.1\r\nhost: localhost\r\n{rest}").as_bytes())
+            .write_all(
+                format!("POST /api/v1/list_projects HTTP/1.1\r\nhost: localhost\r\n{rest}")
+                    .as_bytes(),
+            )
             .await
             .unwrap();
         let mut start = [0; 12];
@@ -126,7 +129,9 @@ async fn markup_stays_text_on_every_page_and_in_every_file() {
         owner.fill(&project.path(), "#command", &[("_command", MARKUP)]).await,
     ];
     for page in Catalogue::gather().pages {
-        let request = owner.request(Method::GET, &page.path.replace("{id}", id));
+        let request = owner
+            .request(Method::GET, &page.path.replace("{id}", id))
+            .header("accept", "text/html");
         pages.push(owner.send(request.query(&[("query", MARKUP)])).await);
     }
     for page in pages.iter().filter(|page| page.header("content-type").starts_with("text/html")) {

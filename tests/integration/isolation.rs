@@ -28,7 +28,18 @@ impl Furnished {
             .dump(&format!("{} AND tableoid <> 'history'::regclass", rows_of(&owner)))
             .await;
         let words = rows.split(|c: char| !c.is_ascii_hexdigit() && c != '-');
-        Self { owner, ids: words.filter(|word| word.len() == 36).map(str::to_owned).collect() }
+        let mut ids: BTreeSet<_> =
+            words.filter(|word| word.len() == 36).map(str::to_owned).collect();
+        let readable = "SELECT table_name::text FROM information_schema.columns
+                        WHERE table_schema = 'public' AND column_name = 'id' AND data_type = 'text'";
+        for table in app.database.texts(readable).await {
+            ids.extend(
+                app.database
+                    .texts(format!("SELECT id FROM {table} WHERE {}", rows_of(&owner)))
+                    .await,
+            );
+        }
+        Self { owner, ids }
     }
 }
 
@@ -37,11 +48,15 @@ fn rows_of(owner: &Client) -> String {
 }
 
 fn is_id(schema: &Value) -> bool {
-    schema["format"] == "uuid" || schema["items"]["format"] == "uuid"
+    ["uuid", "slug"]
+        .iter()
+        .any(|format| schema["format"] == *format || schema["items"]["format"] == *format)
 }
 
 fn plausible(schema: &Value, id: &str) -> Value {
     match schema["type"].as_str().unwrap() {
+        // A readable id cannot even be read as a UUID, so a new one stands in for it.
+        "string" if schema["format"] == "uuid" && id.len() != 36 => new_id().into(),
         "string" if is_id(schema) => id.into(),
         "string" => schema["enum"].get(0).cloned().unwrap_or_else(|| new_id().into()),
         "integer" => schema["minimum"].as_i64().unwrap_or(0).max(1).into(),
@@ -120,8 +135,13 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
                 .iter()
                 .flatten()
             {
+                // Every sample has the same readable ids, so those are tried from an empty workspace.
+                let empty = app.owner().await.via(caller.via);
                 for foreign in &theirs.ids {
-                    for other_id in [&own_id, foreign] {
+                    let furnished = [(caller, &own_id), (caller, foreign)]
+                        .into_iter()
+                        .filter(|_| !scout.ids.contains(foreign));
+                    for (caller, other_id) in furnished.chain([(&empty, foreign)]) {
                         let code =
                             outcome(caller, operation, input(operation, field, foreign, other_id))
                                 .await;
@@ -132,7 +152,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
             fields_tried += 1;
         }
     }
-    assert!(fields_tried >= 16, "only {fields_tried} id fields were found");
+    assert!(fields_tried >= 30, "only {fields_tried} id fields were found");
     assert_eq!(app.database.dump(&rows_of(&theirs.owner)).await, before);
 }
 
@@ -146,7 +166,7 @@ async fn every_page_given_another_workspaces_ids_is_not_found() {
         let mut opens_for_its_owner = false;
         for id in &theirs.ids {
             let path = path.replace("{id}", id);
-            opens_for_its_owner |= theirs.owner.get(&path).await.status == 200;
+            opens_for_its_owner |= theirs.owner.get(&path).await.status != 404;
             assert_eq!(mine.get(&path).await.status, 404, "{path}");
         }
         assert!(opens_for_its_owner, "no sample has an id that fits {path}");

@@ -2,6 +2,7 @@
 
 mod access;
 mod bad_input;
+mod briefings;
 mod contract;
 mod isolation;
 mod lifecycle;

@@ -37,3 +37,17 @@ export async function connect(url, token, kind = CLIENTS["@modelcontextprotocol/
 
   return { client, transport, tools, call, change };
 }
+
+/** A runner of one briefing. It reads the newest revision before each write. */
+export function briefingRunner(call, runner, { briefing: { id } }) {
+  let token;
+  async function write(name, input = {}) {
+    const { revision } = (await call("read_workshop", { briefing_id: id })).briefing;
+    return call(name, { briefing_id: id, expected_revision: revision, request_id: crypto.randomUUID(), ...input });
+  }
+  return {
+    write,
+    takeOver: async () => (token = (await write("take_over", { runner })).lease_token),
+    work: (name) => write(name, { lease_token: token }),
+  };
+}

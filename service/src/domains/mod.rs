@@ -1,5 +1,6 @@
 //! The kinds of work that a workspace holds. No domain imports another.
 
+mod briefings;
 pub mod samples;
 mod workshop;
 
@@ -9,7 +10,7 @@ use crate::kernel::{Call, Operation, Result};
 use crate::view::{Page, Visit};
 
 /// A new domain is a new folder and one more entry here.
-pub static DOMAINS: &[Domain] = &[workshop::DOMAIN];
+pub static DOMAINS: &[Domain] = &[workshop::DOMAIN, briefings::DOMAIN];
 
 /// All that the application knows of a domain.
 pub struct Domain {

@@ -36,7 +36,7 @@ async fn load_sample(
     call: &mut Call,
     Which { domain: Named(domain) }: Which,
 ) -> Result<Reply<Loaded>> {
-    call.tx.lock_workspace().await?;
+    call.lock_workspace().await?;
     let path = (domain.load_sample)(call).await?;
     Ok(Reply::new(format!("The fictional {} sample is ready.", domain.title), Loaded { path }))
 }
@@ -51,7 +51,7 @@ async fn remove_sample(
     call: &mut Call,
     Which { domain: Named(domain) }: Which,
 ) -> Result<Reply<Removed>> {
-    call.tx.lock_workspace().await?;
+    call.lock_workspace().await?;
     if !(domain.remove_sample)(call).await? {
         return Ok(Reply::new(
             format!("There is no {} sample to remove.", domain.title),

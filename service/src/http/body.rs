@@ -7,23 +7,20 @@ use serde_json::Value;
 
 use crate::kernel::{Fields, Kind, Refusal, Result};
 
-const LIMIT: usize = 256 * 1024;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub async fn read(request: &HttpRequest, payload: Payload) -> Result<Bytes> {
+pub async fn read(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Bytes> {
     let declared =
         text_of(request, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
-    if declared.is_some_and(|length| length > LIMIT) {
-        return Err(too_large());
-    }
-    match payload.to_bytes_limited(LIMIT).await {
+    check_size(declared.unwrap_or_default(), limit)?;
+    match payload.to_bytes_limited(limit).await {
         // Windows tools put one before the JSON that they save.
         Ok(Ok(body)) if body.starts_with(BYTE_ORDER_MARK) => {
             Ok(body.slice(BYTE_ORDER_MARK.len()..))
         }
         Ok(Ok(body)) => Ok(body),
         Ok(Err(_)) => Err(Refusal::unreadable("The request's body did not arrive whole.")),
-        Err(_) => Err(too_large()),
+        Err(_) => Err(too_large(limit)),
     }
 }
 
@@ -49,10 +46,14 @@ pub fn to_fields(pairs: impl IntoIterator<Item = (String, String)>) -> Fields {
     fields
 }
 
-fn too_large() -> Refusal {
+pub fn check_size(size: usize, limit: usize) -> Result<()> {
+    if size <= limit { Ok(()) } else { Err(too_large(limit)) }
+}
+
+fn too_large(limit: usize) -> Refusal {
     let message = format!(
         "The request is over {} KB, so nothing was saved. Send it in smaller pieces.",
-        LIMIT / 1024
+        limit / 1024
     );
-    Refusal::new(Kind::TooLarge, "too_large", message).with("limit", LIMIT)
+    Refusal::new(Kind::TooLarge, "too_large", message).with("limit", limit)
 }

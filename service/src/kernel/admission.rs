@@ -34,7 +34,15 @@ pub(super) async fn admit(
         interface: presented.interface,
     };
     let workspace = Workspace::from_row(&row)?;
-    let call = Call::new(kernel, tx, mode, caller, workspace, row.try_get("caller_last_used_at")?);
+    let call = Call::new(
+        kernel,
+        presented,
+        tx,
+        mode,
+        caller,
+        workspace,
+        row.try_get("caller_last_used_at")?,
+    );
     let receipt = Receipt::from_joined(&row)?;
     let found: Option<bool> = row.try_get("opening_found")?;
     Ok(Admitted { call, receipt, opened: found.and(Some(row)) })
@@ -48,6 +56,7 @@ fn statement(presented: &Presented, request_id: Option<&RequestId>, opening: Opt
                 c.last_used_at AS caller_last_used_at,
                 w.workspace_id, w.name AS workspace_name, w.time_zone AS workspace_time_zone,
                 w.owned AS workspace_owned, w.written AS workspace_written,
+                w.relay_approvals AS workspace_relay_approvals,
                 r.fingerprint AS receipt_fingerprint, r.result AS receipt_result,
                 opening.*
          FROM (SELECT * FROM credentials WHERE workspace_id = $1 AND key_hash = $2) AS c

@@ -6,7 +6,9 @@ use chrono::TimeDelta;
 
 use super::admission::admit;
 use super::history::{self, Event};
-use super::{Caller, Instant, Kernel, Mode, Presented, Result, Sql, Tx, Workspace};
+use super::{
+    Caller, Id, Instant, Interface, Kernel, Key, Mode, Presented, Result, Sql, Tx, Workspace,
+};
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
 const USE_NOTED_EVERY: TimeDelta = TimeDelta::minutes(10);
@@ -19,6 +21,7 @@ pub struct Call {
     /// Read once the opening query holds its locks, so a record's changes are stamped in order.
     pub now: Instant,
     kernel: Arc<Kernel>,
+    key: Key,
     mode: Mode,
     last_used: Option<Instant>,
     events: Vec<Event>,
@@ -32,6 +35,7 @@ impl Call {
 
     pub(super) fn new(
         kernel: &Arc<Kernel>,
+        presented: &Presented,
         tx: Tx,
         mode: Mode,
         caller: Caller,
@@ -39,12 +43,40 @@ impl Call {
         last_used: Option<Instant>,
     ) -> Self {
         let (kernel, now) = (Arc::clone(kernel), kernel.clock.now());
-        Self { tx, caller, workspace, now, kernel, mode, last_used, events: Vec::new() }
+        Self {
+            tx,
+            caller,
+            workspace,
+            now,
+            kernel,
+            key: presented.key.clone(),
+            mode,
+            last_used,
+            events: Vec::new(),
+        }
     }
 
     /// The full address of one of this server's paths.
     pub fn link(&self, path: &str) -> String {
         self.kernel.public_url.join(path)
+    }
+
+    /// A secret that belongs to this caller and that record, and is the same each time. So it can
+    /// be handed out again on a retry without being stored. Pages get other secrets than programs
+    /// do, so a page never shows one that a program was given.
+    pub fn secret_for<T>(&self, record: Id<T>) -> String {
+        let on_page = u8::from(self.caller.interface == Interface::Web);
+        self.key.derive(&[record.uuid().as_bytes().as_slice(), &[on_page]].concat())
+    }
+
+    /// Reads the time again, after waiting for a lock that the opening query did not take.
+    pub fn look_at_clock(&mut self) {
+        self.now = self.kernel.clock.now();
+    }
+
+    /// Takes [the workspace's lock](Tx::lock_workspace), and then the time.
+    pub async fn lock_workspace(&mut self) -> Result<()> {
+        self.tx.lock_workspace().await.map(|()| self.look_at_clock())
     }
 
     /// Puts a change in the history. Open pages hear of it once it is committed.

@@ -81,4 +81,7 @@ pub struct Workspace {
     /// Whether it has ever had a write. Only one that has not is swept.
     #[sqlx(rename = "workspace_written")]
     pub written: bool,
+    /// Whether an assistant may pass on the person's spoken yes.
+    #[sqlx(rename = "workspace_relay_approvals")]
+    pub relay_approvals: bool,
 }

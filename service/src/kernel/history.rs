@@ -7,7 +7,11 @@ use uuid::Uuid;
 use super::paging::Before;
 use super::{Caller, Id, Instant, Interface, Result, Role, Sql, Tx};
 
+/// The action of an entry that notes a refusal.
+pub(super) const REFUSED: &str = "refused";
+
 /// A change, as the code that made it describes it. The kernel adds who, when and how.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     subject: Option<Uuid>,
     description: String,
@@ -31,7 +35,7 @@ pub struct Entry {
     #[serde(skip)]
     id: Id<Entry>,
     pub at: Instant,
-    /// The operation's name.
+    /// The operation's name, or "refused".
     pub action: String,
     pub description: String,
     #[sqlx(flatten)]
@@ -104,6 +108,14 @@ pub async fn of<T>(
 ) -> Result<Vec<Entry>> {
     let query = Sql::new(newest_entries_where!("subject_id = $5"));
     tx.all(query.bind(at).bind(id).bind(rows).bind(subject.uuid())).await
+}
+
+/// Whether the event's record has had so many refusals in a row that one more would be noise.
+pub(super) async fn has_enough_refusals(tx: &mut Tx, event: &Event) -> Result<bool> {
+    const IN_A_ROW: u8 = 5;
+    let subject = Id::<()>::from_uuid(event.subject.unwrap_or_default());
+    let newest = of(tx, subject, Before::default(), IN_A_ROW.into()).await?;
+    Ok(newest.iter().filter(|entry| entry.action == REFUSED).count() == usize::from(IN_A_ROW))
 }
 
 /// Deletes a record's entries along with the record, since they quote it.

@@ -37,6 +37,12 @@ impl<T> Id<T> {
     }
 }
 
+/// A record of which only the id is wanted, as when a replay reads a stored result.
+#[derive(Deserialize)]
+pub struct Identified<I> {
+    pub id: I,
+}
+
 // These are written out because deriving them would demand the same of `T`.
 
 impl<T> Clone for Id<T> {

@@ -42,6 +42,16 @@ impl Key {
         Sha256::digest(self.secret).into()
     }
 
+    /// A further secret that only this key's holder can have, and that says nothing of the key.
+    pub(super) fn derive(&self, purpose: &[u8]) -> String {
+        hex::encode(
+            Sha256::new_with_prefix(b"derived")
+                .chain_update(self.secret)
+                .chain_update(purpose)
+                .finalize(),
+        )
+    }
+
     /// Not `Display`, so that a key never slips into a message or a log by accident.
     pub fn reveal(&self) -> String {
         format!("{PREFIX}{}_{}", self.workspace.uuid().simple(), hex::encode(self.secret))

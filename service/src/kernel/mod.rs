@@ -5,15 +5,18 @@
 //! way to the database.
 
 mod admission;
+pub mod approvals;
 mod call;
 mod caller;
 mod changes;
 mod clock;
 mod database;
+mod digest;
 pub mod history;
 mod id;
 pub mod input;
 mod key;
+mod named;
 mod operation;
 pub mod paging;
 mod pipeline;
@@ -33,8 +36,10 @@ pub use caller::{
 pub use changes::{Changes, Subscription};
 pub use clock::{Clock, Instant};
 pub use database::Database;
-pub use id::Id;
+pub use digest::Digest;
+pub use id::{Id, Identified};
 pub use key::Key;
+pub use named::Named;
 pub use operation::{Audience, Declaration, Effect, Fields, Operation, Reply};
 pub use pipeline::invoke;
 pub use public_url::PublicUrl;

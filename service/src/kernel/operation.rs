@@ -80,9 +80,13 @@ pub struct Declaration {
     pub description: &'static str,
     pub effect: Effect,
     pub audience: Audience,
-    /// A field of the result that is shown once and kept out of the receipt.
+    /// A field of the input or the result that is kept out of the receipt and its fingerprint.
     pub secret: Option<&'static str>,
+    /// The most bytes that a request for it may have.
+    pub size_limit: usize,
     needs_request_id: bool,
+    /// Fields, and the other names that they go by.
+    aliases: Vec<(&'static str, &'static str)>,
     pub(super) refresh: Option<Refresh>,
 }
 
@@ -95,6 +99,8 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub const USUAL_SIZE_LIMIT: usize = 256 * 1024;
+
     pub fn declare(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
         let audience = Audience::Tool;
         Declaration {
@@ -103,7 +109,9 @@ impl Operation {
             effect,
             audience,
             secret: None,
+            size_limit: Self::USUAL_SIZE_LIMIT,
             needs_request_id: false,
+            aliases: vec![("expected_revision", "revision")],
             refresh: None,
         }
     }
@@ -135,6 +143,15 @@ impl Declaration {
 
     pub fn with_secret(self, field: &'static str) -> Self {
         Self { secret: Some(field), ..self }
+    }
+
+    pub fn taking_up_to(self, size_limit: usize) -> Self {
+        Self { size_limit, ..self }
+    }
+
+    pub fn also_spelled(mut self, field: &'static str, alias: &'static str) -> Self {
+        self.aliases.push((field, alias));
+        self
     }
 
     /// Brings a retry's answer up to date. `refresh` is handed what it needs of the first
@@ -213,7 +230,7 @@ impl Declaration {
             Err(error) => Err(Refusal::unreadable(format!("The input cannot be read: {error}."))),
         });
         Operation {
-            shape: Shape::of(&input_schema),
+            shape: Shape::of(&input_schema, &self.aliases),
             about: self,
             input_schema,
             output_schema,

@@ -86,7 +86,29 @@ pub struct Budget(usize);
 
 impl Budget {
     pub fn beside(fixed: &impl Serialize) -> Self {
-        Self(BYTES_PER_RESULT.saturating_sub(weight(fixed)))
+        let mut budget = Self(BYTES_PER_RESULT);
+        budget.spend(fixed);
+        budget
+    }
+
+    /// Half the room, since a replay holds a write's result twice.
+    pub fn of_a_write() -> Self {
+        Self(BYTES_PER_RESULT / 2 - 2_000)
+    }
+
+    pub fn spend(&mut self, on: &impl Serialize) {
+        self.0 = self.0.saturating_sub(weight(on));
+    }
+
+    /// Splits `text` into what fits and the rest.
+    pub fn fit_text<'a>(&mut self, text: &'a str) -> (&'a str, &'a str) {
+        let cost = |c: char| match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => 6,
+            _ if c.is_control() => 13,
+            _ => 2 * c.len_utf8(),
+        };
+        let overflows = |c| self.0.checked_sub(cost(c)).map(|left| self.0 = left).is_none();
+        text.split_at(text.find(overflows).unwrap_or(text.len()))
     }
 
     /// Cuts `items` down to what fits, and says whether any were cut.

@@ -12,7 +12,7 @@ use super::admission::{Admitted, admit};
 use super::operation::{Run, WriteExtras, to_fields};
 use super::receipts::{self, Fingerprint, RequestId};
 use super::{
-    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Presented, Refusal, Result, Sql,
+    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Presented, Refusal, Result, Sql, history,
 };
 
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
@@ -56,28 +56,47 @@ impl Invocation<'_> {
             Err(refusal) => return self.admit(None, None).await.and(Err(refusal)),
         };
         let retry = request.retry.clone();
-        match (self.attempt(request).await, retry) {
-            // Retries can queue on a lock together. Those behind the first saw no receipt going
-            // in, and are then refused by the very change that they asked for.
-            (Err(refusal), Some(retry))
+        match self.attempt(request).await {
+            Err(refusal)
                 if matches!(refusal.kind, Kind::Conflict | Kind::NotFound | Kind::Invalid) =>
             {
-                let Admitted { call, receipt, .. } = self.admit(Some(&retry.id), None).await?;
-                self.replay(call, receipt.ok_or(refusal)?.redeem(retry.fingerprint)?).await
+                self.reconsider(refusal, retry).await
             }
-            (outcome, _) => outcome,
+            outcome => outcome,
         }
+    }
+
+    /// Retries can queue on a lock together. Those behind the first saw no receipt going in, and are
+    /// then refused by the very change that they asked for. This is a new transaction, so nothing
+    /// that the refused one did is kept along with a note.
+    async fn reconsider(&self, mut refusal: Refusal, retry: Option<Retry>) -> Result<Fields> {
+        if retry.is_none() && refusal.note.is_none() {
+            return Err(refusal);
+        }
+        let Admitted { mut call, receipt, .. } =
+            self.admit(retry.as_ref().map(|retry| &retry.id), None).await?;
+        if let Some((receipt, retry)) = receipt.zip(retry) {
+            return self.replay(call, receipt.redeem(retry.fingerprint)?).await;
+        }
+        if let Some(note) = refusal.note.take() {
+            call.lock_workspace().await?;
+            if !history::has_enough_refusals(&mut call.tx, &note).await? {
+                call.record(*note);
+                call.finish(history::REFUSED).await?;
+            }
+        }
+        Err(refusal)
     }
 
     fn read(&self, input: Value) -> Result<Request> {
         let mut fields = self.operation.shape.tidy(input)?;
         let id = fields.shift_remove("request_id").map(serde_json::from_value).transpose();
-        let input = Value::Object(fields);
+        let about = &self.operation.about;
         let retry = id.map_err(Refusal::internal)?.map(|id| Retry {
             id,
-            fingerprint: Fingerprint::of(self.operation.about.name, &input),
+            fingerprint: Fingerprint::of(about.name, &fields, about.secret),
         });
-        let (opening, run) = (self.operation.prepare)(&input)?;
+        let (opening, run) = (self.operation.prepare)(&fields.into())?;
         Ok(Request { retry, opening, run })
     }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Fields;
+use super::history::Event;
 
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -38,12 +39,21 @@ pub struct Refusal {
     advice: Option<&'static str>,
     pub problems: Vec<Problem>,
     details: Vec<(&'static str, Value)>,
+    pub(super) note: Option<Box<Event>>,
 }
 
 impl Refusal {
     pub fn new(kind: Kind, code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, code, message, advice: None, problems: Vec::new(), details: Vec::new() }
+        Self {
+            kind,
+            code,
+            message,
+            advice: None,
+            problems: Vec::new(),
+            details: Vec::new(),
+            note: None,
+        }
     }
 
     /// A rule said no, given the state that the record is in.
@@ -117,6 +127,12 @@ impl Refusal {
     pub fn with(mut self, name: &'static str, detail: impl Serialize) -> Self {
         self.details.push((name, serde_json::json!(detail)));
         self
+    }
+
+    /// Has the history note the refusal, though nothing else is stored.
+    #[must_use]
+    pub fn noting(self, event: Event) -> Self {
+        Self { note: Some(Box::new(event)), ..self }
     }
 
     /// The refusal as programs see it, over HTTP and MCP alike.

@@ -8,6 +8,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
+const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// Trimmed text of 1 to `MAX` characters, with no control character but tabs and line ends.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -54,7 +56,7 @@ impl<const MAX: usize> JsonSchema for Text<MAX> {
 }
 
 pub(super) fn check(text: &str, min: usize, max: usize) -> Result<(), String> {
-    match text.chars().find(|c| c.is_control() && !matches!(c, '\t' | '\n' | '\r')) {
+    match text.chars().find(|c| c.is_control() && *c != '\t' && !LINE_ENDS.contains(c)) {
         Some('\0') => return Err("must not contain a NUL character".into()),
         Some(control) => {
             let code = u32::from(control);
@@ -68,6 +70,13 @@ pub(super) fn check(text: &str, min: usize, max: usize) -> Result<(), String> {
         length if length > max => Err(format!("must have at most {max} characters, not {length}")),
         _ => Ok(()),
     }
+}
+
+/// The lines of a text with any line ending, and without its byte-order mark.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let text = text.trim_start_matches('\u{feff}');
+    let text = text.strip_suffix("\r\n").or(text.strip_suffix(LINE_ENDS)).unwrap_or(text);
+    text.split("\r\n").flat_map(|piece| piece.split(LINE_ENDS))
 }
 
 /// The same for two spellings that differ only in case, spacing or Unicode composition.
@@ -99,6 +108,11 @@ pub fn excerpt(text: &str, max: usize) -> String {
 /// An excerpt in quotation marks.
 pub fn quoted(text: &str) -> String {
     format!("“{}”", excerpt(text, 120))
+}
+
+/// A title as it is spoken: a sample always says that it is one.
+pub fn named(title: &str, sample: bool) -> String {
+    format!("{}{}", quoted(title), if sample { " (sample)" } else { "" })
 }
 
 /// "1 step", "2 steps".

@@ -38,7 +38,8 @@ impl Tx {
     }
 
     /// Holds a write back until the next read or the commit, when all that wait go out as one
-    /// statement. Two writes that wait together must not change the same row.
+    /// statement. Two writes that wait together must not change the same row, and a row
+    /// must be staged before any that refers to it.
     pub fn stage(&mut self, write: Sql) {
         self.staged.push(write);
     }
@@ -91,8 +92,11 @@ impl Tx {
     }
 
     async fn flush(&mut self) -> Result<()> {
-        if !self.staged.is_empty() {
-            let writes = Sql::together(std::mem::take(&mut self.staged));
+        // In bounded batches, so that touching many records makes no giant statement.
+        const WRITES_PER_STATEMENT: usize = 24;
+        let mut staged = std::mem::take(&mut self.staged).into_iter().peekable();
+        while staged.peek().is_some() {
+            let writes = Sql::together(staged.by_ref().take(WRITES_PER_STATEMENT).collect());
             writes.into_query(self.workspace)?.execute(&mut *self.inner).await?;
         }
         Ok(())

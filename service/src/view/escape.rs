@@ -26,11 +26,15 @@ pub fn csv_cell(text: &str) -> String {
 }
 
 /// The letters and digits of `title`, fit for any file system.
-pub fn file_stem(title: &str) -> String {
+pub fn file_stem(title: &str, sample: bool) -> String {
     let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String =
         words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
-    if stem.is_empty() { "carryover".into() } else { stem }
+    format!(
+        "{}{}",
+        if sample { "sample-" } else { "" },
+        if stem.is_empty() { "carryover" } else { &stem }
+    )
 }
 
 #[cfg(test)]
@@ -69,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_file_name_holds_no_path_or_quote() {
-        assert_eq!(file_stem("../Vélo \"rouge\"\r\n"), "vélo-rouge");
-        assert_eq!(file_stem("🔩"), "carryover");
+        assert_eq!(file_stem("../Vélo \"rouge\"\r\n", false), "vélo-rouge");
+        assert_eq!(file_stem("🔩", true), "sample-carryover");
     }
 }

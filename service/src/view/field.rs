@@ -25,6 +25,7 @@ enum Control {
     Number,
     Lines(u8),
     Checkbox,
+    File,
     /// Values and their labels.
     Choice(Vec<(String, String)>),
 }
@@ -66,6 +67,10 @@ impl Field {
 
     pub fn checkbox(self) -> Self {
         Self { control: Control::Checkbox, ..self }
+    }
+
+    pub fn file(self) -> Self {
+        Self { control: Control::File, ..self }
     }
 
     pub fn choice(self, options: Vec<(String, String)>) -> Self {

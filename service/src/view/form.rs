@@ -76,7 +76,16 @@ impl Forms {
             self.returned.as_ref().filter(|each| each.submission.get("_form") == Some(&id));
         self.redrawn.set(self.redrawn.get() || returned.is_some());
         let fixed = vec![("request_id", Uuid::new_v4().to_string())];
-        Form { forms: self, id, operation, next: None, fixed, returned }
+        Form {
+            forms: self,
+            id,
+            operation,
+            next: None,
+            takes_files: false,
+            shows_result: false,
+            fixed,
+            returned,
+        }
     }
 
     /// A form whose one field, `_command`, the page's grammar turns into an operation.
@@ -120,7 +129,9 @@ pub struct Form<'a> {
     forms: &'a Forms,
     id: String,
     operation: &'static str,
-    next: Option<&'static str>,
+    next: Option<String>,
+    takes_files: bool,
+    shows_result: bool,
     fixed: Vec<(&'static str, String)>,
     returned: Option<&'a Returned>,
 }
@@ -138,8 +149,43 @@ impl Form<'_> {
     /// Where to go on success, if not back to the same page. `{/a/b}` stands for that part of
     /// the result.
     #[must_use]
-    pub fn leading_to(self, path: &'static str) -> Self {
-        Self { next: Some(path), ..self }
+    pub fn leading_to(self, path: impl Display) -> Self {
+        Self { next: Some(path.to_string()), ..self }
+    }
+
+    /// Draws the page with the result in hand, for one that no redirect could carry.
+    #[must_use]
+    pub fn showing_its_result(self) -> Self {
+        Self { shows_result: true, ..self }
+    }
+
+    /// A file chosen in the field `_file.{name}` becomes the argument `name`.
+    #[must_use]
+    pub fn with_files(self) -> Self {
+        Self { takes_files: true, ..self }
+    }
+
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.returned.map(|returned| &returned.refusal)
+    }
+
+    pub fn was_ticked(&self, name: &str, value: &str) -> bool {
+        self.returned.is_some_and(|returned| {
+            returned.submission.0.iter().any(|pair| (&*pair.0, &*pair.1) == (name, value))
+        })
+    }
+
+    /// The id for a group of checkboxes, to which the summary of problems can then link.
+    pub fn group(&self, name: &'static str, label: &str) -> String {
+        let id = format!("{}-{name}", self.id);
+        if self.was_refused() {
+            self.forms.redrawn_fields.borrow_mut().push(RedrawnField {
+                name,
+                label: label.into(),
+                id: id.clone(),
+            });
+        }
+        id
     }
 
     pub fn was_refused(&self) -> bool {
@@ -147,12 +193,12 @@ impl Form<'_> {
     }
 
     pub fn field(&self, name: &'static str, label: impl Display) -> Field {
-        let (id, label) = (format!("{}-{name}", self.id), label.to_string());
+        let label = label.to_string();
+        let id = self.group(name, &label);
         let Some(Returned { submission, refusal }) = self.returned else {
             return Field::new(id, name, label, None, None);
         };
-        let redrawn = RedrawnField { name, label: label.clone(), id: id.clone() };
-        self.forms.redrawn_fields.borrow_mut().push(redrawn);
+
         let problem = refusal.problems.iter().find(|problem| is_about(problem, name));
         let error = problem.map(|problem| in_words(problem, &label));
         Field::new(

@@ -3,10 +3,13 @@
 pub mod escape;
 mod field;
 mod form;
+mod history;
 mod page;
 mod times;
+pub mod upload;
 
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};
+pub use history::history_page;
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use times::Times;

@@ -73,7 +73,7 @@ async fn create_token(
     call: &mut Call,
     CreateToken { name }: CreateToken,
 ) -> Result<Reply<CreatedToken>> {
-    call.tx.lock_workspace().await?;
+    call.lock_workspace().await?;
     if store::credentials(&mut call.tx).await?.len() >= MAX_CREDENTIALS {
         let message =
             format!("A workspace has at most {MAX_CREDENTIALS} ways in. Revoke one first.");
@@ -124,7 +124,7 @@ struct Revocation {
 }
 
 async fn revoke_credential(call: &mut Call, revocation: Revocation) -> Result<Reply<Revocation>> {
-    call.tx.lock_workspace().await?;
+    call.lock_workspace().await?;
     let all = store::credentials(&mut call.tx).await?;
     let summary = format!("Revoked {}.", quoted(&revocable(&all, revocation.credential_id)?.name));
     store::delete_credential(&mut call.tx, revocation.credential_id);

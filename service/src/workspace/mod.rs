@@ -1,6 +1,7 @@
 //! The workspace itself: how one starts, who may enter it, and when an unused one goes.
 
 mod activity;
+mod approval_policy;
 pub mod claim;
 mod credentials;
 mod pages;
@@ -12,8 +13,12 @@ use crate::kernel::{Carrier, Id, Kernel, Key, Mode, Operation, Result, Role, Tx}
 pub use pages::pages;
 
 pub fn operations() -> Vec<Operation> {
-    let mut all =
-        vec![claim::open_workbench(), settings::update_workspace(), activity::list_history()];
+    let mut all = vec![
+        claim::open_workbench(),
+        settings::update_workspace(),
+        approval_policy::set_approval_policy(),
+        activity::list_history(),
+    ];
     all.extend(credentials::operations());
     all
 }

@@ -16,6 +16,12 @@ pub fn update_workspace(tx: &mut Tx, name: Option<String>, time_zone: Option<Str
     tx.stage(Sql::new(update).bind(name).bind(time_zone));
 }
 
+pub fn set_relay_approvals(tx: &mut Tx, relay: bool) {
+    tx.stage(
+        Sql::new("UPDATE workspaces SET relay_approvals = $2 WHERE workspace_id = $1").bind(relay),
+    );
+}
+
 pub fn insert_credential(
     tx: &mut Tx,
     key: &Key,

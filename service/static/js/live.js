@@ -16,6 +16,12 @@ function update(page, fresh) {
   const outdated = shielded.filter(
     (each) => !("final" in each.dataset) && basis(each) !== basis(fresh.querySelector(`[id="${each.id}"]`)),
   );
+  // Something under review is the whole page: nothing newer is shown beside it.
+  if (kept.some((each) => each.parentElement === page && !("final" in each.dataset))) {
+    page.dataset.version = fresh.dataset.version;
+    outdated.forEach(noteChange);
+    return;
+  }
   const focused = document.activeElement;
 
   Idiomorph.morph(page, fresh, {
@@ -31,22 +37,32 @@ function update(page, fresh) {
 }
 
 /**
- * @param {HTMLElement} page
  * @param {string} workspace
- * @returns {Promise<void>}
+ * @returns {Promise<Response>}
  */
-async function refresh(page, workspace) {
-  const response = await fetch(location.href, { headers: { accept: "text/html", "carryover-workspace": workspace } });
-  if (response.status >= 500) return;
+export function fetchPage(workspace) {
+  return fetch(location.href, { headers: { accept: "text/html", "carryover-workspace": workspace } });
+}
+
+/**
+ * Brings this page into line with a newer drawing of it, which is returned.
+ * @param {Response} response
+ * @returns {Promise<Document | undefined>}
+ */
+export async function showPage(response) {
+  if (response.status >= 500) return undefined;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const [freshPage, freshFooter] = [fresh.getElementById("page"), fresh.getElementById("footer")];
-  if (!freshPage || !freshFooter) return;
+  const [page, freshPage, footer, freshFooter] = ["page", "footer"].flatMap((id) =>
+    [document, fresh].map((each) => each.getElementById(id)),
+  );
+  if (!page || !freshPage || !footer || !freshFooter) return undefined;
 
   const isNews = freshPage.dataset.version !== page.dataset.version;
   document.title = fresh.title;
   update(page, freshPage);
-  Idiomorph.morph(/** @type {HTMLElement} */ (document.getElementById("footer")), freshFooter);
+  Idiomorph.morph(footer, freshFooter);
   if (isNews) document.getElementById("announcer")?.replaceChildren("The page was updated.");
+  return fresh;
 }
 
 /**
@@ -66,7 +82,7 @@ export function followChanges(page, workspace) {
     isRefreshing = true;
     while (isBehind) {
       isBehind = false;
-      await refresh(page, workspace).catch(() => {}); // The stream's next version tries again.
+      await fetchPage(workspace).then(showPage).catch(() => {}); // The stream's next version tries again.
     }
     isRefreshing = false;
   }

@@ -19,6 +19,6 @@ export function noteChange(shielded) {
     shielded instanceof HTMLFormElement
       ? "This changed while you were typing. What you typed is safe."
       : "This has changed since you opened the page. Reload to see it as it is now.";
-  // At the end, so that the field being typed in does not move.
+  // At the end, so that nothing being typed in or read moves.
   shielded.append(notice);
 }

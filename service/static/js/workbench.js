@@ -3,6 +3,7 @@
 import { wireButtons } from "./buttons.js";
 import { keepDrafts } from "./drafts.js";
 import { followChanges } from "./live.js";
+import { wireRunner } from "./runner.js";
 import { wireShortcuts } from "./shortcuts.js";
 
 /**
@@ -39,5 +40,6 @@ document.getElementById("troubles")?.focus();
 if (page && workspace) {
   keepDrafts(workspace);
   followChanges(page, workspace);
+  wireRunner(workspace);
   if ("wantsTimeZone" in page.dataset) offerTimeZone(workspace);
 }

@@ -60,7 +60,6 @@ fn download(
     media_type: &'static str,
     contents: Vec<u8>,
 ) -> Download {
-    let sample = if journal.project.sample { "sample-" } else { "" };
-    let file_name = format!("{sample}{}{ending}", escape::file_stem(&journal.project.title));
+    let file_name = escape::file_stem(&journal.project.title, journal.project.sample) + ending;
     Download { file_name, media_type, contents }
 }

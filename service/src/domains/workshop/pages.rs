@@ -12,10 +12,10 @@ use super::rules::{Label, Part, Project, Status};
 use super::views::{NumberedStep, PauseNote, Progress};
 use super::{export, grammar, store};
 use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::{ALL_ROWS, Before, Cursor};
+use crate::kernel::paging::{ALL_ROWS, Before};
 use crate::kernel::text::{counted, excerpt};
 use crate::kernel::{Call, Refusal, Result};
-use crate::view::{Form, Page, Screen, Visit, render};
+use crate::view::{Form, Page, Screen, Visit, history_page, render};
 
 pub fn all() -> Vec<Page> {
     vec![
@@ -182,24 +182,10 @@ async fn delete(call: &mut Call, visit: &Visit) -> Result<Screen> {
     Screen::new(format!("Delete {}", whole.title), &page)
 }
 
-#[derive(Template)]
-#[template(path = "workshop/history.html")]
-struct HistoryPage<'a> {
-    visit: &'a Visit,
-    project: Progress,
-    history: Vec<Entry>,
-    older: Option<Cursor>,
-}
-
 async fn whole_history(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let (whole, paging) =
-        (store::project(&mut call.tx, visit.id("project")?).await?, visit.paging());
-    let rows =
-        history::of(&mut call.tx, whole.id, paging.position()?.unwrap_or_default(), paging.rows())
-            .await?;
-    let (history, older) = paging.page(&(), rows, Entry::position);
-    let page = HistoryPage { visit, project: Progress::of(&whole), history, older };
-    Screen::new(format!("History of {}", whole.title), &page)
+    let Project { id, title, sample, .. } =
+        store::project(&mut call.tx, visit.id("project")?).await?;
+    history_page(call, visit, id, &title, sample, &format!("/workshop/{id}")).await
 }
 
 /// What the templates ask of a project.

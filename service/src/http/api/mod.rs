@@ -34,7 +34,7 @@ async fn call(
         )
     })?;
     let input = match *request.method() {
-        Method::POST => parse(&body::read(&request, payload).await?),
+        Method::POST => parse(&body::read(&request, payload, operation.about.size_limit).await?),
         _ if operation.is_write() => return Ok(wrong_method("POST")),
         Method::GET => Ok(body::to_fields(body::pairs(request.query_string().as_bytes())).into()),
         _ => return Ok(wrong_method("GET, POST")),

@@ -10,29 +10,35 @@ use rmcp::ErrorData;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::Tools;
 use crate::kernel::{Refusal, Result};
 
-/// As much of a JSON-RPC message as is needed to decide who may send it.
+/// As much of a JSON-RPC message as is needed to decide who may send it, and how large it may be.
 #[derive(Deserialize)]
 pub struct Envelope {
     method: String,
+    params: Option<Params>,
+}
+
+#[derive(Deserialize)]
+struct Params {
+    name: Option<String>,
 }
 
 impl Envelope {
     pub fn of(body: &[u8]) -> Result<Self, ErrorData> {
         let envelope =
             serde_json::from_slice(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"));
-        envelope.ok_or_else(|| match serde_json::from_slice::<IgnoredAny>(body) {
-            Err(error) => not_json(&error),
-            Ok(_) => not_a_request(),
-        })
+        envelope.ok_or_else(|| diagnose(body))
     }
 
     pub fn calls_a_tool(&self) -> bool {
         self.method == "tools/call"
+    }
+
+    pub fn tool(&self) -> Option<&str> {
+        self.params.as_ref()?.name.as_deref().filter(|_| self.calls_a_tool())
     }
 }
 
@@ -63,8 +69,7 @@ pub async fn forward(
 
     // This is how rmcp reports a body that it cannot read.
     if head.status == http::StatusCode::UNSUPPORTED_MEDIA_TYPE {
-        let cause = serde_json::from_slice::<serde_json::Value>(&body).err();
-        return Ok(malformed(&cause.as_ref().map_or_else(not_a_request, not_json)));
+        return Ok(malformed(&diagnose(&body)));
     }
     let mut response =
         HttpResponse::build(StatusCode::from_u16(head.status.as_u16()).map_err(Refusal::internal)?);
@@ -80,11 +85,10 @@ pub fn malformed(error: &ErrorData) -> HttpResponse {
         .json(serde_json::json!({ "jsonrpc": "2.0", "id": null, "error": error }))
 }
 
-fn not_json(error: &serde_json::Error) -> ErrorData {
-    ErrorData::parse_error(format!("The body is not valid JSON: {error}."), None)
-}
-
-fn not_a_request() -> ErrorData {
-    let message = "Send one JSON-RPC request at a time: an object with jsonrpc \"2.0\", id, method and params.";
-    ErrorData::invalid_request(message, None)
+fn diagnose(body: &[u8]) -> ErrorData {
+    const EXPECTED: &str = "Send one JSON-RPC request at a time: an object with jsonrpc \"2.0\", id, method and params.";
+    match serde_json::from_slice::<serde_json::Value>(body) {
+        Err(error) => ErrorData::parse_error(format!("The body is not valid JSON: {error}."), None),
+        Ok(_) => ErrorData::invalid_request(EXPECTED, None),
+    }
 }

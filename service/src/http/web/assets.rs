@@ -36,13 +36,22 @@ static ASSETS: &[Asset] = &[
     asset!(
         "workbench.css",
         CSS,
-        ["css/tokens.css", "css/base.css", "css/forms.css", "css/parts.css", "css/workshop.css"]
+        [
+            "css/tokens.css",
+            "css/base.css",
+            "css/forms.css",
+            "css/parts.css",
+            "css/ticket.css",
+            "css/workshop.css",
+            "css/briefings.css"
+        ]
     ),
     asset!("js/workbench.js", SCRIPT),
     asset!("js/buttons.js", SCRIPT),
     asset!("js/drafts.js", SCRIPT),
     asset!("js/live.js", SCRIPT),
     asset!("js/outdated.js", SCRIPT),
+    asset!("js/runner.js", SCRIPT),
     asset!("js/shortcuts.js", SCRIPT),
     asset!("vendor/idiomorph/idiomorph.min.js", SCRIPT),
     asset!("icon.svg", "image/svg+xml"),

@@ -35,7 +35,7 @@ async fn offer(browser: &Browser) -> Result<HttpResponse> {
 }
 
 pub async fn confirm(browser: Browser, payload: Payload) -> HttpResponse {
-    let submission = match browser.submission(payload).await {
+    let submission = match browser.plain_submission(payload).await {
         Ok(submission) => submission,
         Err(refusal) => return layout::refused(&refusal, None),
     };

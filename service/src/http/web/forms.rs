@@ -5,29 +5,38 @@ use actix_web::web::Payload;
 use serde_json::Value;
 
 use super::pages::{self, After};
-use super::{Browser, from_page, layout, see_other};
+use super::{Browser, from_page, layout, see_other, submission};
 use crate::http::body::to_fields;
 use crate::kernel::{self, Fields, Kind, Operation, Presented, Refusal, Result};
 use crate::view::{Returned, Submission};
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
-    let submission = match browser.submission(payload).await {
-        Ok(submission) => submission,
+    let (submission, verdict) = match submission::read(&browser, payload).await {
+        Ok(read) => read,
         Err(refusal) => return layout::refused(&refusal, None),
     };
-    match answer(&browser, index, &submission).await {
+    match answer(&browser, index, &submission, verdict).await {
         Ok(response) => response,
         Err(refusal) => pages::failed(&browser, &refusal, Some(&submission)).await,
     }
 }
 
-async fn answer(browser: &Browser, index: usize, submission: &Submission) -> Result<HttpResponse> {
+async fn answer(
+    browser: &Browser,
+    index: usize,
+    submission: &Submission,
+    verdict: Result<()>,
+) -> Result<HttpResponse> {
     // The workspace that the form was drawn for, even if another tab has switched since.
     let key =
         browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
     let presented = from_page(key);
-    let mut response = match run(browser, index, &presented, submission).await {
-        Ok((operation, result)) if operation.is_write() && operation.about.secret.is_none() => {
+    let outcome = match verdict {
+        Ok(()) => run(browser, index, &presented, submission).await,
+        Err(refusal) => Err(refusal),
+    };
+    let mut response = match outcome {
+        Ok((operation, result)) if operation.is_write() && submission.get("_show").is_none() => {
             see_other(&destination(browser.request.path(), submission, &result.into()))
         }
         Ok((_, result)) => pages::draw(browser, index, &presented, After::Answer(result)).await?,

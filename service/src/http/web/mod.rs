@@ -6,6 +6,7 @@ mod forms;
 mod layout;
 mod live;
 mod pages;
+mod submission;
 mod workspaces;
 
 use actix_web::http::header;
@@ -73,12 +74,10 @@ impl Browser {
         body::pairs(self.request.query_string().as_bytes())
     }
 
-    async fn submission(&self, payload: Payload) -> Result<Submission> {
-        let pairs = body::pairs(&body::read(&self.request, payload).await?);
-        // Browsers send each line end in a form as CR LF, whatever was typed.
-        Ok(Submission(
-            pairs.into_iter().map(|(name, value)| (name, value.replace("\r\n", "\n"))).collect(),
-        ))
+    /// A form that names no operation.
+    async fn plain_submission(&self, payload: Payload) -> Result<Submission> {
+        let (submission, verdict) = submission::read(self, payload).await?;
+        verdict.map(|()| submission)
     }
 
     /// "Firefox on Linux", for the history and the list of who can enter.

@@ -76,7 +76,7 @@ pub async fn choose(browser: Browser, payload: Payload) -> HttpResponse {
 }
 
 async fn act(browser: &Browser, payload: Payload) -> Result<HttpResponse> {
-    let submission = browser.submission(payload).await?;
+    let submission = browser.plain_submission(payload).await?;
     let key = match (submission.get("open"), submission.get("forget"), submission.get("start")) {
         (Some(id), ..) => browser.jar.key(Some(id))?.ok_or_else(Refusal::unknown_credential)?,
         (_, Some(id), _) => return forget(browser, id).await,

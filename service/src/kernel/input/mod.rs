@@ -12,7 +12,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use pasted::pasted_list;
+use pasted::pasted_list;
+pub use pasted::without_markers;
 use shape::Property;
 pub(super) use shape::Shape;
 
@@ -46,6 +47,8 @@ impl Reader {
     fn read(&mut self, shape: &Shape, value: Value, path: &str) -> Value {
         let tidied = match shape {
             Shape::Text { min, max } => read_text(value, *min, *max),
+            Shape::Document { max } => read_document(value, *max),
+            Shape::Slug { max } => read_text(value, 1, *max),
             Shape::Id => read_id(&value),
             Shape::Choice(choices) => read_choice(&value, choices),
             Shape::Integer { min, max } => read_integer(&value, *min, *max),
@@ -100,7 +103,10 @@ impl Reader {
                 self.report(path_to(&excerpt(&spelling, 60)), unknown_field(properties));
                 continue;
             };
-            if is_left_out(&value) {
+            // An emptied list box means an empty list.
+            if is_left_out(&value)
+                && !(value.is_string() && matches!(property.shape, Shape::List { .. }))
+            {
                 continue;
             }
             let (name, path) = (&property.name, path_to(&property.name));
@@ -141,6 +147,10 @@ fn unknown_field(properties: &[Property]) -> String {
 fn read_text(value: Value, min: usize, max: usize) -> Result<Value, String> {
     let text = value.as_str().ok_or("must be text")?.trim();
     text::check(text, min, max).map(|()| text.into())
+}
+
+fn read_document(value: Value, max: usize) -> Result<Value, String> {
+    text::check(value.as_str().ok_or("must be text")?, 1, max).map(|()| value)
 }
 
 fn read_id(value: &Value) -> Result<Value, String> {

@@ -1,6 +1,7 @@
 //! A list as people paste it from notes, manuals and word processors.
 
-const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+use crate::kernel::text::lines;
+
 /// Never part of an item, so they need no space after them. U+F0B7 is Word's bullet.
 const SYMBOLS: [char; 15] =
     ['•', '◦', '▪', '▫', '‣', '⁃', '●', '○', '■', '□', '☐', '☑', '☒', '✓', '\u{f0b7}'];
@@ -9,16 +10,16 @@ const DASHES: [char; 6] = ['-', '*', '+', '–', '—', '·'];
 
 /// One item for each line that has words on it, without its number, bullet or checkbox.
 pub fn pasted_list(text: &str) -> Vec<&str> {
-    text.split(LINE_ENDS)
-        .map(|line| {
-            line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
-        })
-        .map(|line| {
-            let markers = [bullet, number, checkbox];
-            markers.iter().fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
-        })
-        .filter(|item| !item.chars().all(|c| matches!(c, '-' | '=' | '_' | '*')))
-        .collect()
+    let items = lines(text).map(without_markers);
+    items.filter(|item| !item.chars().all(|c| matches!(c, '-' | '=' | '_' | '*'))).collect()
+}
+
+pub fn without_markers(line: &str) -> &str {
+    let line =
+        line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    [bullet, number, checkbox]
+        .iter()
+        .fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
 }
 
 fn bullet(line: &str) -> Option<&str> {

@@ -9,6 +9,14 @@ pub enum Shape {
         min: usize,
         max: usize,
     },
+    /// A whole file's text, which is not even trimmed: its lines are cited by number.
+    Document {
+        max: usize,
+    },
+    /// A readable id.
+    Slug {
+        max: usize,
+    },
     Id,
     Choice(Vec<String>),
     Integer {
@@ -30,28 +38,29 @@ pub struct Property {
     pub name: String,
     pub shape: Shape,
     pub required: bool,
-    camel_case: String,
+    spellings: Vec<String>,
 }
 
 impl Shape {
-    pub fn of(schema: &Fields) -> Self {
+    /// `aliases` pairs fields with other names that they go by.
+    pub fn of(schema: &Fields, aliases: &[(&str, &str)]) -> Self {
         let number = |keyword| schema.get(keyword).and_then(Value::as_i64);
         let size = |keyword| number(keyword).and_then(|size| usize::try_from(size).ok());
-        let nested =
-            |schema: Option<&Value>| schema.and_then(Value::as_object).map_or(Self::Any, Self::of);
+        let nested = |schema: Option<&Value>| {
+            schema.and_then(Value::as_object).map_or(Self::Any, |schema| Self::of(schema, aliases))
+        };
         let texts = |keyword| {
             let values = schema.get(keyword).and_then(Value::as_array).into_iter().flatten();
             values.filter_map(Value::as_str).map(str::to_owned).collect::<Vec<_>>()
         };
+        let max = size("maxLength").unwrap_or(usize::MAX);
+        let format = schema.get("format").and_then(Value::as_str);
         match schema.get("type").and_then(Value::as_str) {
             Some("string") if schema.contains_key("enum") => Self::Choice(texts("enum")),
-            Some("string") if schema.get("format").is_some_and(|format| format == "uuid") => {
-                Self::Id
-            }
-            Some("string") => Self::Text {
-                min: size("minLength").unwrap_or(0),
-                max: size("maxLength").unwrap_or(usize::MAX),
-            },
+            Some("string") if format == Some("uuid") => Self::Id,
+            Some("string") if format == Some("slug") => Self::Slug { max },
+            Some("string") if schema.contains_key("contentMediaType") => Self::Document { max },
+            Some("string") => Self::Text { min: size("minLength").unwrap_or(0), max },
             Some("integer") => Self::Integer {
                 min: number("minimum").unwrap_or(i64::MIN),
                 max: number("maximum").unwrap_or(i64::MAX),
@@ -69,7 +78,7 @@ impl Shape {
                     name: name.clone(),
                     shape: nested(Some(schema)),
                     required: required.contains(name),
-                    camel_case: camel_case(name),
+                    spellings: spellings(name, aliases),
                 };
                 Self::Object(properties.map(property).collect())
             }
@@ -80,10 +89,13 @@ impl Shape {
 
 impl Property {
     pub fn is_spelled(&self, spelling: &str) -> bool {
-        spelling == self.name
-            || spelling == self.camel_case
-            || (spelling == "revision" && self.name == "expected_revision")
+        self.spellings.iter().any(|each| each == spelling)
     }
+}
+
+fn spellings(name: &str, aliases: &[(&str, &str)]) -> Vec<String> {
+    let others = aliases.iter().filter(|(field, _)| *field == name).map(|(_, alias)| *alias);
+    [name].into_iter().chain(others).flat_map(|name| [name.to_owned(), camel_case(name)]).collect()
 }
 
 fn camel_case(name: &str) -> String {

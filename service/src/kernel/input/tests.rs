@@ -14,7 +14,9 @@ struct Example {
 }
 
 fn tidy(input: Value) -> Result<Value> {
-    Shape::of(&schema::of_input::<Example>()).tidy(input).map(Value::from)
+    Shape::of(&schema::of_input::<Example>(), &[("expected_revision", "revision")])
+        .tidy(input)
+        .map(Value::from)
 }
 
 fn message(input: Value) -> String {

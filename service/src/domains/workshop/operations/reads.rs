@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domains::workshop::rules::{
-    Label, Note, NoteId, Part, PartId, Project, ProjectId, Status, named,
+    Label, Note, NoteId, Part, PartId, Project, ProjectId, Status,
 };
 use crate::domains::workshop::store;
 use crate::domains::workshop::views::{FoundPart, NumberedStep, PauseNote, Progress};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Budget, Cursor, Paging, summarised};
-use crate::kernel::text::{counted, listed, match_key, quoted};
+use crate::kernel::text::{counted, listed, match_key, named, quoted};
 use crate::kernel::{Call, Kind, Refusal, Reply, Result, Sql, Tx};
 
 #[derive(Deserialize, JsonSchema)]

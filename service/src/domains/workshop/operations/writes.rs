@@ -11,7 +11,9 @@ use crate::domains::workshop::store::{self, WithPlaces};
 use crate::domains::workshop::views::Progress;
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
-use crate::kernel::{Call, Declaration, Id, Instant, Operation, Reply, Result, Revision, Sql};
+use crate::kernel::{
+    Call, Declaration, Id, Identified, Instant, Operation, Reply, Result, Revision, Sql,
+};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Saved {
@@ -26,7 +28,7 @@ pub struct CreateProject {
 }
 
 pub async fn create_project(call: &mut Call, input: CreateProject) -> Result<Reply<Saved>> {
-    call.tx.lock_workspace().await?;
+    call.lock_workspace().await?;
     let others = store::count_projects(&mut call.tx).await?;
     let steps = input.steps.into_iter().map(|text| Step::new(Id::generate(), text)).collect();
     let (project, change) = Project::start(Id::generate(), input.title, steps, others, call.now)?;
@@ -161,12 +163,7 @@ pub async fn delete_project(
 /// All that a replay needs of a stored result.
 #[derive(Deserialize)]
 pub struct FirstOutcome {
-    project: Identified,
-}
-
-#[derive(Deserialize)]
-struct Identified {
-    id: ProjectId,
+    project: Identified<ProjectId>,
 }
 
 pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Saved>> {

@@ -74,7 +74,7 @@ impl Draft {
             self.reword_and_move(id, edit.step_text, edit.move_to)?;
         }
         self.remove(&edit.remove_steps.unwrap_or_default())?;
-        if let Some(order) = edit.step_order {
+        if let Some(order) = edit.step_order.filter(|order| !order.is_empty()) {
             self.reorder(&order)?;
         }
         let added =
@@ -166,7 +166,7 @@ fn check_complete(edit: &Edit) -> Result<()> {
         edit.remove_steps.is_some() || edit.step_order.is_some() || edit.add_steps.is_some();
     if alters_one_step && edit.step_id.is_none() {
         Err(Refusal::invalid("step_id", "is required to reword or move a step"))
-    } else if edit.add_at.is_some() && edit.add_steps.is_none() {
+    } else if edit.add_at.is_some() && edit.add_steps.as_ref().is_none_or(Vec::is_empty) {
         Err(Refusal::invalid("add_steps", "is required"))
     } else if alters_one_step || alters_steps || edit.title.is_some() || edit.archived.is_some() {
         Ok(())

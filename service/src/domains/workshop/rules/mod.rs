@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use editing::Edit;
 pub use tray::{Part, PartId, Stash};
 
-use crate::kernel::text::{counted, quoted};
+use crate::kernel::text::{counted, named, quoted};
 use crate::kernel::{Id, Instant, Refusal, Result, Revision, Text};
 
 const MAX_PROJECTS: usize = 200;
@@ -220,11 +220,6 @@ impl Project {
             touched,
         }
     }
-}
-
-/// A title as it is spoken: a sample always says that it is one.
-pub fn named(title: &str, sample: bool) -> String {
-    format!("{}{}", quoted(title), if sample { " (sample)" } else { "" })
 }
 
 fn check_step_count(field: &str, steps: &[Step]) -> Result<()> {

@@ -5,11 +5,11 @@ mod rows;
 use sqlx::FromRow;
 use sqlx::types::Json;
 
-use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, Status, StepId, Touched};
+use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touched};
 use super::views::{FoundPart, Progress};
 use crate::kernel::paging::Before;
 use crate::kernel::text::match_key;
-use crate::kernel::{Refusal, Result, Revision, Sql, Tx, history};
+use crate::kernel::{Named, Refusal, Result, Revision, Sql, Tx, history};
 
 macro_rules! select_project {
     ($rest:literal) => {
@@ -182,16 +182,11 @@ pub fn update(tx: &mut Tx, project: &Project, touched: &Touched) {
 
 /// Binds `$2` to `$10`.
 fn bind_state(statement: Sql, project: &Project) -> Sql {
-    let status = match project.status {
-        Status::Active => "active",
-        Status::Paused => "paused",
-        Status::Done => "done",
-    };
     statement
         .bind(project.id)
         .bind(project.title.clone())
         .bind(project.revision)
-        .bind(status)
+        .bind(Named(project.status))
         .bind(integer(project.steps_done()))
         .bind(project.checkpoint.clone().map(Json))
         .bind(integer(project.parts_total))

@@ -1,14 +1,12 @@
 //! Rows into the rules' types, so that those need know nothing of the database.
 
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
-use serde::de::value::Error as ValueError;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
-use crate::domains::workshop::rules::{Checkpoint, Note, Part, Project, Status, Step};
+use crate::domains::workshop::rules::{Checkpoint, Note, Part, Project, Step};
 use crate::domains::workshop::views::{FoundPart, Progress};
+use crate::kernel::Named;
 
 fn count<T: TryFrom<i32, Error = std::num::TryFromIntError>>(
     row: &PgRow,
@@ -17,19 +15,13 @@ fn count<T: TryFrom<i32, Error = std::num::TryFromIntError>>(
     T::try_from(row.try_get(column)?).map_err(sqlx::Error::decode)
 }
 
-fn status(row: &PgRow) -> sqlx::Result<Status> {
-    let name: &str = row.try_get("status")?;
-    Status::deserialize(name.into_deserializer())
-        .map_err(|error: ValueError| sqlx::Error::decode(error))
-}
-
 impl FromRow<'_, PgRow> for Project {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         Ok(Self {
             id: row.try_get("id")?,
             title: row.try_get("title")?,
             revision: row.try_get("revision")?,
-            status: status(row)?,
+            status: row.try_get::<Named<_>, _>("status")?.0,
             steps: row.try_get::<Json<_>, _>("steps")?.0,
             checkpoint: row
                 .try_get::<Option<Json<Checkpoint>>, _>("checkpoint")?
@@ -49,7 +41,7 @@ impl FromRow<'_, PgRow> for Progress {
             id: row.try_get("id")?,
             title: row.try_get("title")?,
             revision: row.try_get("revision")?,
-            status: status(row)?,
+            status: row.try_get::<Named<_>, _>("status")?.0,
             steps_done: count(row, "steps_done")?,
             steps_total: count(row, "steps_total")?,
             current_step: row

@@ -1,0 +1,98 @@
+//! Briefings' pages. Their forms name the operations; nothing here writes.
+
+mod briefing;
+mod review;
+mod sources;
+
+use askama::Template;
+
+use super::rules::{Briefing, Status};
+use super::sample::NOTES;
+use super::store;
+use super::views::SourceCard;
+use crate::kernel::paging::{Before, Cursor};
+use crate::kernel::{Call, Result};
+use crate::view::{Form, Page, Screen, Visit, render};
+
+pub fn all() -> Vec<Page> {
+    vec![
+        Page::at("/briefings", desk),
+        Page::at("/briefings/new-source", sources::new),
+        Page::at("/briefings/sources/{id}", sources::read),
+        Page::at("/briefings/sources/{id}/edit", sources::edit),
+        Page::at("/briefings/{id}", briefing::work),
+        Page::at("/briefings/{id}/edit", briefing::edit),
+        Page::at("/briefings/{id}/history", briefing::whole_history),
+        Page::at("/briefings/{id}/review", review::review),
+        Page::at("/briefings/{id}/print", review::print),
+        Page::at("/briefings/{id}/download", review::download),
+    ]
+}
+
+#[derive(Template)]
+#[template(path = "briefings/overview.html")]
+struct Overview<'a> {
+    visit: &'a Visit,
+    briefings: Vec<Briefing>,
+}
+
+pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
+    const SHOWN: i64 = 3;
+    render(&Overview {
+        visit,
+        briefings: store::briefings::list(&mut call.tx, Before::default(), SHOWN).await?,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "briefings/desk.html")]
+struct Desk<'a> {
+    visit: &'a Visit,
+    briefings: Vec<Briefing>,
+    older: Option<Cursor>,
+    sources: Vec<SourceCard>,
+}
+
+async fn desk(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let paging = visit.paging();
+    let mut briefings =
+        store::briefings::list(&mut call.tx, paging.position()?.unwrap_or_default(), paging.rows())
+            .await?;
+    let has_more = briefings.len() > paging.limit();
+    briefings.truncate(paging.limit());
+    let older = briefings
+        .last()
+        .filter(|_| has_more)
+        .map(|last| Cursor::at(&Before(last.touched_at, last.id.uuid())));
+    Screen::new(
+        "Briefings",
+        &Desk { visit, briefings, older, sources: store::sources::all(&mut call.tx).await? },
+    )
+}
+
+impl Desk<'_> {
+    fn has_sample(&self) -> bool {
+        self.sources.iter().any(|source| source.sample)
+    }
+}
+
+/// What the templates ask of a briefing.
+impl Briefing {
+    /// Ties a form to this briefing as it was when the page was drawn.
+    fn revising<'a>(&self, form: Form<'a>) -> Form<'a> {
+        form.with("briefing_id", self.id).with("expected_revision", self.revision)
+    }
+
+    fn state(&self) -> &'static str {
+        match self.status {
+            Status::Active if self.work.draft.is_some() => "Needs review",
+            Status::Active => "Under way",
+            Status::Completed => "Confirmed",
+            Status::Revoked => "Withdrawn",
+        }
+    }
+
+    fn checked(&self) -> usize {
+        self.work.items.len() - self.unchecked().count()
+    }
+}

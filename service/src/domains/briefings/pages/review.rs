@@ -1,0 +1,86 @@
+//! Reviewing a draft, and getting it out once it is confirmed.
+
+use askama::Template;
+
+use crate::domains::briefings::rules::{Briefing, Difference, Draft, Status};
+use crate::domains::briefings::store::briefings;
+use crate::kernel::approvals::{self, Approval, Standing};
+use crate::kernel::text::counted;
+use crate::kernel::{Call, Refusal, Result};
+use crate::view::{Download, Screen, Visit, escape};
+
+#[derive(Template)]
+#[template(path = "briefings/review.html")]
+struct Review<'a> {
+    visit: &'a Visit,
+    briefing: &'a Briefing,
+    draft: Option<Draft>,
+    approval: Option<Approval>,
+    /// The draft last confirmed, if this is another one, and how the two differ.
+    since: Option<(String, Vec<Difference>)>,
+}
+
+pub async fn review(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let briefing = &briefings::get(&mut call.tx, visit.id("briefing")?).await?;
+    let (tx, work) = (&mut call.tx, &briefing.work);
+    let draft = briefings::draft(tx, briefing.id, work.draft.as_ref()).await?;
+    let approval = approvals::of(tx, briefing.id).await?;
+    let earlier = briefings::draft(
+        tx,
+        briefing.id,
+        work.last_confirmed.as_ref().filter(|_| approval.is_none()),
+    )
+    .await?;
+    let since = draft
+        .as_ref()
+        .zip(earlier)
+        .map(|(draft, earlier)| (earlier.title.clone(), draft.differences_from(&earlier)));
+    Screen::new(
+        format!("Review {}", briefing.title),
+        &Review { visit, briefing, draft, approval, since },
+    )
+}
+
+#[derive(Template)]
+#[template(path = "briefings/print.html")]
+struct Print<'a> {
+    briefing: &'a Briefing,
+    draft: &'a Draft,
+}
+
+pub async fn print(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let (briefing, draft) = confirmed(call, visit).await?;
+    Screen::new(&draft.title, &Print { briefing: &briefing, draft: &draft })
+}
+
+pub async fn download(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let (briefing, draft) = confirmed(call, visit).await?;
+    let file_name = format!("{}.md", escape::file_stem(&draft.title, briefing.sample));
+    Ok(Download {
+        file_name,
+        media_type: "text/markdown; charset=utf-8",
+        contents: draft.text.into(),
+    })
+}
+
+/// The draft, only while a yes to those very bytes stands.
+async fn confirmed(call: &mut Call, visit: &Visit) -> Result<(Briefing, Draft)> {
+    let briefing = briefings::get(&mut call.tx, visit.id("briefing")?).await?;
+    let draft = briefings::draft(&mut call.tx, briefing.id, briefing.work.draft.as_ref()).await?;
+    match draft.zip(approvals::of(&mut call.tx, briefing.id).await?) {
+        Some((draft, approval))
+            if briefing.status == Status::Completed
+                && approval.standing(&draft.digest, call.now) == Standing::Used =>
+        {
+            Ok((briefing, draft))
+        }
+        _ => {
+            let message = format!(
+                "No confirmation stands, so there is nothing to hand out: {} {}.",
+                briefing.named(),
+                briefing.standing()
+            );
+            Err(Refusal::conflict("not_confirmed", message))
+        }
+    }
+}

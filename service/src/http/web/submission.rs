@@ -1,0 +1,63 @@
+//! Reading a form's body, with or without files in it.
+
+use std::convert::Infallible;
+
+use actix_web::http::header;
+use actix_web::web::{Bytes, Payload};
+
+use super::Browser;
+use crate::http::body::{self, text_of};
+use crate::kernel::{Operation, Refusal, Result};
+use crate::view::{Submission, upload};
+
+/// The form, and why its operation must not run, if there is a reason. The form is read even then,
+/// so that it can come back with what was typed.
+pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Result<()>)> {
+    let catalogue = &browser.service.catalogue;
+    let body = body::read(&browser.request, payload, catalogue.largest_size_limit()).await?;
+    let size = body.len();
+    let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
+    let (mut pairs, files) = match multer::parse_boundary(content_type) {
+        Ok(boundary) => parts(body, boundary)
+            .await
+            .map_err(|_| Refusal::unreadable("The form did not arrive whole."))?,
+        Err(_) => (body::pairs(&body), Vec::new()),
+    };
+    // Browsers send each line end in a form as CR LF, whatever was typed.
+    pairs.iter_mut().for_each(|(_, value)| *value = value.replace("\r\n", "\n"));
+
+    let mut submission = Submission(pairs);
+    let operation = submission.get("_operation").and_then(|name| catalogue.operation(name));
+    let limit =
+        operation.map_or(Operation::USUAL_SIZE_LIMIT, |operation| operation.about.size_limit);
+    let verdict = body::check_size(size, limit).and_then(|()| {
+        files.iter().try_for_each(|(field, file)| attach(&mut submission, field, file))
+    });
+    Ok((submission, verdict))
+}
+
+type Parts = (Vec<(String, String)>, Vec<(String, Bytes)>);
+
+async fn parts(body: Bytes, boundary: String) -> multer::Result<Parts> {
+    let mut parts =
+        multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(body)]), boundary);
+    let (mut pairs, mut files) = Parts::default();
+    while let Some(part) = parts.next_field().await? {
+        let name = part.name().unwrap_or_default().to_owned();
+        match part.file_name() {
+            None => pairs.push((name, part.text().await?)),
+            // No file was chosen.
+            Some("") => {}
+            Some(_) => files.push((name, part.bytes().await?)),
+        }
+    }
+    Ok((pairs, files))
+}
+
+fn attach(submission: &mut Submission, field: &str, file: &[u8]) -> Result<()> {
+    let text = upload::decode(file).map_err(|problem| Refusal::invalid(field, problem))?;
+    let argument = field.strip_prefix("_file.").unwrap_or(field);
+    submission.0.retain(|(name, _)| name != argument);
+    submission.0.push((argument.to_owned(), text));
+    Ok(())
+}

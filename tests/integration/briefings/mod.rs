@@ -1,0 +1,100 @@
+//! Briefings against real Postgres.
+
+mod approvals;
+mod pages;
+mod races;
+mod runners;
+mod sources;
+
+use serde_json::{Value, json};
+
+use crate::support::{Answer, Client, merged, new_id};
+
+async fn add_source(client: &Client, title: &str, text: &str, labels: &[&str]) -> Value {
+    let input =
+        json!({ "title": title, "text": text, "required_labels": labels, "request_id": new_id() });
+    client.ok("save_source", input).await["source"].take()
+}
+
+async fn edit_input(client: &Client, id: &str, text: &str) -> Value {
+    let version =
+        client.ok("read_workshop", json!({ "source_id": id })).await["source"]["version"].take();
+    json!({ "source_id": id, "expected_version": version, "text": text, "request_id": new_id() })
+}
+
+async fn edit_source(client: &Client, id: &str, text: &str) -> Value {
+    client.ok("save_source", edit_input(client, id, text).await).await
+}
+
+/// One briefing. Each write is sent at its newest revision, unless the change names another.
+#[derive(Clone)]
+struct Job {
+    client: Client,
+    id: String,
+}
+
+impl Job {
+    async fn start(client: &Client, input: Value) -> Self {
+        let started =
+            client.ok("start_briefing", merged(json!({ "request_id": new_id() }), input)).await;
+        Self { client: client.clone(), id: started["briefing"]["id"].as_str().unwrap().into() }
+    }
+
+    /// On the sources `venue` and `people`.
+    async fn with_two_sources(client: &Client) -> Self {
+        add_source(client, "Venue", "Entrance: West door", &["Entrance"]).await;
+        add_source(client, "People", "Lead: Ana", &["Lead"]).await;
+        Self::start(client, json!({ "title": "Fair" })).await
+    }
+
+    fn by(&self, client: &Client) -> Self {
+        Self { client: client.clone(), id: self.id.clone() }
+    }
+
+    fn path(&self, rest: &str) -> String {
+        format!("/briefings/{}{rest}", self.id)
+    }
+
+    async fn read(&self) -> Value {
+        self.client.ok("read_workshop", json!({ "briefing_id": self.id })).await["briefing"].take()
+    }
+
+    async fn input(&self, change: Value) -> Value {
+        let revision = self.read().await["revision"].take();
+        merged(
+            json!({ "briefing_id": self.id, "expected_revision": revision, "request_id": new_id() }),
+            change,
+        )
+    }
+
+    async fn write(&self, operation: &str, change: Value) -> Value {
+        self.client.ok(operation, self.input(change).await).await
+    }
+
+    async fn refused(&self, operation: &str, change: Value) -> Value {
+        self.client.refusal(operation, self.input(change).await).await
+    }
+
+    /// The input for that runner's work.
+    async fn take_over(&self, runner: &str) -> Value {
+        json!({ "lease_token": self.write("take_over", json!({ "runner": runner })).await["lease_token"] })
+    }
+
+    async fn check_all(&self) -> Value {
+        let lease = self.take_over("Ada").await;
+        while self.read().await["unchecked"] != json!([]) {
+            self.write("check_next_source", lease.clone()).await;
+        }
+        lease
+    }
+
+    /// The input that confirms the draft.
+    async fn draft(&self) -> Value {
+        let prepared = self.write("prepare_briefing", self.check_all().await).await;
+        json!({ "digest": prepared["briefing"]["draft"]["digest"] })
+    }
+
+    async fn download(&self) -> Answer {
+        self.client.send(self.client.request(reqwest::Method::GET, &self.path("/download"))).await
+    }
+}

@@ -1,0 +1,91 @@
+use reqwest::Method;
+use reqwest::multipart::{Form, Part};
+use serde_json::json;
+
+use super::{Job, add_source, edit_source};
+use crate::support::{Answer, App, Client, assert_says, new_id};
+
+async fn upload(owner: &Client, file: Vec<u8>) -> Answer {
+    let path = "/briefings/new-source?template=Venue";
+    let fields = owner.get(path).await.fields("#source");
+    let form = fields.into_iter().fold(Form::new(), |form, (name, value)| form.text(name, value));
+    let form = form.part("_file.text", Part::bytes(file).file_name("venue.txt"));
+    owner.send(owner.request(Method::POST, path).multipart(form)).await
+}
+
+#[tokio::test]
+async fn an_uploaded_utf_16_file_gives_the_same_facts_and_a_word_file_gets_a_message() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let saved =
+        "\u{feff}• **ENTRANCE:** Café door\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(upload(&owner, saved).await.status, 303);
+    let source = owner.ok("read_workshop", json!({ "source_id": "venue" })).await["source"].take();
+    assert_eq!(source["facts"], json!([{ "label": "Entrance", "value": "Café door", "line": 1 }]));
+
+    let refused = upload(&owner, b"PK\x03\x04".into()).await;
+    assert_says(&refused.text_of("#troubles"), "File is not a plain text file");
+    assert_eq!((refused.status, refused.field("#source", "title")), (422, "Venue".into()));
+}
+
+#[tokio::test]
+async fn saving_the_edit_form_untouched_changes_nothing_and_emptying_the_labels_clears_them() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    add_source(&owner, "Venue", "\r\nEntrance: West\r\n", &["Entrance", "Set-up"]).await;
+    let save = async |typed| {
+        owner.fill("/briefings/sources/venue/edit", "#source", typed).await.text_of("#notice")
+    };
+    assert_says(&save(&[]).await, "is unchanged");
+    assert_eq!(save(&[("required_labels", "")]).await, "Saved “Venue” as version 2.");
+}
+
+#[tokio::test]
+async fn the_review_page_links_each_fact_to_its_line_and_shows_what_was_left_out_or_changed() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let job = Job::with_two_sources(&owner).await;
+    let rota = json!({ "title": "Rota", "text": "09:30 doors open\n10:00 tea", "verbatim": true, "request_id": new_id() });
+    owner.ok("save_source", rota).await;
+    owner.fill(&job.path("/edit"), "#add-rota", &[]).await;
+    job.write("confirm_briefing", job.draft().await).await;
+    edit_source(&owner, "venue", "Mind the step\n\nEntrance: East door").await;
+    job.draft().await;
+
+    let page = owner.get(&job.path("/review")).await;
+    assert_eq!(page.text_of(".left-out li"), "Line 1 Mind the step");
+    assert_eq!(page.text_of("#draft pre"), "09:30 doors open 10:00 tea");
+    assert_eq!(
+        page.text_of(".difference"),
+        "Venue venue v1 → venue v2 Was Entrance: West door Now Entrance: East door"
+    );
+    let link = page.attributes("#draft .cite", "href").remove(0);
+    let (path, line) = link.split_once('#').unwrap();
+    edit_source(&owner, "venue", "Entrance: North door").await;
+    assert_eq!(owner.get(path).await.text_of(&format!("#{line}")), "Entrance: East door");
+}
+
+#[tokio::test]
+async fn markup_in_a_source_stays_text_on_every_page() {
+    const MARKUP: &str = r#""'></textarea></pre><img src=x id=planted>[a](b)"#;
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let id =
+        add_source(&owner, MARKUP, &format!("Sign: {MARKUP}\n{MARKUP}"), &[]).await["id"].take();
+    let (job, source) = (
+        Job::start(&owner, json!({ "title": MARKUP })).await,
+        format!("/briefings/sources/{}", id.as_str().unwrap()),
+    );
+    job.take_over(MARKUP).await;
+    job.write("confirm_briefing", job.draft().await).await;
+
+    let own = ["", "/edit", "/history", "/review", "/print"].map(|rest| job.path(rest));
+    for path in
+        own.into_iter().chain(["/".into(), "/briefings".into(), format!("{source}/edit"), source])
+    {
+        let page = owner.get(&path).await;
+        assert_eq!((page.status, page.attributes("#planted", "id").len()), (200, 0), "{path}");
+        assert_says(&page.text_of("main"), MARKUP);
+    }
+    assert!(!job.download().await.text.replace("\\<", "").contains('<'));
+}
