@@ -48,9 +48,9 @@ fn rows_of(owner: &Client) -> String {
 }
 
 fn is_id(schema: &Value) -> bool {
-    ["uuid", "slug"]
+    [schema, &schema["items"]]
         .iter()
-        .any(|format| schema["format"] == *format || schema["items"]["format"] == *format)
+        .any(|schema| schema["format"] == "uuid" || schema["pattern"].is_string())
 }
 
 fn plausible(schema: &Value, id: &str) -> Value {

@@ -55,6 +55,7 @@ pub struct Forms {
     workspace: WorkspaceId,
     returned: Option<Returned>,
     redrawn: Cell<bool>,
+    was_expected: Cell<bool>,
     redrawn_fields: RefCell<Vec<RedrawnField>>,
 }
 
@@ -66,7 +67,13 @@ struct RedrawnField {
 
 impl Forms {
     pub fn new(workspace: WorkspaceId, returned: Option<Returned>) -> Self {
-        Self { workspace, returned, redrawn: Cell::default(), redrawn_fields: RefCell::default() }
+        Self {
+            workspace,
+            returned,
+            redrawn: Cell::default(),
+            was_expected: Cell::default(),
+            redrawn_fields: RefCell::default(),
+        }
     }
 
     /// `id` tells the form from the others on its page.
@@ -95,7 +102,8 @@ impl Forms {
 
     /// Call this after drawing, when the labels of the refused form are known.
     pub fn troubles(&self) -> Vec<Trouble> {
-        let Some(Returned { refusal, .. }) = &self.returned else { return Vec::new() };
+        let unexpected = self.returned.as_ref().filter(|_| !self.was_expected.get());
+        let Some(Returned { refusal, .. }) = unexpected else { return Vec::new() };
         let fields = self.redrawn_fields.borrow();
         let first = fields.first().map(|field| field.id.clone());
         if refusal.problems.is_empty() {
@@ -165,8 +173,11 @@ impl Form<'_> {
         Self { takes_files: true, ..self }
     }
 
-    pub fn refusal(&self) -> Option<&Refusal> {
-        self.returned.map(|returned| &returned.refusal)
+    /// The refusal, if it has this code. The template then shows it, and it is no problem of the page's.
+    pub fn expected_refusal(&self, code: &str) -> Option<&Refusal> {
+        let refusal =
+            self.returned.map(|returned| &returned.refusal).filter(|refusal| refusal.code == code);
+        refusal.inspect(|_| self.forms.was_expected.set(true))
     }
 
     pub fn was_ticked(&self, name: &str, value: &str) -> bool {

@@ -13,7 +13,7 @@ pub enum Shape {
     Document {
         max: usize,
     },
-    /// A readable id.
+    /// A readable id. One that is off its pattern simply names nothing.
     Slug {
         max: usize,
     },
@@ -58,7 +58,7 @@ impl Shape {
         match schema.get("type").and_then(Value::as_str) {
             Some("string") if schema.contains_key("enum") => Self::Choice(texts("enum")),
             Some("string") if format == Some("uuid") => Self::Id,
-            Some("string") if format == Some("slug") => Self::Slug { max },
+            Some("string") if schema.contains_key("pattern") => Self::Slug { max },
             Some("string") if schema.contains_key("contentMediaType") => Self::Document { max },
             Some("string") => Self::Text { min: size("minLength").unwrap_or(0), max },
             Some("integer") => Self::Integer {

@@ -16,7 +16,7 @@ pub type Version = i32;
 /// Made from the first title, since people read it in every citation.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-#[schemars(description = "", extend("format" = "slug"))]
+#[schemars(description = "", extend("pattern" = "^[a-z0-9-]+$"))]
 pub struct SourceId(#[schemars(length(max = 100))] pub String);
 
 impl SourceId {
