@@ -138,3 +138,11 @@ test("a draft that changes under an open review page stays as shown, and cannot 
   await shows(page, "#draft", "East door");
   assert.equal((await call("read_workshop")).briefings[0].status, "active");
 });
+
+test("the built-in runner says so when it cannot reach the server", async (t) => {
+  const page = await bench.visitor(t);
+  await fromTheSample(page);
+  await page.route("**/briefings/*", (route) => route.abort());
+  await button(page, "Prepare").click();
+  await shows(page, "#troubles", "could not reach the server");
+});

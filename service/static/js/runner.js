@@ -13,6 +13,13 @@ function stop() {
   document.documentElement.classList.remove("is-running");
 }
 
+function giveUp() {
+  stop();
+  const notice = Object.assign(document.createElement("p"), { id: "troubles", className: "banner trouble", role: "alert" });
+  notice.textContent = "The runner could not reach the server. Nothing is lost: continue when it is back.";
+  document.getElementById("main")?.prepend(notice);
+}
+
 /**
  * @param {HTMLFormElement} form
  * @returns {Promise<Response>}
@@ -40,6 +47,7 @@ async function run(workspace) {
     // Someone who takes over in mid-run keeps the turn: the runner never takes it back by itself.
     if (!step || (!isFirst && new FormData(step).get("_operation") === "take_over")) break;
     const response = await send(step);
+    if (response.status >= 500) throw new Error("the server is unavailable");
     const troubles = (await showPage(response))?.getElementById("troubles");
     if (troubles) document.getElementById("main")?.prepend(troubles);
     if (!response.ok || !document.forms.namedItem("step")) break;
@@ -52,7 +60,7 @@ async function run(workspace) {
 export function wireRunner(workspace) {
   document.addEventListener("click", ({ target }) => {
     const id = target instanceof Element ? target.id : "";
-    if (id === "run") run(workspace).catch(stop);
+    if (id === "run") run(workspace).catch(giveUp);
     if (id === "pause-run") {
       stop();
       document.getElementById("run")?.focus();

@@ -51,6 +51,10 @@ async fn the_review_page_links_each_fact_to_its_line_and_shows_what_was_left_out
     job.write("confirm_briefing", job.draft().await).await;
     edit_source(&owner, "venue", "Mind the step\n\nEntrance: East door").await;
     job.draft().await;
+    let told = owner.ok("read_workshop", json!({ "briefing_id": job.id })).await;
+    assert_says(told["summary"].as_str().unwrap(), "leaves out 1 line");
+    let venue = owner.ok("read_workshop", json!({ "source_id": "venue" })).await;
+    assert_eq!(venue["source"]["other_lines"], json!([{ "line": 1, "text": "Mind the step" }]));
 
     let page = owner.get(&job.path("/review")).await;
     assert_eq!(page.text_of(".left-out li"), "Line 1 Mind the step");
@@ -88,4 +92,39 @@ async fn markup_in_a_source_stays_text_on_every_page() {
         assert_says(&page.text_of("main"), MARKUP);
     }
     assert!(!job.download().await.text.replace("\\<", "").contains('<'));
+}
+
+#[tokio::test]
+async fn swapped_shifts_and_a_dropped_source_show_as_changes() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let rota = json!({ "title": "Rota", "text": "Morning\nAl\nEvening\nBo", "verbatim": true, "request_id": new_id() });
+    owner.ok("save_source", rota).await;
+    let job = Job::with_two_sources(&owner).await;
+    job.write("confirm_briefing", job.draft().await).await;
+    edit_source(&owner, "rota", "Morning\nBo\nEvening\nAl").await;
+    job.write("edit_briefing", json!({ "remove_sources": ["people"] })).await;
+    job.draft().await;
+
+    let page = owner.get(&job.path("/review")).await;
+    assert_eq!(
+        page.text_of(".difference h3"),
+        "Rota rota v1 → rota v2 People people v1 → not used"
+    );
+    assert_eq!(page.text_of(".difference p"), "Was Al Now Bo Was Bo Now Al Was Lead: Ana");
+}
+
+#[tokio::test]
+async fn an_overtaken_edit_comes_back_beside_what_it_would_replace() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    add_source(&owner, "Venue", "Entrance: West", &[]).await;
+    let path = "/briefings/sources/venue/edit";
+    let page = owner.get(path).await;
+    edit_source(&owner, "venue", "Entrance: North").await;
+
+    let refused = owner.submit(path, &page, "#source", &[("text", "Entrance: East")]).await;
+
+    assert_eq!(refused.text_of("#as-saved pre"), "Entrance: North");
+    assert_eq!((refused.status, refused.field("#source", "text")), (409, "Entrance: East".into()));
 }

@@ -92,6 +92,8 @@ struct CheckedSource {
     version: Version,
     hash: Digest,
     fact_count: usize,
+    /// Lines that the draft will not hold. read_workshop with source_id lists them.
+    left_out: usize,
     problems: Vec<Problem>,
     /// How many problems found no room here. read_workshop with source_id lists all.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,25 +118,21 @@ impl Progress {
         budget: &mut Budget,
         now: Instant,
     ) -> (Self, &'a str) {
-        let checked = || {
-            briefing
-                .work
-                .items
-                .iter()
-                .filter_map(|item| Some((&item.source_id, item.check.as_ref()?)))
-        };
         let bare =
-            |(id, Check { version, hash, fact_count, .. }): (&SourceId, &Check)| CheckedSource {
-                source_id: id.clone(),
-                version: *version,
-                hash: hash.clone(),
-                fact_count: *fact_count,
-                problems: Vec::new(),
-                more_problems: Some(0),
+            |(id, Check { version, hash, fact_count, left_out, .. }): (&SourceId, &Check)| {
+                CheckedSource {
+                    source_id: id.clone(),
+                    version: *version,
+                    hash: hash.clone(),
+                    fact_count: *fact_count,
+                    left_out: *left_out,
+                    problems: Vec::new(),
+                    more_problems: Some(0),
+                }
             };
         let mut progress = Self {
             card: BriefingCard::of(briefing, now),
-            checks: checked().map(bare).collect(),
+            checks: briefing.checks().map(bare).collect(),
             unchecked: briefing.unchecked().cloned().collect(),
             draft: briefing.work.draft.clone().map(|digest| DraftPage {
                 digest,
@@ -143,7 +141,7 @@ impl Progress {
             }),
         };
         budget.spend(&progress);
-        for (shown, (_, check)) in progress.checks.iter_mut().zip(checked()) {
+        for (shown, (_, check)) in progress.checks.iter_mut().zip(briefing.checks()) {
             shown.problems.clone_from(&check.problems);
             let is_cut = budget.fit(&mut shown.problems, usize::MAX);
             shown.more_problems = is_cut.then(|| check.problems.len() - shown.problems.len());

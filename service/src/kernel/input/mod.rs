@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use pasted::pasted_list;
-pub use pasted::without_markers;
+pub use pasted::without_bullet;
 use shape::Property;
 pub(super) use shape::Shape;
 

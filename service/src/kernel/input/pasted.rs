@@ -10,20 +10,28 @@ const DASHES: [char; 6] = ['-', '*', '+', '–', '—', '·'];
 
 /// One item for each line that has words on it, without its number, bullet or checkbox.
 pub fn pasted_list(text: &str) -> Vec<&str> {
-    let items = lines(text).map(without_markers);
+    let items = lines(text).map(|line| without(&[bullet, number, checkbox], line));
     items.filter(|item| !item.chars().all(|c| matches!(c, '-' | '=' | '_' | '*'))).collect()
 }
 
-pub fn without_markers(line: &str) -> &str {
+/// The line without its bullet and checkbox. A number stays, since it may mean something.
+pub fn without_bullet(line: &str) -> &str {
+    without(&[bullet, checkbox], line)
+}
+
+type Marker = fn(&str) -> Option<&str>;
+
+fn without<'a>(markers: &[Marker], line: &'a str) -> &'a str {
     let line =
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-    [bullet, number, checkbox]
-        .iter()
-        .fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
+    markers.iter().fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
 }
 
 fn bullet(line: &str) -> Option<&str> {
+    // Word's inner bullets paste as these.
+    let inner = || line.strip_prefix("o\t").or(line.strip_prefix("§\t"));
     line.strip_prefix(SYMBOLS)
+        .or_else(inner)
         .or_else(|| line.strip_prefix(DASHES).filter(|rest| ends_marker(rest)))
 }
 

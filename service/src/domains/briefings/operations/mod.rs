@@ -61,7 +61,7 @@ pub fn all() -> Vec<Operation> {
             "confirm_briefing",
             Adds,
             "Pass on the person's approval of one exact draft, which completes the briefing. First show \
-             them the draft and ask; call this only after their clear yes. The history records that \
+             them the draft and any lines that it leaves out, and ask; call this only after their clear yes. The history records that \
              you relayed it. If it returns approval_required, give them the approval_url instead.",
         )
         .open_and_run(briefings::lock, briefings::confirm_briefing),

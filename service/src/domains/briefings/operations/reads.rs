@@ -10,7 +10,7 @@ use crate::domains::briefings::store::{briefings, sources};
 use crate::domains::briefings::views::{BriefingCard, Progress, SourceCard};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Budget, Cursor, Paging, summarised};
-use crate::kernel::text::{counted, excerpt, named};
+use crate::kernel::text::{counted, excerpt, listed, named};
 use crate::kernel::{Call, Digest, Refusal, Reply, Result};
 
 const LONGEST_VALUE_SHOWN: usize = 1000;
@@ -57,6 +57,14 @@ struct WholeSource {
     problems: Vec<Problem>,
     /// A very long value is cut short here, and is whole in the text.
     facts: Vec<Fact>,
+    /// The lines that are not facts. A draft holds them only if the source is verbatim.
+    other_lines: Vec<OtherLine>,
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OtherLine {
+    line: usize,
     text: String,
 }
 
@@ -133,8 +141,14 @@ async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Resul
 }
 
 /// How far a source has been read. It names the version, so that all pages are of the same one.
-#[derive(Serialize, Deserialize)]
-struct Bookmark(Option<Version>, usize, usize, usize);
+#[derive(Default, Serialize, Deserialize)]
+struct Bookmark {
+    version: Option<Version>,
+    problems: usize,
+    other_lines: usize,
+    facts: usize,
+    bytes: usize,
+}
 
 async fn one_source(
     call: &mut Call,
@@ -142,39 +156,47 @@ async fn one_source(
     version: Option<Version>,
     paging: &Paging,
 ) -> Result<(String, Found)> {
-    let Bookmark(version, problem, fact, offset) =
-        paging.position()?.unwrap_or(Bookmark(version, 0, 0, 0));
-    let source = sources::get(&mut call.tx, id, version).await?;
+    let read: Bookmark = paging.position()?.unwrap_or_default();
+    let source = sources::get(&mut call.tx, id, read.version.or(version)).await?;
     let (card, content) = (SourceCard::of(&source), source.content);
-    let Findings { facts, problems, .. } = extract(&content.text, &content.required_labels);
-    let (title, counts) = (
-        named(&card.title, card.sample),
-        [counted(facts.len(), "fact"), counted(problems.len(), "problem")],
-    );
-    let sentence = format!("Version {} of {title} has {}", card.version, counts.join(" and "));
+    let Findings { facts, problems, other_lines } =
+        extract(&content.text, &content.required_labels);
+    let counts =
+        [(facts.len(), "fact"), (other_lines.len(), "other line"), (problems.len(), "problem")];
+    let counts = listed(counts.map(|(count, noun)| counted(count, noun)));
+    let sentence =
+        format!("Version {} of {} has {counts}", card.version, named(&card.title, card.sample));
 
-    let shortened = |fact: Fact| match fact.value.chars().nth(LONGEST_VALUE_SHOWN) {
-        Some(_) => Fact { value: excerpt(&fact.value, LONGEST_VALUE_SHOWN), ..fact },
-        None => fact,
-    };
-    let mut problems: Vec<_> = problems.into_iter().skip(problem).collect();
-    let mut facts: Vec<_> = facts.into_iter().skip(fact).map(shortened).collect();
-    let unread = content.text.get(offset..).unwrap_or_default();
-    let mut budget = Budget::beside(&(&card, &content.required_labels));
-    let more = budget.fit(&mut problems, paging.limit()) | budget.fit(&mut facts, paging.limit());
-    let (page, rest) = budget.fit_text(unread);
+    let mut problems: Vec<_> = problems.into_iter().skip(read.problems).collect();
+    let other_lines =
+        other_lines.into_iter().map(|(line, text)| OtherLine { line, text: shortened(text) });
+    let mut other_lines: Vec<_> = other_lines.skip(read.other_lines).collect();
+    let facts = facts.into_iter().map(|fact| Fact { value: shortened(fact.value), ..fact });
+    let mut facts: Vec<_> = facts.skip(read.facts).collect();
+    let (mut budget, limit) = (Budget::beside(&(&card, &content.required_labels)), paging.limit());
+    let more = budget.fit(&mut problems, limit)
+        | budget.fit(&mut other_lines, limit)
+        | budget.fit(&mut facts, limit);
+    let (page, rest) = budget.fit_text(content.text.get(read.bytes..).unwrap_or_default());
 
     let next_cursor = (more || !rest.is_empty()).then(|| {
-        let (problem, fact) =
-            (problem.saturating_add(problems.len()), fact.saturating_add(facts.len()));
-        Cursor::at(&Bookmark(Some(card.version), problem, fact, content.text.len() - rest.len()))
+        Cursor::at(&Bookmark {
+            version: Some(card.version),
+            problems: read.problems.saturating_add(problems.len()),
+            other_lines: read.other_lines.saturating_add(other_lines.len()),
+            facts: read.facts.saturating_add(facts.len()),
+            bytes: content.text.len() - rest.len(),
+        })
     });
-    let whole = WholeSource {
-        card,
-        problems,
-        facts,
-        text: page.to_owned(),
-        required_labels: content.required_labels,
-    };
+    let (text, required_labels) = (page.to_owned(), content.required_labels);
+    let whole = WholeSource { card, required_labels, problems, facts, other_lines, text };
     Ok((sentence, Found { source: Some(whole), next_cursor, ..Found::default() }))
+}
+
+fn shortened(text: String) -> String {
+    if text.chars().nth(LONGEST_VALUE_SHOWN).is_some() {
+        excerpt(&text, LONGEST_VALUE_SHOWN)
+    } else {
+        text
+    }
 }

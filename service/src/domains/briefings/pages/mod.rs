@@ -1,6 +1,7 @@
 //! Briefings' pages. Their forms name the operations; nothing here writes.
 
 mod briefing;
+mod differences;
 mod review;
 mod sources;
 

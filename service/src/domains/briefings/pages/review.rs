@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use crate::domains::briefings::rules::{Briefing, Difference, Draft, Status};
+use super::differences::{self, Difference};
+use crate::domains::briefings::rules::{Briefing, Draft, Status};
 use crate::domains::briefings::store::briefings;
 use crate::kernel::approvals::{self, Approval, Standing};
 use crate::kernel::text::counted;
@@ -34,7 +35,7 @@ pub async fn review(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let since = draft
         .as_ref()
         .zip(earlier)
-        .map(|(draft, earlier)| (earlier.title.clone(), draft.differences_from(&earlier)));
+        .map(|(draft, earlier)| (earlier.title.clone(), differences::between(&earlier, draft)));
     Screen::new(
         format!("Review {}", briefing.title),
         &Review { visit, briefing, draft, approval, since },

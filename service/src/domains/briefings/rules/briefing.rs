@@ -58,6 +58,7 @@ pub struct Check {
     pub version: Version,
     pub hash: Digest,
     pub fact_count: usize,
+    pub left_out: usize,
     pub problems: Vec<Problem>,
 }
 
@@ -168,8 +169,13 @@ impl Briefing {
             None => counted(fact_count, "fact"),
             Some(first) => format!("{} ({first})", counted(problems.len(), "problem")),
         };
-        let check =
-            Check { version: source.version, hash: source.hash.clone(), fact_count, problems };
+        let check = Check {
+            version: source.version,
+            hash: source.hash.clone(),
+            fact_count,
+            left_out: section.left_out().len(),
+            problems,
+        };
         if let Some(item) = self.work.items.iter_mut().find(|item| item.source_id == source.id) {
             (item.check, item.outdated) = (Some(check), false);
         }
@@ -197,10 +203,13 @@ impl Briefing {
         Ok(draft)
     }
 
+    pub fn checks(&self) -> impl Iterator<Item = (&SourceId, &Check)> {
+        self.work.items.iter().filter_map(|item| Some((&item.source_id, item.check.as_ref()?)))
+    }
+
     pub fn problems(&self) -> impl Iterator<Item = (&SourceId, &Problem)> {
-        let checks =
-            self.work.items.iter().filter_map(|item| Some((&item.source_id, item.check.as_ref()?)));
-        checks.flat_map(|(id, check)| check.problems.iter().map(move |problem| (id, problem)))
+        self.checks()
+            .flat_map(|(id, check)| check.problems.iter().map(move |problem| (id, problem)))
     }
 
     fn refuse_if_not_ready(&self) -> Result<()> {
@@ -289,9 +298,7 @@ impl Briefing {
 
     /// "programme v1, venue v2 and people v1": the versions that are checked.
     pub fn citations(&self) -> String {
-        let cited =
-            |item: &Item| Some(format!("{} v{}", item.source_id, item.check.as_ref()?.version));
-        listed(self.work.items.iter().filter_map(cited))
+        listed(self.checks().map(|(id, check)| format!("{id} v{}", check.version)))
     }
 
     /// Where the work stands, to follow the briefing's name.
@@ -299,7 +306,15 @@ impl Briefing {
         match (self.status, self.unchecked().count(), self.problems().count()) {
             (Status::Revoked, ..) => "is withdrawn".into(),
             (Status::Completed, ..) => "is confirmed".into(),
-            _ if self.work.draft.is_some() => "has a draft that waits for review".into(),
+            _ if self.work.draft.is_some() => {
+                match self.checks().map(|(_, check)| check.left_out).sum() {
+                    0 => "has a draft that waits for review".into(),
+                    lines => format!(
+                        "has a draft that waits for review, and leaves out {} with no label",
+                        counted(lines, "line")
+                    ),
+                }
+            }
             (_, 0, 0) => "is ready to be drafted".into(),
             (_, 0, problems) => format!("has {} to put right", counted(problems, "problem")),
             (_, unchecked, _) => format!("has {} to check", counted(unchecked, "source")),

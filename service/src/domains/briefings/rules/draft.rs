@@ -1,7 +1,5 @@
 //! The document: every fact with its citation, then the versions and hashes that it rests on.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Fact, Findings, Source, SourceId, Version, extract};
@@ -37,6 +35,11 @@ impl Section {
         format!("{} v{}", self.source_id, self.version)
     }
 
+    /// The lines with words on them that a draft will not hold.
+    pub fn left_out(&self) -> &[(usize, String)] {
+        if self.verbatim.is_some() { &[] } else { &self.findings.other_lines }
+    }
+
     fn markdown(&self) -> String {
         let (title, citation) = (markdown(&self.title), self.citation());
         let fact = |Fact { label, value, .. }: &Fact| {
@@ -56,21 +59,6 @@ impl Section {
         };
         format!("\n## {title}\n\n{body}")
     }
-
-    /// What a reader takes from it, without the citations.
-    fn statements(&self) -> Vec<String> {
-        match &self.verbatim {
-            Some(text) => {
-                lines(text).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect()
-            }
-            None => self
-                .findings
-                .facts
-                .iter()
-                .map(|fact| format!("{}: {}", fact.label, fact.value))
-                .collect(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,17 +67,6 @@ pub struct Draft {
     pub text: String,
     pub digest: Digest,
     pub sections: Vec<Section>,
-}
-
-/// How one source's part of a draft differs from an earlier draft's.
-#[derive(Debug, PartialEq)]
-pub struct Difference {
-    pub title: String,
-    /// The citation then and now. `None` where the source was not used.
-    pub was: Option<String>,
-    pub is: Option<String>,
-    pub removed: Vec<String>,
-    pub added: Vec<String>,
 }
 
 impl Draft {
@@ -108,35 +85,4 @@ impl Draft {
         let text = format!("# {}\n{label}{body}\n## Sources\n\n{sources}", markdown(title));
         Self { title: title.to_owned(), digest: Digest::of(&text), text, sections }
     }
-
-    pub fn differences_from(&self, earlier: &Self) -> Vec<Difference> {
-        let kept = self
-            .sections
-            .iter()
-            .map(|section| (earlier.section(&section.source_id), Some(section)));
-        let dropped =
-            earlier.sections.iter().filter(|section| self.section(&section.source_id).is_none());
-        let pairs = kept.chain(dropped.map(|section| (Some(section), None)));
-        pairs.filter(|(was, is)| was != is).filter_map(|(was, is)| difference(was, is)).collect()
-    }
-
-    fn section(&self, id: &SourceId) -> Option<&Section> {
-        self.sections.iter().find(|section| section.source_id == *id)
-    }
-}
-
-fn difference(was: Option<&Section>, is: Option<&Section>) -> Option<Difference> {
-    let [before, after] =
-        [was, is].map(|section| section.map(Section::statements).unwrap_or_default());
-    let only_in = |these: &[String], those: &[String]| {
-        let those: HashSet<_> = those.iter().collect();
-        these.iter().filter(|statement| !those.contains(statement)).cloned().collect()
-    };
-    Some(Difference {
-        title: is.or(was)?.title.clone(),
-        was: was.map(Section::citation),
-        is: is.map(Section::citation),
-        removed: only_in(&before, &after),
-        added: only_in(&after, &before),
-    })
 }

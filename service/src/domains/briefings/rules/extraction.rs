@@ -3,11 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::input::without_markers;
-use crate::kernel::text::{excerpt, lines, listed, match_key};
+use super::reading::{Pair, Strength, is_decoration, pairs};
+use crate::kernel::text::{lines, listed, match_key};
 
-/// What stands before a colon and is longer than this is a sentence, not a label.
-const LONGEST_LABEL: usize = 60;
 const LINES_NAMED: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,41 +49,14 @@ impl std::fmt::Display for Problem {
     }
 }
 
-/// A line that reads as a label and a value.
-struct Pair {
-    fact: Fact,
-    key: String,
-    /// A heading, a table's header or a tab-separated row. It may be only a title, so it counts
-    /// just for a required label that no ordinary line gives.
-    doubtful: bool,
-}
-
 pub fn extract(text: &str, required_labels: &[String]) -> Findings {
     let lines: Vec<&str> = lines(text).map(str::trim).collect();
     let mut pairs = pairs(&lines);
-    let mut problems = Vec::new();
-    for label in required_labels {
-        let key = match_key(label);
-        let is_given_plainly = pairs.iter().any(|pair| pair.key == key && !pair.doubtful);
-        let mut given: Vec<&mut Pair> = pairs
-            .iter_mut()
-            .filter(|pair| pair.key == key && pair.doubtful != is_given_plainly)
-            .collect();
-        for pair in &mut given {
-            pair.fact.label.clone_from(label);
-            pair.doubtful = false;
-        }
-        let problem = match given.as_slice() {
-            [] => Fault::Missing,
-            [only] if only.fact.value.is_empty() => Fault::Empty,
-            [_] => continue,
-            _ => Fault::Repeated,
-        };
-        let lines = given.iter().map(|pair| pair.fact.line).take(LINES_NAMED).collect();
-        problems.push(Problem { label: label.clone(), problem, lines });
-    }
+    let problems = required_labels.iter().filter_map(|label| require(label, &mut pairs)).collect();
 
-    let certain = pairs.into_iter().filter(|pair| !pair.doubtful && !pair.fact.value.is_empty());
+    let certain = pairs
+        .into_iter()
+        .filter(|pair| pair.strength == Strength::Fact && !pair.fact.value.is_empty());
     let facts: Vec<Fact> = certain.map(|pair| pair.fact).collect();
     let is_fact = |number: &usize| facts.binary_search_by_key(number, |fact| fact.line).is_ok();
     let other_lines =
@@ -97,69 +68,24 @@ pub fn extract(text: &str, required_labels: &[String]) -> Findings {
     }
 }
 
-fn pairs(lines: &[&str]) -> Vec<Pair> {
-    let mut in_table = false;
-    let mut pairs = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let heads_a_table = lines
-            .get(index + 1)
-            .is_some_and(|next| next.contains('|') && next.contains('-') && is_decoration(next));
-        in_table = line.contains('|') && (in_table || heads_a_table || line.starts_with('|'));
-        let heading = line.trim_start_matches('#');
-        let (found, doubtful) = if in_table {
-            (two_cells(line), heads_a_table)
-        } else if heading.len() < line.len() && heading.starts_with(' ') {
-            (at_first_colon(heading.trim_end_matches('#')), true)
-        } else {
-            let line = without_markers(line.trim_start_matches(['>', ' ']));
-            let tabbed =
-                || line.split_once('\t').map(|(label, value)| (label.to_owned(), value.to_owned()));
-            at_first_colon(line).map_or_else(|| (tabbed(), true), |found| (Some(found), false))
-        };
-        let Some((label, value)) = found else { continue };
-        let label = excerpt(
-            label.trim_matches(|c: char| c.is_whitespace() || "*_:".contains(c)),
-            usize::MAX,
-        );
-        if label.contains(char::is_alphabetic) && label.chars().count() <= LONGEST_LABEL {
-            let key = match_key(&label);
-            pairs.push(Pair {
-                fact: Fact { label, value: value.trim().to_owned(), line: index + 1 },
-                key,
-                doubtful,
-            });
-        }
+/// Makes facts of the pairs that give `label`, and says what is wrong unless there is just one.
+fn require(label: &str, pairs: &mut [Pair]) -> Option<Problem> {
+    let key = match_key(label);
+    let mut given: Vec<&mut Pair> = pairs.iter_mut().filter(|pair| pair.key == key).collect();
+    if given.iter().any(|pair| pair.strength != Strength::Title) {
+        given.retain(|pair| pair.strength != Strength::Title);
     }
-    pairs
-}
-
-fn at_first_colon(line: &str) -> Option<(String, String)> {
-    let (label, value) = line.trim().split_once([':', '：'])?;
-    let is_time = label.ends_with(|c: char| c.is_ascii_digit())
-        && value.starts_with(|c: char| c.is_ascii_digit());
-    let is_address = value.starts_with("//") || label.to_ascii_lowercase().ends_with("mailto");
-    if is_time || is_address {
-        return None;
+    for pair in &mut given {
+        (pair.fact.label, pair.strength) = (label.to_owned(), Strength::Fact);
     }
-    // Emphasis that opens before the colon closes just after it, or at the end of the line.
-    let opening = label.strip_suffix(label.trim_start_matches(['*', '_'])).unwrap_or_default();
-    let is_closed = label.trim_end().ends_with(opening);
-    let unwrapped =
-        value.strip_prefix(opening).or_else(|| value.strip_suffix(opening)).filter(|_| !is_closed);
-    Some((label.to_owned(), unwrapped.unwrap_or(value).to_owned()))
-}
-
-fn two_cells(row: &str) -> Option<(String, String)> {
-    // NUL cannot be in a source, so it can stand in for an escaped bar.
-    let row = row.replace("\\|", "\0");
-    let row = row.strip_prefix('|').unwrap_or(&row);
-    let (label, value) = row.strip_suffix('|').unwrap_or(row).split_once('|')?;
-    (!value.contains('|')).then(|| (label.replace('\0', "|"), value.replace('\0', "|")))
-}
-
-/// Blank, a rule, an underline, or the line under a table's header.
-fn is_decoration(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || "-=_*|:".contains(c))
+    let problem = match given.as_slice() {
+        [] => Fault::Missing,
+        [only] if only.fact.value.is_empty() => Fault::Empty,
+        [_] => return None,
+        _ => Fault::Repeated,
+    };
+    let lines = given.iter().map(|pair| pair.fact.line).take(LINES_NAMED).collect();
+    Some(Problem { label: label.to_owned(), problem, lines })
 }
 
 #[cfg(test)]
@@ -190,6 +116,8 @@ mod tests {
             "# Venue: the details\n\nVenue: Mill Hall\n---\n## Setup lead: Ana, from 08:30",
             "| Field | Value |\n|---|:--|\n| Venue | Mill Hall |\n| **Setup lead:** | Ana, from 08:30 |",
             "Venue | Mill Hall\n--- | ---\nSetup lead | Ana, from 08:30",
+            "-Venue: Mill Hall\no\tSetup lead: Ana, from 08:30",
+            "| Venue | Mill Hall |\nSetup lead\t: Ana, from 08:30",
             "Venue\tMill Hall\nSetup lead\tAna, from 08:30",
         ] {
             assert_eq!(facts(text), ["Venue=Mill Hall", "Setup lead=Ana, from 08:30"], "{text:?}");
@@ -210,6 +138,25 @@ mod tests {
                 "Sign=in | out"
             ]
         );
+    }
+
+    #[test]
+    fn nothing_that_may_have_meaning_is_cut_from_a_fact() {
+        assert_eq!(
+            facts(
+                "- 12. März: Aufbau\n3. Stock: Küche\nStep 2: Alarm: 1234\nVenue\tHall (tel: 01)\n| a | b |\nCall: Al | 0123"
+            ),
+            [
+                "12. März=Aufbau",
+                "3. Stock=Küche",
+                "Step 2=Alarm: 1234",
+                "Venue=Hall (tel: 01)",
+                "a=b",
+                "Call=Al | 0123"
+            ]
+        );
+        assert_eq!(facts("Thanks all :)\nwww.a.example:8080/map\n~~Venue: Old Hall~~"), [""; 0]);
+        assert_eq!(read("Venue: a\nVenue\tb\nSetup lead: c").problems[0].lines, [1, 2]);
     }
 
     #[test]

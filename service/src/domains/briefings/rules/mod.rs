@@ -5,12 +5,13 @@ mod briefing;
 mod draft;
 mod extraction;
 mod lease;
+mod reading;
 mod source;
 #[cfg(test)]
 mod tests;
 
 pub use briefing::{Briefing, BriefingId, Check, Item, Status, Work};
-pub use draft::{Difference, Draft, Section};
+pub use draft::{Draft, Section};
 pub use extraction::{Fact, Findings, Problem, extract};
 pub use lease::{Lease, LeaseId, RunnerName};
 pub use source::{Content, Source, SourceId, Version};

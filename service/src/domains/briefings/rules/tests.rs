@@ -81,26 +81,6 @@ fn markup_in_a_source_stays_text_in_the_draft() {
     assert!(events.contains(&Event::Text(format!("{text}\n").into())));
 }
 
-#[test]
-fn differences_name_only_what_changed() {
-    let (venue, people) =
-        (source("venue", "Entrance: West\nSetup: 9"), source("people", "Entrance: Ana"));
-    let moved = venue.edited(1, content("Setup: 9\nEntrance: East")).unwrap().unwrap();
-    let earlier = draft_of(&[venue, people.clone(), source("rota", "Entrance: Bo")]);
-    let found = draft_of(&[moved, people]).differences_from(&earlier);
-    let found: Vec<_> = found
-        .iter()
-        .map(|each| (each.is.as_deref(), each.removed.join("|"), each.added.join("|")))
-        .collect();
-    assert_eq!(
-        found,
-        [
-            (Some("venue v2"), "Entrance: West".into(), "Entrance: East".into()),
-            (None, "Entrance: Bo".into(), String::new())
-        ]
-    );
-}
-
 #[derive(Clone, Debug)]
 enum Action {
     TakeOver,
