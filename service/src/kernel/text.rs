@@ -95,9 +95,14 @@ pub fn match_key(text: &str) -> String {
     key
 }
 
+/// `text` with each run of spaces and line ends as one plain space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// `text` on one line and no longer than about `max` characters, to stand inside a sentence.
 pub fn excerpt(text: &str, max: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(text);
     if line.chars().count() <= max {
         return line;
     }

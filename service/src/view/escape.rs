@@ -1,8 +1,10 @@
 //! Keeps people's text as text in the formats that templates do not escape for us.
 
+use crate::kernel::text::one_line;
+
 /// `text` on one Markdown line, where it can start no block, link, emphasis or HTML.
 pub fn markdown(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(text);
     let after_number = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut escaped = String::with_capacity(line.len());
     for (at, character) in line.char_indices() {

@@ -21,7 +21,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {
         .decode_without_bom_handling_and_without_replacement(bytes.get(mark..).unwrap_or_default());
     // Old DOS editors end a file with Ctrl-Z.
     let text = text.ok_or(UNCLEAR)?.trim_end_matches('\u{1a}').to_owned();
-    if text.contains('\0') { Err(NOT_TEXT) } else { Ok(text) }
+    match text.trim() {
+        "" => Err("is empty"),
+        words if words.contains('\0') => Err(NOT_TEXT),
+        _ => Ok(text),
+    }
 }
 
 fn unmarked(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -71,6 +75,7 @@ mod tests {
                 .contains("UTF-8")
         );
         assert!(decode(b"\xff\xfeV\0e").unwrap_err().contains("UTF-8"));
+        assert_eq!(decode(b"\xef\xbb\xbf\r\n"), Err("is empty"));
         assert!(decode(b"PK\x03\x04 a Word file").unwrap_err().contains("plain text"));
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::kernel::text::one_line;
 use crate::kernel::{Kind, Refusal, Result};
 use crate::view::Command;
 
@@ -38,7 +39,7 @@ pub fn parse(line: &str) -> Result<Command> {
 }
 
 fn whole_phrase(phrase: &str) -> Option<Command> {
-    let words = phrase.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let words = one_line(phrase).to_lowercase();
     let operation = match words.as_str() {
         "where did i leave off" | "where was i" => "get_resume_briefing",
         "done" => "complete_step",

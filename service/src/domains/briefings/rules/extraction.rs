@@ -109,7 +109,7 @@ mod tests {
             "Venue: Mill Hall\nSetup lead: Ana, from 08:30",
             "\u{feff}Venue: Mill Hall\r\n\r\nSetup lead: Ana, from 08:30\r\n",
             "VENUE :Mill Hall\rsetup   LEAD:\tAna, from 08:30",
-            "- Venue: Mill Hall\n  • Setup\u{a0}lead: Ana, from 08:30",
+            "- Venue: Mill Hall\n  • Setup\u{a0}lead: Ana,\u{a0}from  08:30",
             "1. Venue: Mill Hall\n2) [x] Setup lead： Ana, from 08:30",
             "**Venue:** Mill Hall\n* **Setup lead**: Ana, from 08:30",
             "**Venue: Mill Hall**\n> __Setup lead:__ Ana, from 08:30",

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Fact;
 use crate::kernel::input::without_bullet;
-use crate::kernel::text::{excerpt, match_key};
+use crate::kernel::text::{match_key, one_line};
 
 /// What stands before a colon and is longer than this is a sentence, not a label.
 const LONGEST_LABEL: usize = 60;
@@ -47,12 +47,11 @@ pub fn pairs(lines: &[&str]) -> Vec<Pair> {
         };
         let Some((label, value)) = halves else { continue };
         let label = label.trim_matches(|c: char| c.is_whitespace() || "*_:".contains(c));
-        let label = excerpt(
+        let label = one_line(
             label
                 .strip_prefix('-')
                 .filter(|rest| rest.starts_with(char::is_alphabetic))
                 .unwrap_or(label),
-            usize::MAX,
         );
         let is_struck_out = label.starts_with("~~");
         if label.contains(char::is_alphabetic)
@@ -61,7 +60,7 @@ pub fn pairs(lines: &[&str]) -> Vec<Pair> {
         {
             let key = match_key(&label);
             pairs.push(Pair {
-                fact: Fact { label, value: value.trim().to_owned(), line: index + 1 },
+                fact: Fact { label, value: one_line(&value), line: index + 1 },
                 key,
                 strength,
             });

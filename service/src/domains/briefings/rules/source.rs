@@ -120,7 +120,7 @@ impl Content {
         }
         let mut labels: Vec<String> = Vec::new();
         for (index, given) in self.required_labels.iter().enumerate() {
-            let label = text::excerpt(given.trim_end_matches(':'), usize::MAX);
+            let label = text::one_line(given.trim_end_matches(':'));
             if label.contains([':', '：']) || !label.contains(char::is_alphabetic) {
                 let problem = "must be a label's name, with a letter in it and no colon";
                 return Err(Refusal::invalid(&format!("required_labels[{index}]"), problem));
