@@ -4,7 +4,7 @@ services:
     build: .
     environment:
       DATABASE_URL: postgres://carryover:${POSTGRES_PASSWORD:-carryover}@postgres/carryover
-      CARRYOVER_PUBLIC_URL: ${CARRYOVER_PUBLIC_URL:-http://localhost:${CARRYOVER_PORT:-8080}}
+      CARRYOVER_PUBLIC_URL: ${CARRYOVER_PUBLIC_URL:-http://127.0.0.1:${CARRYOVER_PORT:-8080}}
       CARRYOVER_DATABASE_CONNECTIONS: ${CARRYOVER_DATABASE_CONNECTIONS:-}
       CARRYOVER_CLOCK_START: ${CARRYOVER_CLOCK_START:-}
     ports:

@@ -8,7 +8,7 @@ import { connect } from "../support/assistant.js";
 import { newToken } from "../support/server.js";
 
 const env = { ...process.env, COMPOSE_PROJECT_NAME: "carryover-test", CARRYOVER_PORT: "18080", CARRYOVER_PUBLIC_URL: "" };
-const url = `http://localhost:${env.CARRYOVER_PORT}`;
+const url = `http://127.0.0.1:${env.CARRYOVER_PORT}`;
 
 async function compose(...args) {
   const { stdout } = await promisify(execFile)("docker", ["compose", ...args], { env, maxBuffer: Infinity });

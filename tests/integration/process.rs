@@ -152,7 +152,7 @@ async fn the_readmes_curl_lines_work_as_printed() {
     let port = app.url.rsplit(':').next().unwrap();
     fs::write(
         folder.path().join(".curlrc"),
-        format!("connect-to = localhost:8080:127.0.0.1:{port}\nnoproxy = *\n"),
+        format!("connect-to = 127.0.0.1:8080:127.0.0.1:{port}\nnoproxy = *\n"),
     )
     .unwrap();
 
