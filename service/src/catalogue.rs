@@ -33,6 +33,12 @@ impl Catalogue {
         self.operations.iter().map(|listed| &listed.operation).find(|each| each.about.name == name)
     }
 
+    /// The most that a request may have, given the operation that it names, if any.
+    pub fn size_limit(&self, name: Option<&str>) -> usize {
+        let operation = name.and_then(|name| self.operation(name));
+        operation.map_or(Operation::USUAL_SIZE_LIMIT, |operation| operation.about.size_limit)
+    }
+
     /// The most that any request may have, for when its operation is not known until it is read.
     pub fn largest_size_limit(&self) -> usize {
         self.operations

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Client, Via, assert_says, each, merged};
+use crate::support::{App, Client, Via, each};
 
 /// The items at each of `lists`, gathered from every page.
 async fn gather<const N: usize>(
@@ -11,17 +11,13 @@ async fn gather<const N: usize>(
     input: Value,
     lists: [&str; N],
 ) -> [Value; N] {
-    let (mut gathered, mut cursor) = (lists.map(|_| Vec::new()), Value::Null);
-    loop {
-        let page = client.ok(operation, merged(input.clone(), json!({ "cursor": cursor }))).await;
-        for (items, list) in gathered.iter_mut().zip(lists) {
-            items.extend(page.pointer(list).unwrap().as_array().unwrap().clone());
-        }
-        let Some(next) = page.get("next_cursor") else { return gathered.map(Value::from) };
-        assert_says(page["summary"].as_str().unwrap(), "more is on the next page");
-        assert_ne!(*next, cursor, "paging must move on");
-        cursor = next.clone();
-    }
+    let pages = client.pages(operation, input).await;
+    lists.map(|list| {
+        pages
+            .iter()
+            .flat_map(|page| page.pointer(list).unwrap().as_array().unwrap().clone())
+            .collect()
+    })
 }
 
 #[tokio::test]

@@ -100,8 +100,7 @@ async fn a_retry_that_queued_behind_the_first_is_replayed_not_refused() {
         .unwrap();
 
     let release = async {
-        let waiting = "SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        while app.database.texts(waiting).await.len() < 2 {}
+        app.database.until_waiting(2).await;
         sqlx::raw_sql("COMMIT").execute(&mut blocker).await.unwrap();
     };
     let (one, other, ()) = tokio::join!(

@@ -77,6 +77,11 @@ impl Field {
         Self { control: Control::Choice(options), ..self }
     }
 
+    /// A choice between true and false. A checkbox could not say false: unticked, it sends nothing.
+    pub fn either(self, if_true: &str, if_false: &str) -> Self {
+        self.choice(vec![("true".into(), if_true.into()), ("false".into(), if_false.into())])
+    }
+
     fn value(&self) -> &str {
         self.typed.as_deref().unwrap_or(&self.initial)
     }

@@ -72,14 +72,6 @@ async fn settings(call: &mut Call, visit: &Visit) -> Result<Screen> {
 }
 
 impl Settings<'_> {
-    fn approvers() -> Vec<(String, String)> {
-        let choices = [
-            ("true", "I may, or an assistant passing on my yes"),
-            ("false", "Only I, on the review page"),
-        ];
-        choices.map(|(value, words)| (value.into(), words.into())).into()
-    }
-
     fn zones() -> Vec<(String, String)> {
         let mut names: Vec<String> =
             jiff::tz::db().available().map(|name| name.to_string()).collect();

@@ -41,17 +41,13 @@ async fn queued(
 ) -> [Result<Value, Value>; 2] {
     let mut blocker = app.database.connect().await;
     sqlx::raw_sql("BEGIN; SELECT FROM briefings FOR UPDATE").execute(&mut blocker).await.unwrap();
-    let until_waiting = async |count| {
-        let waiting = "SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        while app.database.texts(waiting).await.len() < count {}
-    };
     let [(first, first_input), (second, second_input)] = calls;
     let behind = async {
-        until_waiting(1).await;
+        app.database.until_waiting(1).await;
         client.call(second, second_input).await
     };
     let release = async {
-        until_waiting(2).await;
+        app.database.until_waiting(2).await;
         sqlx::raw_sql("COMMIT").execute(&mut blocker).await.unwrap();
     };
     let (first, second, ()) = tokio::join!(client.call(first, first_input), behind, release);

@@ -137,17 +137,8 @@ async fn a_source_can_be_deleted_once_no_briefing_cites_it() {
 
 /// A text joined from all its pages.
 async fn whole(job: &Job, id: Value, text: &str) -> String {
-    let (mut joined, mut cursor) = (String::new(), Value::Null);
-    loop {
-        let page = job
-            .client
-            .ok("read_workshop", merged(id.clone(), json!({ "cursor": cursor, "limit": 200 })))
-            .await;
-        joined.push_str(page.pointer(text).unwrap().as_str().unwrap());
-        let Some(next) = page.get("next_cursor") else { return joined };
-        assert_ne!(*next, cursor, "paging must move on");
-        cursor = next.clone();
-    }
+    let pages = job.client.pages("read_workshop", merged(id, json!({ "limit": 200 }))).await;
+    pages.iter().map(|page| page.pointer(text).unwrap().as_str().unwrap()).collect()
 }
 
 #[tokio::test]

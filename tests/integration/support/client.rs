@@ -6,7 +6,7 @@ use reqwest::header::{HeaderMap, SET_COOKIE};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use super::merged;
+use super::{assert_says, merged};
 
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
@@ -160,6 +160,19 @@ impl Client {
         self.call(operation, input)
             .await
             .unwrap_or_else(|refusal| panic!("{operation} was refused: {refusal}"))
+    }
+
+    /// Every page of a read.
+    pub async fn pages(&self, operation: &str, input: Value) -> Vec<Value> {
+        let (mut pages, mut cursor) = (Vec::new(), Value::Null);
+        loop {
+            let page = self.ok(operation, merged(input.clone(), json!({ "cursor": cursor }))).await;
+            pages.push(page.clone());
+            let Some(next) = page.get("next_cursor") else { return pages };
+            assert_says(page["summary"].as_str().unwrap(), "more is on the next page");
+            assert_ne!(*next, cursor, "paging must move on");
+            cursor = next.clone();
+        }
     }
 
     pub async fn refusal(&self, operation: &str, input: Value) -> Value {

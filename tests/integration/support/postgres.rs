@@ -59,6 +59,13 @@ impl TestDatabase {
             .unwrap()
     }
 
+    /// Returns once that many sessions are queued on a lock.
+    pub async fn until_waiting(&self, sessions: usize) {
+        let waiting = "SELECT pid::text FROM pg_stat_activity
+                       WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        while self.texts(waiting).await.len() < sessions {}
+    }
+
     pub async fn tables(&self) -> Vec<String> {
         self.texts("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_sqlx_migrations'")
             .await

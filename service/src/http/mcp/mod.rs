@@ -14,7 +14,7 @@ use super::jar::Jar;
 use super::problem::wrong_method;
 use super::{Service, body};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Interface, Kind, Operation, Presented, Refusal, Result, Role, Text};
+use crate::kernel::{Call, Interface, Kind, Presented, Refusal, Result, Role, Text};
 use crate::workspace;
 use tools::Tools;
 use transport::Envelope;
@@ -48,12 +48,8 @@ async fn endpoint(
     let presented = presented?;
     let body = body::read(&request, payload, service.catalogue.largest_size_limit()).await?;
     let envelope = Envelope::of(&body);
-    let tool =
-        envelope.as_ref().ok().and_then(|envelope| service.catalogue.operation(envelope.tool()?));
-    body::check_size(
-        body.len(),
-        tool.map_or(Operation::USUAL_SIZE_LIMIT, |tool| tool.about.size_limit),
-    )?;
+    let tool = envelope.as_ref().ok().and_then(Envelope::tool);
+    body::check_size(body.len(), service.catalogue.size_limit(tool))?;
     let envelope = match envelope {
         Ok(envelope) => envelope,
         Err(error) => return Ok(transport::malformed(&error)),

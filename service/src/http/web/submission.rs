@@ -7,7 +7,7 @@ use actix_web::web::{Bytes, Payload};
 
 use super::Browser;
 use crate::http::body::{self, text_of};
-use crate::kernel::{Operation, Refusal, Result};
+use crate::kernel::{Refusal, Result};
 use crate::view::{Submission, upload};
 
 /// The form, and why its operation must not run, if there is a reason. The form is read even then,
@@ -27,9 +27,7 @@ pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Re
     pairs.iter_mut().for_each(|(_, value)| *value = value.replace("\r\n", "\n"));
 
     let mut submission = Submission(pairs);
-    let operation = submission.get("_operation").and_then(|name| catalogue.operation(name));
-    let limit =
-        operation.map_or(Operation::USUAL_SIZE_LIMIT, |operation| operation.about.size_limit);
+    let limit = catalogue.size_limit(submission.get("_operation"));
     let verdict = body::check_size(size, limit).and_then(|()| {
         files.iter().try_for_each(|(field, file)| attach(&mut submission, field, file))
     });

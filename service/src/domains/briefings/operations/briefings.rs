@@ -83,8 +83,7 @@ pub struct FirstOutcome {
 }
 
 pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Saved>> {
-    // Locked, so that the briefing and its draft are read as they stand together.
-    let briefing = store::found(call.tx.optional(store::lock(first.briefing.id)).await?)?;
+    let briefing = store::get_locked(&mut call.tx, first.briefing.id).await?;
     reply(call, &briefing, "That had already been done", ()).await
 }
 

@@ -44,7 +44,7 @@ pub async fn token_while_current(
     call: &mut Call,
     first: FirstGrant,
 ) -> Result<Reply<Saved<Granted>>> {
-    let briefing = store::found(call.tx.optional(store::lock(first.briefing.id)).await?)?;
+    let briefing = store::get_locked(&mut call.tx, first.briefing.id).await?;
     let token = call.secret_for(first.lease_id);
     let is_current = briefing.admit(briefing.revision, Some(&token), call.now).is_ok();
     let lead = if is_current {

@@ -45,11 +45,6 @@ impl SourceForm<'_> {
         };
         form.with("source_id", &source.id).with("expected_version", source.version).leading_to(back)
     }
-
-    fn uses() -> Vec<(String, String)> {
-        let uses = [("false", "Its facts"), ("true", "The whole text, as for a rota")];
-        uses.map(|(value, words)| (value.into(), words.into())).into()
-    }
 }
 
 #[derive(Template)]
@@ -71,12 +66,6 @@ pub async fn read(call: &mut Call, visit: &Visit) -> Result<Screen> {
     };
     let findings = extract(&source.content.text, &source.content.required_labels);
     Screen::new(&source.content.title, &SourcePage { source, newest, findings })
-}
-
-impl SourcePage<'_> {
-    fn is_fact(&self, line: &usize) -> bool {
-        self.findings.facts.binary_search_by_key(line, |fact| fact.line).is_ok()
-    }
 }
 
 fn id(visit: &Visit) -> SourceId {

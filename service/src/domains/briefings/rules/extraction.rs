@@ -38,6 +38,12 @@ pub enum Fault {
     Repeated,
 }
 
+impl Findings {
+    pub fn is_fact(&self, line: &usize) -> bool {
+        self.facts.binary_search_by_key(line, |fact| fact.line).is_ok()
+    }
+}
+
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (label, lines) = (&self.label, listed(self.lines.iter().map(usize::to_string)));
@@ -57,15 +63,12 @@ pub fn extract(text: &str, required_labels: &[String]) -> Findings {
     let certain = pairs
         .into_iter()
         .filter(|pair| pair.strength == Strength::Fact && !pair.fact.value.is_empty());
-    let facts: Vec<Fact> = certain.map(|pair| pair.fact).collect();
-    let is_fact = |number: &usize| facts.binary_search_by_key(number, |fact| fact.line).is_ok();
-    let other_lines =
-        (1..).zip(lines).filter(|(number, line)| !is_decoration(line) && !is_fact(number));
-    Findings {
-        other_lines: other_lines.map(|(number, line)| (number, line.to_owned())).collect(),
-        facts,
-        problems,
-    }
+    let facts = certain.map(|pair| pair.fact).collect();
+    let mut findings = Findings { facts, problems, other_lines: Vec::new() };
+    let others =
+        (1..).zip(lines).filter(|(number, line)| !is_decoration(line) && !findings.is_fact(number));
+    findings.other_lines = others.map(|(number, line)| (number, line.to_owned())).collect();
+    findings
 }
 
 /// Makes facts of the pairs that give `label`, and says what is wrong unless there is just one.

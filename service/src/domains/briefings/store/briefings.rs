@@ -30,6 +30,11 @@ pub fn lock(id: BriefingId) -> Sql {
     Sql::new(select_briefings_where!("id = $2 FOR NO KEY UPDATE")).bind(id)
 }
 
+/// For a replay, which must read the briefing and its draft as they stand together.
+pub async fn get_locked(tx: &mut Tx, id: BriefingId) -> Result<Briefing> {
+    found(tx.optional(lock(id)).await?)
+}
+
 /// Locks the briefings that use the source and are not withdrawn, and no others.
 pub async fn lock_users_of(tx: &mut Tx, source: &SourceId) -> Result<Vec<Briefing>> {
     let query = select_briefings_where!(
