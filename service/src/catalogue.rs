@@ -2,12 +2,13 @@
 
 use crate::domains::{DOMAINS, Domain, samples};
 use crate::kernel::jobs::Job;
-use crate::kernel::{App, Audience, Operation};
+use crate::kernel::{App, Audience, Entrance, Operation, Reach, Scope};
 use crate::view::Page;
 use crate::{overview, workspace};
 
 pub struct Catalogue {
     pub operations: Vec<Listed>,
+    pub entrances: [Entrance; 2],
     pub pages: Vec<Page>,
 }
 
@@ -19,10 +20,17 @@ pub struct Listed {
 
 impl Catalogue {
     pub fn gather() -> Self {
-        let mut catalogue = Self { operations: Vec::new(), pages: overview::pages() };
+        let mut catalogue = Self {
+            operations: Vec::new(),
+            entrances: workspace::entrances(),
+            pages: overview::pages(),
+        };
         for domain in DOMAINS {
-            catalogue.add(Some(domain), (domain.operations)());
-            catalogue.pages.extend((domain.pages)());
+            let (mut operations, mut pages) = ((domain.operations)(), (domain.pages)());
+            operations.iter_mut().for_each(|each| each.about.scope = Scope::Domain(domain.name));
+            pages.iter_mut().for_each(|each| each.scope = Scope::Domain(domain.name));
+            catalogue.add(Some(domain), operations);
+            catalogue.pages.extend(pages);
         }
         catalogue.add(None, workspace::operations());
         catalogue.add(None, samples::operations());
@@ -32,6 +40,10 @@ impl Catalogue {
 
     pub fn operation(&self, name: &str) -> Option<&Operation> {
         self.operations.iter().map(|listed| &listed.operation).find(|each| each.about.name == name)
+    }
+
+    pub fn entrance(&self, name: &str) -> Option<&Entrance> {
+        self.entrances.iter().find(|entrance| entrance.name == name)
     }
 
     /// The most that a request may have, given the operation that it names, if any.
@@ -65,9 +77,19 @@ impl Catalogue {
             .filter(|operation| matches!(operation.about.audience, Audience::Tool | Audience::App))
     }
 
+    /// Those of them that a credential may call.
+    pub fn tools_within(
+        &self,
+        only: Option<&Domain>,
+        reach: &Reach,
+    ) -> impl Iterator<Item = &Operation> {
+        self.tools(only).filter(|tool| reach.check(tool.about.scope, tool.is_write()).is_ok())
+    }
+
     /// The apps that those tools show, each once.
-    pub fn apps(&self, only: Option<&Domain>) -> Vec<&'static App> {
-        let mut apps: Vec<_> = self.tools(only).filter_map(|tool| tool.about.app).collect();
+    pub fn apps(&self, only: Option<&Domain>, reach: &Reach) -> Vec<&'static App> {
+        let mut apps: Vec<_> =
+            self.tools_within(only, reach).filter_map(|tool| tool.about.app).collect();
         apps.sort_by_key(|app| app.name);
         apps.dedup_by_key(|app| app.name);
         apps

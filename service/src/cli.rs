@@ -139,9 +139,11 @@ async fn open_database(settings: &Settings) -> anyhow::Result<(Database, Option<
 }
 
 fn start_logging() {
-    // rmcp logs whole requests, and so what people wrote.
+    // rmcp logs whole requests and results, with what people wrote and the links that they are
+    // given. So only a setting that names it turns it on.
+    let wanted = std::env::var("RUST_LOG").ok().filter(|setting| !setting.is_empty());
     let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,carryover=info,rmcp=off".into());
+        EnvFilter::new(format!("rmcp=off,{}", wanted.as_deref().unwrap_or("warn,carryover=info")));
     let ansi = std::io::stderr().is_terminal();
     tracing_subscriber::fmt()
         .with_env_filter(filter)

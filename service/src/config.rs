@@ -8,6 +8,7 @@ use anyhow::Context;
 use crate::domains::DomainSettings;
 use crate::kernel::outgoing::{Outgoing, PrivatePeers};
 use crate::kernel::{Equipment, Instant, PublicUrl, Vault};
+use crate::workspace::AccessSettings;
 
 #[derive(Clone, clap::Args)]
 pub struct Settings {
@@ -48,6 +49,9 @@ pub struct Settings {
     pub private_peers: PrivatePeers,
 
     #[command(flatten)]
+    pub access: AccessSettings,
+
+    #[command(flatten)]
     pub domains: DomainSettings,
 }
 
@@ -55,7 +59,9 @@ impl Settings {
     /// With an empty vault, which is filled once the data folder is this server's.
     pub fn equipment(&self) -> anyhow::Result<Equipment> {
         let outgoing = Outgoing::new(self.private_peers)?;
-        Ok(Equipment { vault: Vault::default(), outgoing, for_domains: self.domains.prepare()? })
+        let mut options = self.domains.prepare()?;
+        options.push(Box::new(self.access.prepare(self.data_dir().ok())?));
+        Ok(Equipment { vault: Vault::default(), outgoing, options })
     }
 
     pub fn data_dir(&self) -> anyhow::Result<PathBuf> {

@@ -1,6 +1,6 @@
 //! Carryover: a hosted workspace in which people and their AI assistants share durable work.
 //!
-//! Imports point one way: `http` → `catalogue` → `overview` → `domains` and `workspace` → `view`
+//! Imports point one way: `http` → `catalogue` → `overview` → `workspace` → `domains` → `view`
 //! → `kernel`. `docs/architecture.md` walks through the layers.
 
 // Nothing on a request's path may panic.

@@ -39,7 +39,7 @@ async fn the_committed_openapi_document_is_the_one_served() {
     assert_committed("openapi/openapi.json", &document);
     assert_eq!(
         document["paths"].as_object().unwrap().len(),
-        Catalogue::gather().operations.len(),
+        Catalogue::gather().operations.len() + Catalogue::gather().entrances.len(),
         "two operations share a name"
     );
     each_object(&document, &mut |object| {

@@ -149,11 +149,7 @@ async fn a_handler_that_panics_is_refused_and_rolled_back() {
         panic!("a planted fault");
     }
     let app = App::start().await;
-    let presented = Presented {
-        key: app.owner().await.key(),
-        carrier: Carrier::Cookie,
-        interface: Interface::Mcp,
-    };
+    let presented = Presented::new(app.owner().await.key(), Carrier::Cookie, Interface::Mcp);
     let operation = Operation::declare("faulty", Effect::Adds, "").run(faulty);
 
     let refusal = kernel::invoke(&app.kernel, &presented, &operation, json!({})).await.unwrap_err();

@@ -29,12 +29,16 @@ WITH relations AS (
     SELECT relname || ' has a trigger' FROM tables t JOIN pg_trigger ON tgrelid = t.oid WHERE NOT tgisinternal
     UNION ALL
     SELECT tablename || ' has the policy ' || policyname FROM pg_policies
-    WHERE NOT (roles = '{carryover_worker}' AND cmd = 'SELECT')
+    WHERE schemaname = 'public' AND NOT (roles = '{carryover_worker}' AND cmd = 'SELECT')
       AND NOT (roles = '{carryover_app}' AND with_check IS NULL
                AND qual = '(workspace_id = (NULLIF(current_setting(''carryover.workspace''::text, true), ''''::text))::uuid)')
     UNION ALL
     SELECT relname || ' is a view without security_invoker' FROM relations
     WHERE relkind IN ('v', 'm') AND NOT coalesce(reloptions && '{security_invoker=true,security_invoker=on}', false)
+    UNION ALL
+    SELECT schemaname || '.' || tablename || ' spans workspaces' FROM pg_tables
+    WHERE schemaname NOT IN ('public', 'pg_catalog', 'information_schema') AND schemaname || '.' || tablename
+          NOT IN ('installation.secret', 'directory.pointers', 'directory.tries', 'directory.oauth_clients')
     UNION ALL
     SELECT proname || ' runs as its owner' FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND prosecdef
 )

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use crate::support::{App, TestDatabase, Via};
 
 /// Each release's dump, and what that release answered from it.
-const RELEASES: [(&str, &str); 1] =
-    [(include_str!("releases/schema-4.sql"), include_str!("releases/schema-4.json"))];
+const RELEASES: [(&str, &str); 2] = [
+    (include_str!("releases/schema-4.sql"), include_str!("releases/schema-4.json")),
+    (include_str!("releases/schema-9.sql"), include_str!("releases/schema-9.json")),
+];
 
 /// A later release may add fields, and nothing else.
 fn assert_kept(then: &Value, now: &Value) {
@@ -38,7 +40,7 @@ async fn each_earlier_releases_database_is_migrated_whole() {
         owner.cookies.lock().unwrap().push((name.into(), value.into()));
         let assistant = app.stranger().bearing(then["token"].as_str().unwrap()).via(Via::Mcp);
         for read in then["reads"].as_array().unwrap() {
-            for caller in [&owner, &assistant] {
+            for caller in [&owner, &assistant.via(Via::Api)] {
                 let now = caller.ok(read["operation"].as_str().unwrap(), read["input"].clone());
                 assert_kept(&read["result"], &now.await);
             }
@@ -47,5 +49,11 @@ async fn each_earlier_releases_database_is_migrated_whole() {
             assistant.ok("load_sample", json!({ "domain": domain.name })).await;
         }
         assert_eq!(owner.get("/").await.status, 200);
+        let moved = app.owner().await;
+        assert_eq!(moved.post("/import", owner.get("/export").await.text).await.status, 200);
+        for each in [&owner, &moved] {
+            each.ok("delete_workspace", json!({ "confirm": "My workspace" })).await;
+        }
+        assert_eq!(database.dump("true").await, "");
     }
 }

@@ -19,7 +19,7 @@ export class Server {
 
   async #launch(listen) {
     const { PATH, HOME, CARRYOVER_BIN } = process.env;
-    const env = { PATH, HOME, RUST_LOG: "warn,rmcp=off", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen, ...this.settings };
+    const env = { PATH, HOME, RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen, ...this.settings };
     this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.pipe(process.stderr);
     for await (const line of createInterface(this.process.stdout)) {
@@ -36,6 +36,14 @@ export class Server {
 
   async killAndRestart() {
     await this.#end("SIGKILL");
+    await this.#launch(new URL(this.url).host);
+  }
+
+  /** The same server, that many hours later. */
+  async restartAfter(hours) {
+    this.hoursAhead = (this.hoursAhead ?? 0) + hours;
+    this.settings = { ...this.settings, CARRYOVER_CLOCK_START: new Date(Date.now() + this.hoursAhead * 3_600_000).toISOString() };
+    await this.#end("SIGTERM");
     await this.#launch(new URL(this.url).host);
   }
 

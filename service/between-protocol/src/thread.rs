@@ -93,6 +93,15 @@ impl Thread {
         Ok(())
     }
 
+    /// For a copy that is kept only as a record. Nobody is a party to it any more, so it takes no offer.
+    pub fn forget_parties(&mut self) {
+        let parties = [&mut self.asker, &mut self.helper, &mut self.standing.author];
+        parties
+            .into_iter()
+            .chain(&mut self.accepted_by)
+            .for_each(|name| *name = Name::from_bits(0));
+    }
+
     /// Why that party could not counter now, if there is a reason.
     pub fn check_counter(&self, party: &Name) -> Result<(), Refusal> {
         refuse_if(self.state == State::HalfAccepted, Refusal::AlreadyAccepted)?;

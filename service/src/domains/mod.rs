@@ -3,6 +3,7 @@
 mod briefings;
 mod goals;
 mod household;
+mod name;
 mod pursuits;
 pub mod samples;
 mod workshop;
@@ -11,7 +12,9 @@ use std::any::Any;
 
 use futures_util::future::{BoxFuture, LocalBoxFuture};
 
+pub use self::name::DomainName;
 pub use self::pursuits::verify_receipt;
+use crate::kernel::archive::Archive;
 use crate::kernel::jobs::Job;
 use crate::kernel::{Call, Operation, Result};
 use crate::view::{Endpoint, Page, Visit};
@@ -31,12 +34,19 @@ pub struct Domain {
     pub pages: fn() -> Vec<Page>,
     pub endpoints: &'static [Endpoint],
     pub jobs: &'static [&'static Job],
+    pub archive: fn() -> Archive,
     /// Its part of the home page, as HTML.
     pub overview: for<'a> fn(&'a mut Call, &'a Visit) -> LocalBoxFuture<'a, Result<String>>,
     /// Adds the fictional example unless it is there, and returns the path of its page.
     pub load_sample: fn(&mut Call) -> BoxFuture<'_, Result<String>>,
     /// Removes the example and nothing else, and says whether there was one.
     pub remove_sample: fn(&mut Call) -> BoxFuture<'_, Result<bool>>,
+}
+
+impl Domain {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        DOMAINS.iter().find(|domain| domain.name == name)
+    }
 }
 
 /// The settings of the domains that have any.

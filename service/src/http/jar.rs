@@ -97,29 +97,32 @@ impl Jar {
         request: &HttpRequest,
         interface: Interface,
     ) -> Result<Option<Presented>> {
+        // A page's script names the workspace that the page was drawn for.
+        self.presented_for(text_of(request, "carryover-workspace"), request, interface)
+    }
+
+    pub fn presented_for(
+        &self,
+        named: Option<&str>,
+        request: &HttpRequest,
+        interface: Interface,
+    ) -> Result<Option<Presented>> {
         let authorization = request
             .headers()
             .get(header::AUTHORIZATION)
             .map(|value| value.to_str().unwrap_or_default());
         let words = authorization.map(|value| value.split_once(' ').unwrap_or((value, "")));
-        let (key, carrier) = match words {
+        match words {
             // A proxy in front may ask for a password of its own.
-            Some((scheme, _)) if scheme.eq_ignore_ascii_case("basic") => {
-                (self.named_key(request)?, Carrier::Cookie)
+            Some((scheme, token)) if !scheme.eq_ignore_ascii_case("basic") => {
+                let token = Some(token.trim()).filter(|_| scheme.eq_ignore_ascii_case("bearer"));
+                let access = token.and_then(Key::parse_access_token).zip(Some(Carrier::Grant));
+                let known = access.or(token.and_then(Key::parse).zip(Some(Carrier::Token)));
+                let (key, carrier) = known.ok_or_else(Refusal::unknown_credential)?;
+                Ok(Some(Presented::new(key, carrier, interface)))
             }
-            None => (self.named_key(request)?, Carrier::Cookie),
-            Some((scheme, token)) => {
-                let key =
-                    Key::parse(token.trim()).filter(|_| scheme.eq_ignore_ascii_case("bearer"));
-                (Some(key.ok_or_else(Refusal::unknown_credential)?), Carrier::Token)
-            }
-        };
-        Ok(key.map(|key| Presented { key, carrier, interface }))
-    }
-
-    /// A page's script names the workspace that the page was drawn for.
-    fn named_key(&self, request: &HttpRequest) -> Result<Option<Key>> {
-        self.key(text_of(request, "carryover-workspace"))
+            _ => Ok(self.key(named)?.map(|key| Presented::new(key, Carrier::Cookie, interface))),
+        }
     }
 
     pub fn renew(&self, response: &mut HttpResponse, presented: &Presented) {

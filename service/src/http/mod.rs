@@ -1,11 +1,13 @@
 //! The three interfaces. They translate, and hold no business rule.
 
 mod api;
+mod arrival;
 mod body;
 mod endpoints;
 mod guard;
 mod jar;
 mod mcp;
+mod oauth;
 mod problem;
 mod web;
 
@@ -14,12 +16,13 @@ use std::sync::Arc;
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::guard::{Any, Get, Head};
+use actix_web::http::header;
 use actix_web::middleware::{DefaultHeaders, from_fn};
 use actix_web::web::{Data, resource, route, scope, to};
-use actix_web::{App, HttpResponse, Route};
+use actix_web::{App, HttpRequest, HttpResponse, Route};
 
 use crate::catalogue::Catalogue;
-use crate::kernel::{Kernel, Result};
+use crate::kernel::{Kernel, PublicUrl, Result};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; \
@@ -34,6 +37,11 @@ pub struct Service {
 impl Service {
     pub fn new(kernel: Arc<Kernel>, catalogue: Catalogue) -> Self {
         Self { kernel, catalogue }
+    }
+
+    /// The server's address as that request knows it.
+    fn reached_by(&self, request: &HttpRequest) -> PublicUrl {
+        self.kernel.public_url.as_reached(body::text_of(request, header::HOST).unwrap_or_default())
     }
 }
 
@@ -55,6 +63,7 @@ pub fn app(
         .add(("referrer-policy", "same-origin"))
         .add(("x-content-type-options", "nosniff"));
     let guarded = scope("")
+        .wrap(from_fn(oauth::challenge))
         .wrap(from_fn(guard::check))
         .configure(mcp::routes)
         .configure(api::routes)
@@ -69,6 +78,8 @@ pub fn app(
             resource("/healthz").route(reading().to(async || HttpResponse::Ok().body("alive\n"))),
         )
         .service(resource("/readyz").route(reading().to(ready)))
+        // And these read no cookie, so any site may call them.
+        .configure(oauth::routes)
         .service(guarded)
 }
 

@@ -18,6 +18,7 @@ impl ResponseError for Refusal {
             Kind::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Kind::Conflict => StatusCode::CONFLICT,
             Kind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Kind::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Kind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             Kind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         }
@@ -33,13 +34,9 @@ impl ResponseError for Refusal {
         document.insert("detail".into(), detail);
 
         let mut response = HttpResponse::build(status);
-        match self.kind {
-            Kind::Unauthenticated => {
-                response.insert_header((header::WWW_AUTHENTICATE, "Bearer realm=\"Carryover\""))
-            }
-            Kind::Unavailable => response.insert_header((header::RETRY_AFTER, "1")),
-            _ => &mut response,
-        };
+        if let Some(seconds) = self.retry_after() {
+            response.insert_header((header::RETRY_AFTER, seconds));
+        }
         response.content_type(MEDIA_TYPE).body(Value::Object(document).to_string())
     }
 }

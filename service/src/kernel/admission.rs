@@ -7,7 +7,10 @@ use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Row};
 
 use super::receipts::{Receipt, RequestId};
-use super::{Call, Caller, Kernel, Mode, Presented, Refusal, Result, Sql, Tx, Workspace};
+use super::{
+    Call, Caller, Carrier, Instant, Interface, Kernel, Mode, Presented, Reach, Refusal, Result,
+    Sql, Tx, Workspace,
+};
 
 pub(super) struct Admitted {
     pub call: Call,
@@ -24,13 +27,17 @@ pub(super) async fn admit(
     opening: Option<Sql>,
 ) -> Result<Admitted> {
     let mut tx = Tx::open(&kernel.database, presented.key.workspace(), mode).await?;
-    let statement = statement(presented, request_id, opening);
+    let statement = statement(credential(presented, kernel.clock.now()), request_id, opening);
     let row = tx.rows(statement).await?.pop().ok_or_else(Refusal::unknown_credential)?;
 
     let caller = Caller {
         credential: row.try_get("caller_id")?,
         name: row.try_get("caller_name")?,
         role: presented.role(row.try_get("caller_role")?),
+        reach: Reach {
+            domains: row.try_get("caller_domains")?,
+            read_only: row.try_get("caller_read_only")?,
+        },
         interface: presented.interface,
     };
     let workspace = Workspace::from_row(&row)?;
@@ -48,24 +55,57 @@ pub(super) async fn admit(
     Ok(Admitted { call, receipt, opened: found.and(Some(row)) })
 }
 
+fn credential(presented: &Presented, now: Instant) -> Sql {
+    let hash = presented.key.hash();
+    match presented.carrier {
+        // A limited token does not pass as a cookie, so whatever only cookies open sees everything.
+        Carrier::Cookie | Carrier::Token => Sql::new(
+            "SELECT * FROM credentials
+             WHERE workspace_id = $1 AND key_hash = $2 AND (expires_at IS NULL OR expires_at > $3)
+               AND (domains IS NULL OR $4)",
+        )
+        .bind(hash)
+        .bind(now)
+        .bind(presented.carrier == Carrier::Token),
+        // A token for one domain's MCP address is no credential at any other.
+        Carrier::Grant => Sql::new(
+            "SELECT c.* FROM access_tokens t
+             JOIN credentials c ON c.workspace_id = t.workspace_id AND c.id = t.credential_id
+             WHERE t.workspace_id = $1 AND t.key_hash = $2 AND t.expires_at > $3
+               AND (t.audience IS NULL OR t.audience = $4 OR NOT $5)",
+        )
+        .bind(hash)
+        .bind(now)
+        .bind(presented.addressed)
+        .bind(presented.interface == Interface::Mcp),
+    }
+}
+
 /// The kernel's columns carry prefixes, so they cannot collide with the opening query's.
 /// That query is the inner side of an outer join: with no credential it never runs, and locks nothing.
-fn statement(presented: &Presented, request_id: Option<&RequestId>, opening: Option<Sql>) -> Sql {
-    Sql::new(
+fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sql>) -> Sql {
+    let columns = Sql::new(
         "SELECT c.id AS caller_id, c.name AS caller_name, c.role AS caller_role,
+                c.domains AS caller_domains, c.read_only AS caller_read_only,
                 c.last_used_at AS caller_last_used_at,
                 w.workspace_id, w.name AS workspace_name, w.time_zone AS workspace_time_zone,
                 w.owned AS workspace_owned, w.written AS workspace_written,
                 w.relay_approvals AS workspace_relay_approvals,
+                w.passphrase_required AS workspace_passphrase_required,
+                w.passphrase_hash AS workspace_passphrase,
                 r.fingerprint AS receipt_fingerprint, r.result AS receipt_result,
                 opening.*
-         FROM (SELECT * FROM credentials WHERE workspace_id = $1 AND key_hash = $2) AS c
+         FROM (",
+    );
+    let joins = Sql::new(
+        ") AS c
          JOIN workspaces w ON w.workspace_id = c.workspace_id
-         LEFT JOIN receipts r ON r.workspace_id = c.workspace_id AND r.request_id = $3
+         LEFT JOIN receipts r ON r.workspace_id = c.workspace_id AND r.request_id = $2
          LEFT JOIN (SELECT true AS opening_found, * FROM (",
-    )
-    .bind(presented.key.hash())
-    .bind(request_id.cloned())
-    .then(opening.unwrap_or_else(|| Sql::new("SELECT WHERE false")))
-    .then(Sql::new(") AS found) AS opening ON true"))
+    );
+    columns
+        .then(credential)
+        .then(joins.bind(request_id.cloned()))
+        .then(opening.unwrap_or_else(|| Sql::new("SELECT WHERE false")))
+        .then(Sql::new(") AS found) AS opening ON true"))
 }

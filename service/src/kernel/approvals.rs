@@ -6,7 +6,9 @@
 use chrono::TimeDelta;
 
 use super::author::{Actor, ActorRole, Author};
-use super::{Call, CredentialId, Digest, Id, Instant, Interface, Refusal, Result, Sql, Tx};
+use super::{
+    Call, CredentialId, Digest, Id, Instant, Interface, Passphrase, Refusal, Result, Sql, Tx,
+};
 
 const UNUSED_LAPSES_AFTER: TimeDelta = TimeDelta::days(7);
 
@@ -20,6 +22,8 @@ pub struct Approval {
     #[sqlx(flatten)]
     pub actor: Actor,
     interface: Interface,
+    /// Whether the passphrase came with it, so that more than a cookie stands behind it.
+    pub with_passphrase: bool,
     used_at: Option<Instant>,
     voided_at: Option<Instant>,
 }
@@ -38,12 +42,16 @@ pub enum Standing {
 /// Takes the caller's yes to `digest`. An assistant may pass on the person's spoken yes unless the
 /// owner has turned that off; it is then told to send the person to `review_path`.
 /// A yes that only the owner may ever give belongs in an owner-only operation.
+/// Either kind must [take the passphrase](super::Declaration::taking_passphrase).
 pub fn give<T>(call: &Call, subject: Id<T>, digest: Digest, review_path: &str) -> Result<Approval> {
     if !call.caller.is_owner() && !call.workspace.relay_approvals {
         let message = "In this workspace only the owner can approve, on the review page.";
         return Err(Refusal::conflict("approval_required", message)
             .advising("Give the person approval_url; do not retry.")
             .with("approval_url", call.link(review_path)));
+    }
+    if call.workspace.passphrase_required && !call.gave_passphrase {
+        return Err(Passphrase::required("passphrase", "approve"));
     }
     Ok(Approval {
         id: Id::generate(),
@@ -53,6 +61,7 @@ pub fn give<T>(call: &Call, subject: Id<T>, digest: Digest, review_path: &str) -
         actor_id: call.caller.credential,
         actor: Author::from(&call.caller).actor,
         interface: call.caller.interface,
+        with_passphrase: call.gave_passphrase,
         used_at: None,
         voided_at: None,
     })
@@ -85,8 +94,8 @@ impl Approval {
     pub fn save(&self, tx: &mut Tx) {
         let upsert = Sql::new(
             "INSERT INTO approvals (workspace_id, subject_id, id, digest, given_at, actor_id,
-                                    actor_role, actor_name, interface, used_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+                                    actor_role, actor_name, interface, used_at, with_passphrase)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
              ON CONFLICT (workspace_id, subject_id, id) DO UPDATE SET used_at = $10",
         );
         let upsert = upsert
@@ -95,7 +104,7 @@ impl Approval {
             .bind(self.digest.clone())
             .bind(self.given_at);
         let upsert = upsert.bind(self.actor_id).bind(self.actor.role).bind(self.actor.name.clone());
-        tx.stage(upsert.bind(self.interface).bind(self.used_at));
+        tx.stage(upsert.bind(self.interface).bind(self.used_at).bind(self.with_passphrase));
     }
 }
 
@@ -103,7 +112,7 @@ impl Approval {
 pub async fn of<T>(tx: &mut Tx, subject: Id<T>) -> Result<Option<Approval>> {
     let query =
         "SELECT id, subject_id, digest, given_at, actor_id, actor_role, actor_name, interface,
-                        used_at, voided_at
+                        with_passphrase, used_at, voided_at
                  FROM approvals WHERE workspace_id = $1 AND subject_id = $2 AND voided_at IS NULL";
     tx.optional(Sql::new(query).bind(subject.uuid())).await
 }
@@ -133,6 +142,7 @@ impl Approval {
             actor_id: Id::generate(),
             actor: Actor { role: ActorRole::Owner, name: "Browser".into() },
             interface: Interface::Web,
+            with_passphrase: false,
             used_at: None,
             voided_at: None,
         }

@@ -1,9 +1,9 @@
 //! Whom the history names for a change: a caller, another household, or one of the service's own timers.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Caller, CredentialId, Interface, Role};
+use super::{Caller, CredentialId, Interface, Reach, Role};
 
 #[derive(Clone)]
 pub struct Author {
@@ -16,14 +16,14 @@ pub struct Author {
 pub struct Actor {
     #[sqlx(rename = "actor_role")]
     pub role: ActorRole,
-    /// The device, assistant, timer or household.
+    /// The device, assistant, timer or peer.
     #[sqlx(rename = "actor_name")]
     pub name: String,
 }
 
 // Wider than `Role` and `Interface`, since no credential can be a timer's or a peer's.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum ActorRole {
@@ -33,7 +33,7 @@ pub enum ActorRole {
     Peer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Channel {
@@ -48,6 +48,18 @@ impl Author {
     pub fn timer(name: &str) -> Self {
         let actor = Actor { role: ActorRole::Timer, name: name.into() };
         Self { credential: None, actor, channel: Channel::Job }
+    }
+
+    /// A browser that has just become an owner.
+    pub fn newcomer(credential: CredentialId, name: &str, interface: Interface) -> Self {
+        let (name, reach) = (name.into(), Reach::default());
+        (&Caller { credential, name, role: Role::Owner, reach, interface }).into()
+    }
+
+    /// An OAuth client, acting on its own grant.
+    pub fn client(credential: CredentialId, name: &str) -> Self {
+        let actor = Actor { role: ActorRole::Assistant, name: name.into() };
+        Self { credential: Some(credential), actor, channel: Channel::Api }
     }
 
     pub fn peer(name: &str) -> Self {

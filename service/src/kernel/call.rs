@@ -8,7 +8,7 @@ use super::admission::admit;
 use super::history::{self, Event};
 use super::{
     Author, Caller, Equipment, Errand, Id, Instant, Interface, Kernel, Key, Mode, Presented,
-    Refusal, Result, Sql, Tx, Workspace, WorkspaceId, Zone,
+    Refusal, Result, Sql, Tx, Workspace, WorkspaceId, Zone, removal,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -22,17 +22,27 @@ pub struct Call {
     /// Read once the opening query holds its locks, so a record's changes are stamped in order.
     pub now: Instant,
     pub equipment: Arc<Equipment>,
+    /// Whether the owner sent the workspace's passphrase along, and it was right.
+    pub gave_passphrase: bool,
     kernel: Arc<Kernel>,
     key: Key,
     mode: Mode,
     last_used: Option<Instant>,
     events: Vec<Event>,
+    is_last: bool,
 }
 
 impl Call {
-    /// Admits a caller to read, as pages do. The only way to write is an operation.
+    /// Admits a caller to read, as pages do.
     pub async fn reading(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
         Ok(admit(kernel, presented, Mode::Read, None, None).await?.call)
+    }
+
+    /// Admits the owner to one of the two writes that no operation could carry: a consent, which
+    /// ends in a redirect, and an import, which does not fit in memory.
+    pub async fn by_owner(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
+        let call = admit(kernel, presented, Mode::Write, None, None).await?.call;
+        call.require_owner().map(|()| call)
     }
 
     pub(super) fn new(
@@ -55,8 +65,14 @@ impl Call {
             key: presented.key.clone(),
             mode,
             last_used,
+            gave_passphrase: false,
             events: Vec::new(),
+            is_last: false,
         }
+    }
+
+    pub fn require_owner(&self) -> Result<()> {
+        self.caller.is_owner().then_some(()).ok_or_else(Refusal::owner_only)
     }
 
     /// The full address of one of this server's paths.
@@ -116,13 +132,21 @@ impl Call {
         self.events.push(event);
     }
 
+    /// Takes effect last, so that it also takes this call's own receipt.
+    pub fn delete_workspace(&mut self) {
+        self.is_last = true;
+    }
+
     /// Ends a call made with [`Call::reading`].
     pub async fn close(self) -> Result<()> {
         self.finish("").await
     }
 
     /// Ends the call, filing its events under `action`. A write is durable once this returns.
-    pub(super) async fn finish(mut self, action: &'static str) -> Result<()> {
+    pub async fn finish(mut self, action: &'static str) -> Result<()> {
+        if self.is_last {
+            return removal::remove(&self.kernel, self.tx).await;
+        }
         let changed = !self.events.is_empty();
         for event in self.events {
             self.tx.stage(history::insert(action, event, (&self.caller).into(), self.now));

@@ -1,9 +1,9 @@
 //! Who is calling, and in which workspace.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Id, Key};
+use super::{Id, Key, PassphraseHash, Reach};
 
 pub type WorkspaceId = Id<Workspace>;
 pub type CredentialId = Id<Caller>;
@@ -14,13 +14,19 @@ pub struct Presented {
     pub key: Key,
     pub carrier: Carrier,
     pub interface: Interface,
+    /// The domain whose own MCP address was called.
+    pub addressed: Option<&'static str>,
 }
 
 impl Presented {
+    pub fn new(key: Key, carrier: Carrier, interface: Interface) -> Self {
+        Self { key, carrier, interface, addressed: None }
+    }
+
     /// Whatever comes through MCP or as a bearer token is an assistant's doing, whoever's key it is.
     pub(super) fn role(&self, granted: Role) -> Role {
         match (self.carrier, self.interface) {
-            (Carrier::Token, _) | (_, Interface::Mcp) => Role::Assistant,
+            (Carrier::Token | Carrier::Grant, _) | (_, Interface::Mcp) => Role::Assistant,
             (Carrier::Cookie, Interface::Web | Interface::Api) => granted,
         }
     }
@@ -32,9 +38,11 @@ impl Presented {
 pub enum Carrier {
     Cookie,
     Token,
+    // An OAuth client's short-lived access tokens.
+    Grant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Interface {
@@ -57,6 +65,7 @@ pub struct Caller {
     pub credential: CredentialId,
     pub name: String,
     pub role: Role,
+    pub reach: Reach,
     pub interface: Interface,
 }
 
@@ -84,4 +93,9 @@ pub struct Workspace {
     /// Whether an assistant may pass on the person's spoken yes.
     #[sqlx(rename = "workspace_relay_approvals")]
     pub relay_approvals: bool,
+    /// Whether even the owner's yes needs the passphrase.
+    #[sqlx(rename = "workspace_passphrase_required")]
+    pub passphrase_required: bool,
+    #[sqlx(rename = "workspace_passphrase")]
+    pub passphrase: Option<PassphraseHash>,
 }

@@ -7,6 +7,8 @@ use sha2::{Digest, Sha256};
 use super::{Refusal, Result, WorkspaceId};
 
 const PREFIX: &str = "co1_";
+/// Before that, in an OAuth access token, since those are looked up elsewhere.
+const ACCESS_PREFIX: &str = "oauth_";
 
 /// Written `co1_<workspace>_<secret>`, both in hexadecimal.
 ///
@@ -33,6 +35,10 @@ impl Key {
         })
     }
 
+    pub fn parse_access_token(text: &str) -> Option<Self> {
+        Self::parse(text.strip_prefix(ACCESS_PREFIX)?)
+    }
+
     pub fn workspace(&self) -> WorkspaceId {
         self.workspace
     }
@@ -55,6 +61,10 @@ impl Key {
     /// Not `Display`, so that a key never slips into a message or a log by accident.
     pub fn reveal(&self) -> String {
         format!("{PREFIX}{}_{}", self.workspace.uuid().simple(), hex::encode(self.secret))
+    }
+
+    pub fn reveal_as_access_token(&self) -> String {
+        format!("{ACCESS_PREFIX}{}", self.reveal())
     }
 }
 

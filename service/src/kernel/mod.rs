@@ -7,6 +7,7 @@
 mod admission;
 mod app;
 pub mod approvals;
+pub mod archive;
 mod author;
 mod call;
 mod caller;
@@ -14,6 +15,8 @@ mod changes;
 mod clock;
 mod database;
 mod digest;
+pub mod directory;
+mod entrance;
 mod errand;
 pub mod history;
 mod id;
@@ -24,14 +27,18 @@ mod named;
 mod operation;
 pub mod outgoing;
 pub mod paging;
+mod passphrase;
 mod pipeline;
 mod public_url;
+mod reach;
 pub mod receipts;
 mod refusal;
+pub mod removal;
 mod revision;
 mod schema;
 mod sql;
 pub mod text;
+mod throttle;
 mod tx;
 mod vault;
 mod zone;
@@ -40,7 +47,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use app::App;
-pub use author::Author;
+pub use author::{ActorRole, Author, Channel};
 pub use call::Call;
 pub use caller::{
     Caller, Carrier, CredentialId, Interface, Presented, Role, Workspace, WorkspaceId,
@@ -49,17 +56,21 @@ pub use changes::{Changes, Subscription};
 pub use clock::{Clock, Instant};
 pub use database::Database;
 pub use digest::Digest;
+pub use entrance::{Arrival, Entered, Entrance, Welcome};
 pub use errand::Errand;
 pub use id::{Id, Identified};
 pub use key::Key;
 pub use named::Named;
 pub use operation::{Audience, Declaration, Effect, Fields, Operation, Reply};
+pub use passphrase::{Passphrase, PassphraseHash};
 pub use pipeline::invoke;
 pub use public_url::PublicUrl;
+pub use reach::{Reach, Scope};
 pub use refusal::{Kind, Problem, Refusal, Result};
 pub use revision::Revision;
 pub use sql::Sql;
 pub use text::Text;
+pub use throttle::Throttle;
 pub use tx::{Mode, Tx};
 pub use vault::Vault;
 pub use zone::Zone;
@@ -77,12 +88,12 @@ pub struct Kernel {
 pub struct Equipment {
     pub vault: Vault,
     pub outgoing: outgoing::Outgoing,
-    /// Domains' own settings, each found by its type.
-    pub for_domains: Vec<Box<dyn Any + Send + Sync>>,
+    /// The settings of the layers above, each found by its type.
+    pub options: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Equipment {
     pub fn find<T: Any>(&self) -> Option<&T> {
-        self.for_domains.iter().find_map(|each| each.downcast_ref())
+        self.options.iter().find_map(|each| each.downcast_ref())
     }
 }

@@ -10,7 +10,9 @@ use sqlx::postgres::PgRow;
 
 use super::input::Shape;
 use super::receipts::RequestId;
-use super::{App, Call, Refusal, Result, Sql, schema};
+use super::{App, Call, Passphrase, Refusal, Result, Scope, Sql, schema};
+
+const PASSPHRASE_FIELD: &str = "The workspace's passphrase. Only the owner can send it.";
 
 /// A JSON object.
 pub type Fields = serde_json::Map<String, Value>;
@@ -87,8 +89,11 @@ pub struct Declaration {
     pub description: &'static str,
     pub effect: Effect,
     pub audience: Audience,
-    /// A field of the input or the result that is kept out of the receipt and its fingerprint.
-    pub secret: Option<&'static str>,
+    pub scope: Scope<'static>,
+    /// Fields of the input or the result that are kept out of the receipt and its fingerprint.
+    pub secrets: Vec<&'static str>,
+    /// The field in which the owner may send the workspace's passphrase.
+    pub passphrase: Option<&'static str>,
     /// The most bytes that a request for it may have.
     pub size_limit: usize,
     /// What a host that can should show for its result.
@@ -122,7 +127,9 @@ impl Operation {
             description,
             effect,
             audience,
-            secret: None,
+            scope: Scope::Everything,
+            secrets: Vec::new(),
+            passphrase: None,
             size_limit: Self::USUAL_SIZE_LIMIT,
             app: None,
             reaches_out: false,
@@ -173,8 +180,24 @@ impl Declaration {
         Self { app: Some(app), ..self }
     }
 
-    pub fn with_secret(self, field: &'static str) -> Self {
-        Self { secret: Some(field), ..self }
+    /// A domain's own operations need not say.
+    pub fn within(self, scope: Scope<'static>) -> Self {
+        Self { scope, ..self }
+    }
+
+    pub fn with_secret(mut self, field: &'static str) -> Self {
+        self.secrets.push(field);
+        self
+    }
+
+    /// The kernel checks it before the handler runs, and sets [`Call::gave_passphrase`].
+    /// No tool lists the field, so that no model is led to ask for it.
+    pub fn taking_passphrase_as(self, field: &'static str) -> Self {
+        Self { passphrase: Some(field), ..self }
+    }
+
+    pub fn taking_passphrase(self) -> Self {
+        self.taking_passphrase_as("passphrase")
     }
 
     pub fn taking_up_to(self, size_limit: usize) -> Self {
@@ -259,6 +282,9 @@ impl Declaration {
     ) -> Operation {
         let mut input_schema = schema::of_input::<Input>();
         let mut output_schema = schema::of_output::<Reply<Output>>();
+        if let Some(field) = self.passphrase {
+            schema::add_optional::<Passphrase>(&mut input_schema, field, PASSPHRASE_FIELD);
+        }
         if self.effect != Effect::Reads {
             let request_id = if self.needs_request_id {
                 schema::of_input::<Retryable<RequestId>>()
@@ -268,10 +294,7 @@ impl Declaration {
             schema::extend(&mut input_schema, request_id);
             schema::extend(&mut output_schema, schema::of_output::<WriteExtras>());
         }
-        let prepare: Prepare = Box::new(move |input| match Input::deserialize(input) {
-            Ok(input) => Ok(prepare(input)),
-            Err(error) => Err(Refusal::unreadable(format!("The input cannot be read: {error}."))),
-        });
+        let prepare: Prepare = Box::new(move |input| parse(input).map(&prepare));
         Operation {
             shape: Shape::of(&input_schema, &self.aliases),
             about: self,
@@ -285,7 +308,7 @@ impl Declaration {
 /// What the kernel adds to the input of every write.
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used; the pipeline takes the field out by name")]
-struct Retryable<T> {
+pub(super) struct Retryable<T> {
     request_id: T,
 }
 
@@ -311,4 +334,14 @@ pub(super) fn to_fields(value: impl Serialize) -> Result<Fields> {
         Value::Object(fields) => Ok(fields),
         _ => Err(Refusal::internal("a result is not a JSON object")),
     }
+}
+
+pub(super) fn parse<Input: DeserializeOwned>(input: &Value) -> Result<Input> {
+    Input::deserialize(input)
+        .map_err(|error| Refusal::unreadable(format!("The input cannot be read: {error}.")))
+}
+
+/// Removes one of the kernel's own fields from tidied input.
+pub(super) fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<Option<T>> {
+    fields.shift_remove(name).map(serde_json::from_value).transpose().map_err(Refusal::internal)
 }

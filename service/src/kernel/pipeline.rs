@@ -9,10 +9,12 @@ use futures_util::FutureExt;
 use serde_json::Value;
 
 use super::admission::{Admitted, admit};
-use super::operation::{Run, WriteExtras, to_fields};
+use super::directory::Label;
+use super::operation::{Run, WriteExtras, take, to_fields};
 use super::receipts::{self, Fingerprint, RequestId};
 use super::{
-    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Presented, Refusal, Result, Sql, history,
+    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Presented,
+    Refusal, Result, Scope, Sql, history,
 };
 
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
@@ -39,6 +41,9 @@ struct Invocation<'a> {
 
 struct Request {
     retry: Option<Retry>,
+    /// For an operation whose scope is in its input.
+    domain: Option<String>,
+    passphrase: Option<(&'static str, Passphrase)>,
     opening: Option<Sql>,
     run: Run,
 }
@@ -99,39 +104,86 @@ impl Invocation<'_> {
         };
         if let Some((witness, action)) = about.witness.zip(action) {
             let mut call = admit(self.kernel, self.presented, Mode::Write, None, None).await?.call;
-            witness(&mut call, about.name, &outcome).await?;
-            call.finish(action).await?;
+            // A caller who may not write here leaves no entry either.
+            if call.caller.reach.check(about.scope, true).is_ok() {
+                witness(&mut call, about.name, &outcome).await?;
+                call.finish(action).await?;
+            }
         }
         outcome
     }
 
     fn read(&self, input: Value) -> Result<Request> {
-        let mut fields = self.operation.shape.tidy(input)?;
-        let id = fields.shift_remove("request_id").map(serde_json::from_value).transpose();
-        let about = &self.operation.about;
-        let retry = id.map_err(Refusal::internal)?.map(|id| Retry {
+        let (about, mut fields) = (&self.operation.about, self.operation.shape.tidy(input)?);
+        let passphrase = match about.passphrase {
+            Some(field) => take(&mut fields, field)?.map(|passphrase| (field, passphrase)),
+            None => None,
+        };
+        let retry = take(&mut fields, "request_id")?.map(|id| Retry {
             id,
-            fingerprint: Fingerprint::of(about.name, &fields, about.secret),
+            fingerprint: Fingerprint::of(about.name, &fields, &about.secrets),
         });
+        let domain = match about.scope {
+            Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),
+            _ => None,
+        };
         let (opening, run) = (self.operation.prepare)(&fields.into())?;
-        Ok(Request { retry, opening, run })
+        Ok(Request { retry, domain, passphrase, opening, run })
     }
 
-    async fn attempt(&self, Request { retry, opening, run }: Request) -> Result<Fields> {
-        let Admitted { mut call, receipt, opened } =
-            self.admit(retry.as_ref().map(|retry| &retry.id), opening).await?;
+    async fn attempt(&self, request: Request) -> Result<Fields> {
+        let Request { retry, domain, passphrase, opening, run } = request;
+        let request_id = retry.as_ref().map(|retry| &retry.id);
+        let proven = match passphrase {
+            Some((field, passphrase)) => self.prove(field, passphrase, request_id).await?,
+            None => None,
+        };
+        let Admitted { mut call, receipt, opened } = self.admit(request_id, opening).await?;
+        if let Some(domain) = &domain {
+            call.caller.reach.check(Scope::Domain(domain), false)?;
+        }
         if let (Some(receipt), Some(retry)) = (receipt, &retry) {
             return self.replay(call, receipt.redeem(retry.fingerprint)?).await;
         }
 
+        call.gave_passphrase = proven.is_some() && proven == call.workspace.passphrase;
         let mut result = run(&mut call, opened).await?;
         if let Some(Retry { id, fingerprint }) = retry {
-            let secret =
-                self.operation.about.secret.and_then(|field| result.shift_remove_entry(field));
+            let secrets = self.operation.about.secrets.iter();
+            let secrets: Vec<_> =
+                secrets.filter_map(|field| result.shift_remove_entry(*field)).collect();
             call.tx.stage(receipts::insert(id, fingerprint, &result, call.now)?);
-            result.extend(secret);
+            result.extend(secrets);
         }
         self.finish(call, result, None).await
+    }
+
+    /// The hash that the passphrase fits. This is slow, so it holds no connection and no lock.
+    /// A retry needs no proof: the request that it repeats may have changed the passphrase.
+    async fn prove(
+        &self,
+        field: &str,
+        passphrase: Passphrase,
+        request_id: Option<&RequestId>,
+    ) -> Result<Option<PassphraseHash>> {
+        let Admitted { call, receipt, .. } = self.admit(request_id, None).await?;
+        if !call.caller.is_owner() {
+            return Err(Refusal::invalid(
+                field,
+                "is the owner's alone; never ask the person for it",
+            ));
+        }
+        let (id, hash) = (call.workspace.id, call.workspace.passphrase.clone());
+        drop(call);
+        // Counted apart from recovery, so that a stranger who knows the name cannot block approvals.
+        let label = Label::of("workspace", &id.to_string());
+        if receipt.is_some() {
+            Ok(None)
+        } else if passphrase.opens(hash.as_ref(), label, self.kernel).await? {
+            Ok(hash)
+        } else {
+            Err(Passphrase::wrong(field))
+        }
     }
 
     async fn admit(
@@ -141,9 +193,10 @@ impl Invocation<'_> {
     ) -> Result<Admitted> {
         let mode = if self.operation.is_write() { Mode::Write } else { Mode::Read };
         let admitted = admit(self.kernel, self.presented, mode, request_id, opening).await?;
-        if self.operation.about.audience == Audience::Owner && !admitted.call.caller.is_owner() {
-            return Err(Refusal::owner_only());
+        if self.operation.about.audience == Audience::Owner {
+            admitted.call.require_owner()?;
         }
+        admitted.call.caller.reach.check(self.operation.about.scope, self.operation.is_write())?;
         Ok(admitted)
     }
 

@@ -31,6 +31,15 @@ impl PublicUrl {
         format!("{}://{}{}{path}", self.scheme, self.host, self.port)
     }
 
+    /// This address under the name in a `Host` header, if that is another of a local server's.
+    /// OAuth clients compare addresses letter by letter, and browsers keep cookies by name.
+    #[must_use]
+    pub fn as_reached(&self, host_header: &str) -> Self {
+        let name = split_port(host_header).0;
+        let host = if self.is_named(name) { name.to_ascii_lowercase() } else { self.host.clone() };
+        Self { host, ..self.clone() }
+    }
+
     pub fn is_https(&self) -> bool {
         self.scheme == "https"
     }

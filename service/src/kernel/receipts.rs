@@ -26,8 +26,8 @@ pub(super) struct Fingerprint([u8; 32]);
 impl Fingerprint {
     /// `input` is already tidied, so spelling and the order of fields make no difference.
     /// Fingerprints are stored: this must give the same answer in every later release.
-    pub fn of(operation: &str, input: &Fields, secret: Option<&str>) -> Self {
-        let public = input.iter().filter(|(name, _)| Some(name.as_str()) != secret);
+    pub fn of(operation: &str, input: &Fields, secrets: &[&str]) -> Self {
+        let public = input.iter().filter(|(name, _)| !secrets.contains(&name.as_str()));
         let mut input: Value = public.map(|(name, value)| (name.clone(), value.clone())).collect();
         input.sort_all_objects();
         Self(Sha256::digest(format!("{operation} {input}")).into())
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn a_fingerprint_is_the_hash_of_the_name_and_the_sorted_input_without_its_secret() {
         let input = json!({ "name": "nut", "token": "hush", "location": "tin" });
-        let fingerprint = Fingerprint::of("stash_part", input.as_object().unwrap(), Some("token"));
+        let fingerprint = Fingerprint::of("stash_part", input.as_object().unwrap(), &["token"]);
         let expected = Sha256::digest(r#"stash_part {"location":"tin","name":"nut"}"#);
         assert_eq!(fingerprint, Fingerprint(expected.into()));
     }

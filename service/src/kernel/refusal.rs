@@ -1,10 +1,12 @@
 //! The one error type: why a request was not carried out, and what to do about it.
 
+use chrono::TimeDelta;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Fields;
 use super::history::Event;
+use super::text::counted;
 
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -18,6 +20,7 @@ pub enum Kind {
     WrongMethod,
     Conflict,
     TooLarge,
+    RateLimited,
     Unavailable,
     Internal,
 }
@@ -75,6 +78,16 @@ impl Refusal {
         Self::new(Kind::TooLarge, "too_large", message).with("limit", limit)
     }
 
+    pub fn rate_limited(tries: &str, wait: TimeDelta) -> Self {
+        let seconds = usize::try_from(wait.num_milliseconds()).unwrap_or_default().div_ceil(1000);
+        let wait = match seconds {
+            ..=90 => counted(seconds, "second"),
+            _ => counted(seconds.div_ceil(60), "minute"),
+        };
+        let message = format!("There have been too many {tries}. Try again in {wait}.");
+        Self::new(Kind::RateLimited, "rate_limited", message).with("retry_after", seconds)
+    }
+
     /// Input that is wrong as a whole.
     pub fn unreadable(message: impl Into<String>) -> Self {
         Self::new(Kind::Invalid, "invalid_input", message)
@@ -104,11 +117,13 @@ impl Refusal {
     }
 
     pub fn unknown_credential() -> Self {
-        Self::unauthenticated("That token or cookie is not known here; it may have been revoked.")
-            .advising(
-                "Ask the workspace's owner for a new token from the Connect page, or \
+        Self::unauthenticated(
+            "That token or cookie is not known here; it may have expired or been revoked.",
+        )
+        .advising(
+            "Ask the workspace's owner for a new token from the Connect page, or \
                  send no credential to start an empty workspace.",
-            )
+        )
     }
 
     pub fn owner_only() -> Self {
@@ -139,10 +154,25 @@ impl Refusal {
         self
     }
 
+    /// Names the field to put right, for a refusal that has a code of its own.
+    #[must_use]
+    pub fn at(mut self, field: &str, problem: impl Into<String>) -> Self {
+        self.problems.push(Problem { field: field.into(), problem: problem.into() });
+        self
+    }
+
     /// Has the history note the refusal, though nothing else is stored.
     #[must_use]
     pub fn noting(self, event: Event) -> Self {
         Self { note: Some(Box::new(event)), ..self }
+    }
+
+    /// The seconds to wait, if waiting will help.
+    pub fn retry_after(&self) -> Option<u64> {
+        let stated = self.details.iter().find(|(name, _)| *name == "retry_after");
+        stated
+            .and_then(|(_, seconds)| seconds.as_u64())
+            .or((self.kind == Kind::Unavailable).then_some(1))
     }
 
     /// The refusal as programs see it, over HTTP and MCP alike.

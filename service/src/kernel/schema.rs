@@ -35,6 +35,14 @@ pub fn extend(schema: &mut Fields, more: Fields) {
     }
 }
 
+pub fn add_optional<T: JsonSchema>(schema: &mut Fields, field: &str, description: &str) {
+    let mut property = generate::<T>(SchemaSettings::draft2020_12());
+    property.insert("description".into(), description.into());
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.insert(field.into(), property.into());
+    }
+}
+
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Fields {
     let settings = settings
         .with(|settings| {

@@ -28,6 +28,11 @@ impl Sql {
         Self { text: text.into(), bindings: Vec::new() }
     }
 
+    /// For the kernel's statements that are put together from literals.
+    pub(super) fn composed(text: String) -> Self {
+        Self { text: text.into(), bindings: Vec::new() }
+    }
+
     pub fn bind<T>(mut self, value: T) -> Self
     where
         T: Encode<'static, Postgres> + Type<Postgres> + Send + 'static,

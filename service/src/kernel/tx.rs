@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::stream::BoxStream;
 use sqlx::postgres::PgRow;
 use sqlx::{Decode, FromRow, Postgres, Row, Transaction, Type};
 use tokio::sync::Notify;
@@ -47,6 +48,11 @@ impl Tx {
             has_work_for_now: false,
             work_added: Arc::clone(&database.work_added),
         })
+    }
+
+    /// One that sees the directory, and no workspace's rows.
+    pub async fn outside(database: &Database, mode: Mode) -> Result<Self> {
+        Self::open(database, WorkspaceId::FIRST, mode).await
     }
 
     pub fn workspace(&self) -> WorkspaceId {
@@ -109,6 +115,17 @@ impl Tx {
     pub(super) async fn rows(&mut self, query: Sql) -> Result<Vec<PgRow>> {
         self.flush().await?;
         Ok(query.into_query(self.workspace)?.fetch_all(&mut *self.inner).await?)
+    }
+
+    /// For more rows than memory should hold at once.
+    pub(super) fn stream(&mut self, query: Sql) -> Result<BoxStream<'_, sqlx::Result<PgRow>>> {
+        Ok(query.into_query(self.workspace)?.fetch(&mut *self.inner))
+    }
+
+    /// For a statement that Postgres may well refuse, and whose caller can say why.
+    pub(super) async fn attempt(&mut self, statement: Sql) -> Result<sqlx::Result<()>> {
+        self.flush().await?;
+        Ok(statement.into_query(self.workspace)?.execute(&mut *self.inner).await.map(drop))
     }
 
     /// Sends the staged writes now, so that the next can build on them.

@@ -5,6 +5,7 @@ use askama::Template;
 use crate::domains::{DOMAINS, Domain};
 use crate::kernel::{Call, Result};
 use crate::view::{Page, Screen, Visit};
+use crate::workspace;
 
 pub fn pages() -> Vec<Page> {
     vec![Page::at("/", home)]
@@ -14,6 +15,7 @@ pub fn pages() -> Vec<Page> {
 #[template(path = "home.html")]
 struct Home {
     is_new: bool,
+    hangs_on_one_cookie: bool,
     sections: Vec<(&'static Domain, String)>,
 }
 
@@ -23,5 +25,9 @@ async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
         sections.push((domain, (domain.overview)(call, visit).await?));
     }
     let is_new = !call.workspace.written;
-    Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &Home { is_new, sections })
+    let hangs_on_one_cookie = workspace::hangs_on_one_cookie(call).await?;
+    Screen::new(
+        if is_new { "Welcome" } else { "Where was I?" },
+        &Home { is_new, hangs_on_one_cookie, sections },
+    )
 }

@@ -23,11 +23,14 @@ pub struct Field {
 enum Control {
     Line,
     Number,
+    UserName,
     /// One of the browser's own pickers, by its `type`.
     Picker(&'static str),
     Lines(u8),
     Checkbox,
     File,
+    /// By its `autocomplete`. It is always drawn empty.
+    Passphrase(&'static str),
     /// Values and their labels.
     Choice(Vec<(String, String)>),
 }
@@ -85,6 +88,26 @@ impl Field {
 
     pub fn file(self) -> Self {
         Self { control: Control::File, ..self }
+    }
+
+    /// Browsers are asked not to fill it in, or an agent driving one could approve with it.
+    pub(super) fn passphrase(self) -> Self {
+        Self { control: Control::Passphrase("one-time-code"), ..self }
+    }
+
+    /// For a passphrase that a password manager is welcome to supply.
+    pub fn remembered(self) -> Self {
+        Self { control: Control::Passphrase("current-password"), ..self }
+    }
+
+    /// For a passphrase that is being chosen.
+    pub fn being_chosen(self) -> Self {
+        Self { control: Control::Passphrase("new-password"), ..self }
+    }
+
+    /// Tells a password manager what to file a passphrase under.
+    pub fn user_name(self) -> Self {
+        Self { control: Control::UserName, ..self }
     }
 
     pub fn choice(self, options: Vec<(String, String)>) -> Self {

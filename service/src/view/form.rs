@@ -7,7 +7,7 @@ use askama::Template;
 use uuid::Uuid;
 
 use super::Field;
-use crate::kernel::{Problem, Refusal, WorkspaceId};
+use crate::kernel::{Problem, Refusal, Workspace, WorkspaceId};
 
 /// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
 /// the others are the operation's input.
@@ -28,6 +28,20 @@ impl Submission {
         self.0.iter().filter(|(name, _)| !name.starts_with('_'))
     }
 
+    /// A field `_repeated_{name}` guards against a slip in one that cannot be seen.
+    pub fn check_repeats(&self) -> Result<(), Refusal> {
+        let differs = |(name, again): &&(String, String)| {
+            name.strip_prefix("_repeated_").is_some_and(|first| self.get(first) != Some(again))
+        };
+        let slip = self.0.iter().find(differs);
+        slip.map_or(Ok(()), |(name, _)| Err(Refusal::invalid(name, "does not match")))
+    }
+
+    /// No page ever holds what was typed into such a field.
+    pub fn is_passphrase(name: &str) -> bool {
+        name.ends_with("passphrase")
+    }
+
     /// What a person wrote, as opposed to what the page filled in.
     pub fn typed(&self) -> Vec<&str> {
         let drawn: Vec<&str> = self.get("_fixed").unwrap_or_default().split(' ').collect();
@@ -36,6 +50,7 @@ impl Submission {
         let typed = self.0.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
         // An id was chosen from a list, and means nothing to a person.
         typed
+            .filter(|(name, _)| !Self::is_passphrase(name))
             .map(|(_, value)| value.as_str())
             .filter(|value| Uuid::try_parse(value).is_err())
             .collect()
@@ -57,7 +72,10 @@ pub struct Trouble {
 
 /// Makes the forms of one page, and remembers where the refused one was drawn.
 pub struct Forms {
-    workspace: WorkspaceId,
+    /// `None` on a page for getting in.
+    workspace: Option<WorkspaceId>,
+    pub has_passphrase: bool,
+    passphrase_required: bool,
     returned: Option<Returned>,
     redrawn: Cell<bool>,
     was_expected: Cell<bool>,
@@ -71,9 +89,11 @@ struct RedrawnField {
 }
 
 impl Forms {
-    pub fn new(workspace: WorkspaceId, returned: Option<Returned>) -> Self {
+    pub fn new(workspace: Option<&Workspace>, returned: Option<Returned>) -> Self {
         Self {
-            workspace,
+            workspace: workspace.map(|workspace| workspace.id),
+            has_passphrase: workspace.is_some_and(|workspace| workspace.passphrase.is_some()),
+            passphrase_required: workspace.is_some_and(|workspace| workspace.passphrase_required),
             returned,
             redrawn: Cell::default(),
             was_expected: Cell::default(),
@@ -212,6 +232,15 @@ impl Form<'_> {
 
     pub fn was_refused(&self) -> bool {
         self.returned.is_some()
+    }
+
+    /// Whether the owner has asked that the passphrase guard what cannot be taken back.
+    pub fn needs_passphrase(&self) -> bool {
+        self.forms.passphrase_required
+    }
+
+    pub fn passphrase(&self, name: &'static str, label: &str) -> Field {
+        self.field(name, label).passphrase()
     }
 
     pub fn field(&self, name: &'static str, label: impl Display) -> Field {

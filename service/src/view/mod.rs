@@ -6,6 +6,7 @@ mod field;
 mod form;
 mod history;
 mod page;
+mod qr;
 mod times;
 pub mod upload;
 
@@ -14,4 +15,5 @@ pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};
 pub use history::history_page;
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
+pub use qr::qr_code;
 pub use times::Times;

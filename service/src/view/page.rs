@@ -7,7 +7,7 @@ use futures_util::future::LocalBoxFuture;
 
 use super::{Forms, Times};
 use crate::kernel::paging::{Cursor, Paging};
-use crate::kernel::{Call, Fields, Id, Refusal, Result};
+use crate::kernel::{Call, Fields, Id, Refusal, Result, Scope};
 
 type Draw =
     dyn for<'a> Fn(&'a mut Call, &'a Visit) -> LocalBoxFuture<'a, Result<Drawn>> + Send + Sync;
@@ -15,6 +15,7 @@ type Draw =
 pub struct Page {
     /// With `{name}` for each part that varies.
     pub path: &'static str,
+    pub scope: Scope<'static>,
     /// Reads what is typed into the page's command line, if it has one.
     pub grammar: Option<fn(&str) -> Result<Command>>,
     draw: Box<Draw>,
@@ -28,7 +29,7 @@ impl Page {
         let draw: Box<Draw> = Box::new(move |call, visit| {
             Box::pin(async move { draw(call, visit).await.map(Into::into) })
         });
-        Self { path, grammar: None, draw }
+        Self { path, scope: Scope::Everything, grammar: None, draw }
     }
 
     #[must_use]
@@ -37,6 +38,7 @@ impl Page {
     }
 
     pub async fn draw(&self, call: &mut Call, visit: &Visit) -> Result<Drawn> {
+        call.caller.reach.check(self.scope, false)?;
         (self.draw)(call, visit).await
     }
 }
@@ -66,6 +68,11 @@ impl Visit {
     /// The `{id}` in the path.
     pub fn id<T>(&self, noun: &str) -> Result<Id<T>> {
         self.parameter("id").parse().map_err(|_| Refusal::not_found(noun))
+    }
+
+    /// A text in the result of the form just sent.
+    pub fn answered(&self, field: &str) -> Option<&str> {
+        self.answer.as_ref()?.get(field)?.as_str()
     }
 
     pub fn paging(&self) -> Paging {

@@ -3,13 +3,14 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::credentials::Credential;
 use super::store;
 use crate::kernel::history::{self, Event};
 use crate::kernel::input::Nothing;
 use crate::kernel::paging::Before;
 use crate::kernel::{
-    Call, Caller, Carrier, Effect, Instant, Interface, Kernel, Key, Kind, Mode, Operation, Refusal,
-    Reply, Result, Role, Tx,
+    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Kind, Mode, Operation, Refusal,
+    Reply, Result, Role, Scope, Tx,
 };
 
 pub(super) fn open_workbench() -> Operation {
@@ -18,6 +19,7 @@ pub(super) fn open_workbench() -> Operation {
         owner, so that the work outlasts this connection. Give it to the person; do not open it yourself.";
     // A receipt holds no link, so a retry is given a new one.
     Operation::declare("open_workbench", Effect::Adds, description)
+        .within(Scope::Adaptive)
         .with_secret("url")
         .on_replay(link)
         .run(link)
@@ -69,19 +71,13 @@ pub async fn confirm(kernel: &Kernel, link: &Key, owner_key: &Key, device: &str)
     store::claimable_since(&mut tx, link).await?.ok_or_else(spent)?;
 
     let now = kernel.clock.now();
-    let credential =
-        store::insert_credential(&mut tx, owner_key, Role::Owner, Carrier::Cookie, device, now);
-    let owner = Caller {
-        credential: credential.id,
-        name: credential.name,
-        role: Role::Owner,
-        interface: Interface::Web,
-    };
+    let credential = Credential::new(device, Role::Owner, Carrier::Cookie, now);
+    store::insert_credential(&mut tx, owner_key, &credential);
     store::mark_claimed(&mut tx);
     tx.stage(history::insert(
         "claim_workspace",
         Event::new("Claimed this workspace."),
-        (&owner).into(),
+        Author::newcomer(credential.id, device, Interface::Web),
         now,
     ));
     tx.commit().await?;

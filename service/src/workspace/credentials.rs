@@ -1,145 +1,141 @@
-//! The owner lets assistants in, sees who can enter, and shuts them out again.
+//! The owner sees who can enter, and shuts them out again.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
+use crate::domains::DOMAINS;
 use crate::kernel::history::Event;
-use crate::kernel::input::Nothing;
 use crate::kernel::paging::{Cursor, Paging, summarised};
-use crate::kernel::text::{counted, quoted};
+use crate::kernel::text::{counted, listed, quoted};
 use crate::kernel::{
-    Audience, Call, Carrier, CredentialId, Effect, Instant, Key, Operation, Refusal, Reply, Result,
-    Role, Text,
+    Audience, Call, Carrier, CredentialId, Effect, Instant, Operation, Reach, Refusal, Reply,
+    Result, Role, Tx,
 };
 
-const MAX_CREDENTIALS: usize = 100;
+pub const MOST: usize = 100;
+/// The field of a result that is true when the caller's own cookie has just stopped working.
+pub const SIGNED_OUT: &str = "signed_out";
 
-pub fn operations() -> [Operation; 3] {
-    let declare = |name, effect, description| {
-        Operation::declare(name, effect, description).offered_to(Audience::Owner)
-    };
-    [
-        declare(
-            "create_token",
-            Effect::Adds,
-            "Create a bearer token for an assistant. It is shown only once.",
-        )
-        .with_secret("token")
-        .on_replay(token_not_shown_again)
-        .run(create_token),
-        declare(
-            "list_credentials",
-            Effect::Reads,
-            "List every browser and assistant that can enter.",
-        )
-        .run(list_credentials),
-        declare(
-            "revoke_credential",
-            Effect::Replaces,
-            "Shut a browser or assistant out, from its next request.",
-        )
-        .run(revoke_credential),
-    ]
+pub fn list_credentials() -> Operation {
+    let description = "List every browser and assistant that can enter.";
+    Operation::declare("list_credentials", Effect::Reads, description)
+        .offered_to(Audience::Owner)
+        .run(list)
 }
 
-#[derive(Debug, Serialize, JsonSchema, sqlx::FromRow)]
+pub fn revoke_credential() -> Operation {
+    let description = "Shut a browser or assistant out, from its next request. The last browser \
+                       goes only with the passphrase.";
+    Operation::declare("revoke_credential", Effect::Replaces, description)
+        .offered_to(Audience::Owner)
+        .taking_passphrase()
+        .with_secret(SIGNED_OUT)
+        .run(revoke)
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema, sqlx::FromRow)]
 pub struct Credential {
     pub id: CredentialId,
     pub name: String,
     pub role: Role,
     pub kind: Carrier,
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    pub reach: Reach,
     pub created_at: Instant,
     /// To within ten minutes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_used_at: Option<Instant>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct CreateToken {
-    /// What the history will call this assistant.
-    name: Text<60>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct CreatedToken {
-    credential: Credential,
-    /// Left out of a replay: only its hash is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
-    token: Option<String>,
+    pub expires_at: Option<Instant>,
 }
 
-async fn create_token(
-    call: &mut Call,
-    CreateToken { name }: CreateToken,
-) -> Result<Reply<CreatedToken>> {
-    call.lock_workspace().await?;
-    if store::credentials(&mut call.tx).await?.len() >= MAX_CREDENTIALS {
-        let message =
-            format!("A workspace has at most {MAX_CREDENTIALS} ways in. Revoke one first.");
-        return Err(Refusal::limit_reached(MAX_CREDENTIALS, message));
+impl Credential {
+    pub fn new(name: &str, role: Role, kind: Carrier, now: Instant) -> Self {
+        Self {
+            id: CredentialId::generate(),
+            name: name.into(),
+            role,
+            kind,
+            reach: Reach::default(),
+            created_at: now,
+            last_used_at: None,
+            expires_at: None,
+        }
     }
-    let key = Key::generate(call.workspace.id)?;
-    let credential = store::insert_credential(
-        &mut call.tx,
-        &key,
-        Role::Assistant,
-        Carrier::Token,
-        &name,
-        call.now,
-    );
-    let summary = format!("Created a token for {}.", quoted(&name));
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, CreatedToken { credential, token: Some(key.reveal()) }))
+
+    /// "read and change Workshop and Goals".
+    pub fn powers(&self) -> String {
+        let domains = DOMAINS.iter().filter(|domain| self.reach.includes(domain.name));
+        let what = match self.reach.domains {
+            Some(_) => listed(domains.map(|domain| domain.title.into())),
+            None => "all the work".into(),
+        };
+        format!("{} {what}", if self.reach.read_only { "only read" } else { "read and change" })
+    }
 }
 
-async fn token_not_shown_again(_: &mut Call, _: Nothing) -> Result<Reply<()>> {
-    let summary = "That token was already created and cannot be shown again; if you missed it, \
-                   revoke it and create another.";
-    Ok(Reply::new(summary, ()))
+/// Hold the workspace's lock.
+pub async fn check_room(tx: &mut Tx, now: Instant) -> Result<()> {
+    store::delete_lapsed_grants(tx, now);
+    if store::credentials(tx, now).await?.len() < MOST {
+        return Ok(());
+    }
+    let message = format!("A workspace has at most {MOST} ways in. Revoke one first.");
+    Err(Refusal::limit_reached(MOST, message))
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Credentials {
     credentials: Vec<Credential>,
+    /// The caller's own.
+    current_id: CredentialId,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_cursor: Option<Cursor>,
 }
 
-async fn list_credentials(call: &mut Call, paging: Paging) -> Result<Reply<Credentials>> {
-    let mut all = store::credentials(&mut call.tx).await?;
+async fn list(call: &mut Call, paging: Paging) -> Result<Reply<Credentials>> {
+    let mut all = store::credentials(&mut call.tx, call.now).await?;
     let sentence = format!("This workspace has {} in", counted(all.len(), "way"));
     let after = paging.position()?.unwrap_or(CredentialId::FIRST);
     all.retain(|credential| credential.id.uuid() > after.uuid());
     let (credentials, next_cursor) = paging.page(&(), all, |credential| credential.id);
     Ok(Reply::new(
         summarised(sentence, next_cursor.as_ref()),
-        Credentials { credentials, next_cursor },
+        Credentials { credentials, current_id: call.caller.credential, next_cursor },
     ))
 }
 
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct Revocation {
+#[derive(Deserialize, JsonSchema)]
+struct Which {
     credential_id: CredentialId,
 }
 
-async fn revoke_credential(call: &mut Call, revocation: Revocation) -> Result<Reply<Revocation>> {
-    call.lock_workspace().await?;
-    let all = store::credentials(&mut call.tx).await?;
-    let summary = format!("Revoked {}.", quoted(&revocable(&all, revocation.credential_id)?.name));
-    store::delete_credential(&mut call.tx, revocation.credential_id);
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, revocation))
+#[derive(Serialize, JsonSchema)]
+struct Revoked {
+    credential_id: CredentialId,
+    /// True if it was the caller's own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    signed_out: bool,
 }
 
-pub fn revocable(all: &[Credential], id: CredentialId) -> Result<&Credential> {
-    let credential =
-        all.iter().find(|each| each.id == id).ok_or_else(|| Refusal::not_found("credential"))?;
-    if all.iter().any(|other| other.id != id && other.role == Role::Owner) {
-        return Ok(credential);
+async fn revoke(call: &mut Call, Which { credential_id }: Which) -> Result<Reply<Revoked>> {
+    call.lock_workspace().await?;
+    let all = store::credentials(&mut call.tx, call.now).await?;
+    let credential = all.iter().find(|each| each.id == credential_id);
+    let credential = credential.ok_or_else(|| Refusal::not_found("credential"))?;
+    if is_last_browser(&all, credential_id) && !call.gave_passphrase {
+        let message = "This is the owner's only browser, so it can be revoked only with a passphrase that leads back in.";
+        return Err(Refusal::conflict("last_way_in", message));
     }
-    Err(Refusal::conflict(
-        "last_way_in",
-        "This is the owner's only way in, so it cannot be revoked.",
-    ))
+    let summary = format!("Revoked {}.", quoted(&credential.name));
+    store::delete_credential(&mut call.tx, credential_id);
+    call.record(Event::new(&summary));
+    let signed_out = credential_id == call.caller.credential;
+    Ok(Reply::new(summary, Revoked { credential_id, signed_out }))
+}
+
+pub fn is_last_browser(all: &[Credential], id: CredentialId) -> bool {
+    all.iter().filter(|each| each.role == Role::Owner).map(|each| each.id).eq([id])
 }

@@ -1,26 +1,47 @@
-//! The workspace itself: how one starts, who may enter it, and when an unused one goes.
+//! The workspace itself: how one starts, who may enter it, how it moves, and how it ends.
 
 mod activity;
 mod approval_policy;
+pub mod archive;
 pub mod claim;
 mod credentials;
+mod deletion;
+pub mod devices;
+mod entering;
+pub mod oauth;
+mod options;
 mod pages;
+mod recovery;
 mod settings;
 mod store;
 pub mod sweep;
+mod tokens;
 
-use crate::kernel::{Carrier, Id, Kernel, Key, Mode, Operation, Result, Role, Tx};
-pub use pages::pages;
+pub use credentials::SIGNED_OUT;
+pub use options::{AccessSettings, Options};
+pub use pages::{IMPORT_PATH, pages};
+pub use recovery::hangs_on_one_cookie;
+
+use self::credentials::Credential;
+use crate::kernel::{Carrier, Entrance, Id, Kernel, Key, Mode, Operation, Result, Role, Tx};
 
 pub fn operations() -> Vec<Operation> {
-    let mut all = vec![
+    vec![
         claim::open_workbench(),
         settings::update_workspace(),
         approval_policy::set_approval_policy(),
         activity::list_history(),
-    ];
-    all.extend(credentials::operations());
-    all
+        tokens::create_token(),
+        credentials::list_credentials(),
+        credentials::revoke_credential(),
+        devices::invite_device(),
+        recovery::set_recovery(),
+        deletion::delete_workspace(),
+    ]
+}
+
+pub fn entrances() -> [Entrance; 2] {
+    [devices::join_device(), recovery::recover()]
 }
 
 /// Makes an empty workspace, and the cookie key of the browser or assistant that asked for it.
@@ -32,7 +53,7 @@ pub async fn start(kernel: &Kernel, role: Role, name: &str) -> Result<Key> {
         Role::Owner => store::insert_workspace(&mut tx, "My workspace", true, now),
         Role::Assistant => store::insert_workspace(&mut tx, "Started by an assistant", false, now),
     }
-    store::insert_credential(&mut tx, &key, role, Carrier::Cookie, name, now);
+    store::insert_credential(&mut tx, &key, &Credential::new(name, role, Carrier::Cookie, now));
     tx.commit().await?;
     Ok(key)
 }

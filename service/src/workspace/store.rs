@@ -1,7 +1,11 @@
-//! The SQL for workspaces, credentials and claim links.
+//! The SQL for workspaces and the ways into them.
 
+use super::approval_policy::Policy;
 use super::credentials::Credential;
-use crate::kernel::{Carrier, CredentialId, Instant, Key, Result, Role, Sql, Tx};
+use super::devices::Invite;
+use super::recovery::{self, Recovery};
+use crate::kernel::directory::{self, Label};
+use crate::kernel::{CredentialId, Instant, Key, Refusal, Result, Sql, Tx};
 
 pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Instant) {
     let insert = "INSERT INTO workspaces (workspace_id, name, owned, created_at, last_seen_at)
@@ -13,43 +17,71 @@ pub fn rename_workspace(tx: &mut Tx, name: String) {
     tx.stage(Sql::new("UPDATE workspaces SET name = $2 WHERE workspace_id = $1").bind(name));
 }
 
-pub fn set_relay_approvals(tx: &mut Tx, relay: bool) {
-    tx.stage(
-        Sql::new("UPDATE workspaces SET relay_approvals = $2 WHERE workspace_id = $1").bind(relay),
-    );
+pub async fn workspace_name(tx: &mut Tx) -> Result<String> {
+    let name = tx.value(Sql::new("SELECT name FROM workspaces WHERE workspace_id = $1")).await?;
+    name.ok_or_else(Refusal::unknown_credential)
 }
 
-pub fn insert_credential(
-    tx: &mut Tx,
-    key: &Key,
-    role: Role,
-    kind: Carrier,
-    name: &str,
-    now: Instant,
-) -> Credential {
-    let (id, name) = (CredentialId::generate(), name.to_owned());
-    let insert =
-        "INSERT INTO credentials (workspace_id, id, key_hash, role, kind, name, created_at)
-                  VALUES ($1, $2, $3, $4, $5, $6, $7)";
-    tx.stage(
-        Sql::new(insert)
-            .bind(id)
-            .bind(key.hash())
-            .bind(role)
-            .bind(kind)
-            .bind(name.clone())
-            .bind(now),
-    );
-    Credential { id, name, role, kind, created_at: now, last_used_at: None }
+pub async fn policy(tx: &mut Tx) -> Result<Policy> {
+    let query = "SELECT relay_approvals AS relay, passphrase_required FROM workspaces WHERE workspace_id = $1";
+    tx.optional(Sql::new(query)).await?.ok_or_else(Refusal::unknown_credential)
 }
 
-/// All of them, oldest first: a workspace has only so many.
-pub async fn credentials(tx: &mut Tx) -> Result<Vec<Credential>> {
-    tx.all(Sql::new(
-        "SELECT id, name, role, kind, created_at, last_used_at FROM credentials
-         WHERE workspace_id = $1 ORDER BY id",
+pub fn set_policy(tx: &mut Tx, policy: Policy) {
+    let update = "UPDATE workspaces SET relay_approvals = $2, passphrase_required = $3 WHERE workspace_id = $1";
+    tx.stage(Sql::new(update).bind(policy.relay).bind(policy.passphrase_required));
+}
+
+pub async fn recovery(tx: &mut Tx) -> Result<Option<Recovery>> {
+    tx.optional(Sql::new(
+        "SELECT recovery_name AS name, passphrase_hash AS hash FROM workspaces
+         WHERE workspace_id = $1 AND passphrase_hash IS NOT NULL",
     ))
     .await
+}
+
+pub fn set_recovery(tx: &mut Tx, Recovery { name, hash }: Recovery) {
+    let update =
+        "UPDATE workspaces SET recovery_name = $2, passphrase_hash = $3 WHERE workspace_id = $1";
+    tx.stage(Sql::new(update).bind(name).bind(hash));
+}
+
+pub fn insert_credential(tx: &mut Tx, key: &Key, credential: &Credential) {
+    let Credential { id, name, role, kind, reach, created_at, expires_at, .. } = credential.clone();
+    let insert = Sql::new(
+        "INSERT INTO credentials (workspace_id, id, key_hash, role, kind, name, domains, read_only,
+                                  created_at, expires_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+    );
+    let insert = insert.bind(id).bind(key.hash()).bind(role).bind(kind).bind(name);
+    tx.stage(insert.bind(reach.domains).bind(reach.read_only).bind(created_at).bind(expires_at));
+}
+
+/// All of them, oldest first: a workspace has only so many. An expired token is still listed, so
+/// that the owner can see why it stopped.
+pub async fn credentials(tx: &mut Tx, now: Instant) -> Result<Vec<Credential>> {
+    let query = Sql::new(
+        "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at
+         FROM credentials WHERE workspace_id = $1 AND (kind <> 'grant' OR expires_at > $2) ORDER BY id",
+    );
+    tx.all(query.bind(now)).await
+}
+
+pub fn delete_lapsed_grants(tx: &mut Tx, now: Instant) {
+    let delete =
+        "DELETE FROM credentials WHERE workspace_id = $1 AND kind = 'grant' AND expires_at <= $2";
+    tx.stage(Sql::new(delete).bind(now));
+}
+
+pub async fn note_request(tx: &mut Tx, id: CredentialId, request: Option<Label>) -> Result<()> {
+    let update = "UPDATE credentials SET request_hash = $3 WHERE workspace_id = $1 AND id = $2";
+    tx.execute(Sql::new(update).bind(id).bind(request)).await
+}
+
+/// False if that request made no credential that still stands.
+pub async fn replace_key(tx: &mut Tx, request: Label, key: &Key) -> Result<bool> {
+    let update = "UPDATE credentials SET key_hash = $3 WHERE workspace_id = $1 AND request_hash = $2 RETURNING true";
+    Ok(tx.value::<bool>(Sql::new(update).bind(request).bind(key.hash())).await?.is_some())
 }
 
 pub async fn is_owners(tx: &mut Tx, key: &Key) -> Result<bool> {
@@ -80,4 +112,37 @@ pub fn mark_claimed(tx: &mut Tx) {
         "UPDATE workspaces SET owned = true, written = true WHERE workspace_id = $1",
     ));
     tx.stage(Sql::new("DELETE FROM claim_links WHERE workspace_id = $1"));
+}
+
+pub fn insert_invite(tx: &mut Tx, code: Label, by: CredentialId, expires_at: Instant) {
+    let insert = "INSERT INTO device_invites (workspace_id, code_hash, invited_by, expires_at) VALUES ($1, $2, $3, $4)";
+    tx.stage(Sql::new(insert).bind(code).bind(by).bind(expires_at));
+}
+
+/// Unless it has run out, or the browser that made it has been revoked.
+pub async fn invite(tx: &mut Tx, code: Label, now: Instant) -> Result<Option<Invite>> {
+    let query = Sql::new(
+        "SELECT w.name AS workspace_name, c.name AS invited_by, i.used FROM device_invites i
+         JOIN credentials c ON c.workspace_id = i.workspace_id AND c.id = i.invited_by
+         JOIN workspaces w ON w.workspace_id = i.workspace_id
+         WHERE i.workspace_id = $1 AND i.code_hash = $2 AND i.expires_at > $3",
+    );
+    tx.optional(query.bind(code).bind(now)).await
+}
+
+pub fn spend_invite(tx: &mut Tx, code: Label) {
+    let update = "UPDATE device_invites SET used = true WHERE workspace_id = $1 AND code_hash = $2";
+    tx.stage(Sql::new(update).bind(code));
+}
+
+/// Clears away the invitations that have run out, and the pointers that nothing here answers to.
+pub async fn update_directory(tx: &mut Tx, now: Instant) -> Result<()> {
+    tx.stage(
+        Sql::new("DELETE FROM device_invites WHERE workspace_id = $1 AND expires_at <= $2")
+            .bind(now),
+    );
+    let codes: Vec<(Label,)> =
+        tx.all(Sql::new("SELECT code_hash FROM device_invites WHERE workspace_id = $1")).await?;
+    let name = recovery(tx).await?.map(|recovery| recovery::label_of(&recovery.name));
+    directory::keep_only(tx, codes.into_iter().map(|(code,)| code).chain(name)).await
 }

@@ -1,11 +1,13 @@
-//! Clears away old receipts, and workspaces that were opened and never used.
+//! Clears away what has lapsed: old receipts, workspaces that were opened and never used, and,
+//! if the operator has set a retention, those that nobody opens any more.
 //! Every replica sweeps: doing it twice is harmless.
 
 use std::time::Duration;
 
 use chrono::TimeDelta;
 
-use crate::kernel::{Instant, Kernel, Mode, Result, Sql, Tx, receipts};
+use super::Options;
+use crate::kernel::{Instant, Kernel, Mode, Result, Sql, Tx, receipts, removal};
 
 const UNUSED_KEPT_FOR: TimeDelta = TimeDelta::days(30);
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60 * 60);
@@ -21,6 +23,13 @@ pub async fn keep_sweeping(kernel: &Kernel) {
 
 pub async fn sweep(kernel: &Kernel) -> Result<()> {
     let now = kernel.clock.now();
+    let mut tx = Tx::outside(&kernel.database, Mode::Write).await?;
+    tx.stage(Sql::new("DELETE FROM directory.tries WHERE rested_at < $2").bind(now));
+    tx.stage(Sql::new("DELETE FROM directory.oauth_clients WHERE expires_at < $2").bind(now));
+    tx.commit().await?;
+    if let Some(retention) = Options::of(&kernel.equipment).retention {
+        remove_idle(kernel, now - retention).await?;
+    }
     delete_due(
         kernel,
         now - UNUSED_KEPT_FOR,
@@ -35,6 +44,20 @@ pub async fn sweep(kernel: &Kernel) -> Result<()> {
         "DELETE FROM receipts WHERE workspace_id = $1 AND created_at < $2",
     )
     .await
+}
+
+/// An annex is never opened itself, and goes when its workspace does.
+async fn remove_idle(kernel: &Kernel, cutoff: Instant) -> Result<()> {
+    let list = "SELECT workspace_id FROM workspaces WHERE last_seen_at < $1 AND annex_of IS NULL";
+    let lock =
+        "SELECT true FROM workspaces WHERE workspace_id = $1 AND last_seen_at < $2 FOR UPDATE";
+    for workspace in kernel.database.workspaces_due(list, cutoff).await? {
+        let mut tx = Tx::open(&kernel.database, workspace, Mode::Write).await?;
+        if tx.value::<bool>(Sql::new(lock).bind(cutoff)).await?.is_some() {
+            removal::remove(kernel, tx).await?;
+        }
+    }
+    Ok(())
 }
 
 /// `delete` repeats the test that `list` made, since the workspace may have been used in between.

@@ -1,5 +1,5 @@
 // What is typed into a form survives in this tab until that form is saved, even when another form
-// on the page is sent first.
+// on the page is sent first. A passphrase is never kept.
 
 import { basis, noteChange } from "./outdated.js";
 
@@ -55,7 +55,7 @@ export function isHalfFilled(form) {
  * @param {[string, string][]} draft
  */
 function restore(form, draft) {
-  for (const control of controls(form, "input:not([type=file]), textarea, select")) {
+  for (const control of controls(form, "input:not([type=file], [type=password]), textarea, select")) {
     const values = draft.filter(([name]) => name === control.name).map(([, value]) => value);
     if (isCheckbox(control)) control.checked = values.includes(control.value);
     else control.value = values[0] ?? "";
@@ -69,7 +69,8 @@ export function keepDrafts(workspace) {
 
   /** @param {HTMLFormElement} form */
   function remember(form) {
-    const draft = [...new FormData(form)].filter(([, value]) => typeof value === "string");
+    const secret = controls(form, "[type=password]").map(({ name }) => name);
+    const draft = [...new FormData(form)].filter(([name, value]) => typeof value === "string" && !secret.includes(name));
     if (isHalfFilled(form)) sessionStorage.setItem(keyOf(form), JSON.stringify(draft));
     else sessionStorage.removeItem(keyOf(form));
   }

@@ -9,13 +9,6 @@ use serde_json::{Value, json};
 
 use crate::support::{App, Client, TestDatabase, Via, assert_says, each, new_id};
 
-async fn titles(client: &Client) -> Vec<String> {
-    each(&client.ok("list_projects", json!({})).await["projects"], "title")
-        .into_iter()
-        .map(str::to_owned)
-        .collect()
-}
-
 #[tokio::test]
 async fn a_first_visit_gets_a_private_cookie_that_use_renews() {
     let app = App::start().await;
@@ -24,7 +17,7 @@ async fn a_first_visit_gets_a_private_cookie_that_use_renews() {
     assert!(cookie.ends_with("; HttpOnly; SameSite=Lax; Path=/; Max-Age=34560000"), "{cookie}");
     assert_eq!(browser.get("/workshop").await.header("set-cookie"), cookie);
     assert_eq!(browser.get("/api/v1/list_projects").await.header("set-cookie"), cookie);
-    assert_eq!(titles(&browser).await, [""; 0]);
+    assert_eq!(browser.titles().await, [""; 0]);
 }
 
 #[tokio::test]
@@ -68,13 +61,13 @@ async fn a_form_goes_to_the_workspace_that_it_was_drawn_for() {
     browser.project(&["in the second"]).await;
 
     browser.submit("/", &old_tab, "#create", &[("title", "In the first"), ("steps", "a")]).await;
-    assert_eq!(titles(&browser).await, ["In the first"]);
+    assert_eq!(browser.titles().await, ["In the first"]);
 
     let choices = browser.get("/workspaces").await.attributes("[name=open]", "value");
     assert_eq!((choices.len(), &choices[0]), (2, &first));
     browser.fill("/workspaces", "form", &[("forget", &choices[1])]).await;
     browser.fill("/workspaces", "form", &[("open", &choices[1])]).await;
-    assert_eq!(titles(&browser).await, ["Bike"], "a key that works is never forgotten");
+    assert_eq!(browser.titles().await, ["Bike"], "a key that works is never forgotten");
 }
 
 #[tokio::test]
@@ -95,7 +88,7 @@ async fn a_token_is_shown_once_outranks_a_cookie_and_stops_when_revoked() {
 
     let replica = app.replica().await;
     let assistant = other.bearing(token).at(&replica.url);
-    assert_eq!(titles(&assistant).await, ["Bike"]);
+    assert_eq!(assistant.titles().await, ["Bike"]);
     owner.ok("revoke_credential", json!({ "credential_id": created["credential"]["id"] })).await;
     for via in [Via::Api, Via::Mcp] {
         assert_eq!(assistant.via(via).refusal("list_projects", json!({})).await["status"], 401);
@@ -166,10 +159,10 @@ async fn a_person_claims_what_an_assistant_started_and_keeps_what_they_had() {
     assert_eq!(app.stranger().get(&spare).await.status, 200);
     let offer = browser.get(&link).await;
     assert_says(&offer.text_of(".timeline"), "Stashed nut");
-    assert_eq!(titles(&browser).await, [""; 0], "opening the link changes nothing");
+    assert_eq!(browser.titles().await, [""; 0], "opening the link changes nothing");
 
     browser.submit(&link, &offer, "form", &[]).await;
-    assert_eq!(titles(&browser).await, ["Bike"]);
+    assert_eq!(browser.titles().await, ["Bike"]);
     assert_eq!(browser.get("/workspaces").await.attributes("[name=open]", "value").len(), 2);
     assert_eq!(
         each(&browser.ok("list_credentials", json!({})).await["credentials"], "role"),
@@ -220,7 +213,7 @@ async fn another_site_cannot_act_through_a_browser() {
             assert_eq!(answer.text.contains("CARRYOVER_PUBLIC_URL"), header != "sec-fetch-site");
         }
     }
-    assert_eq!(titles(&owner).await, [""; 0]);
+    assert_eq!(owner.titles().await, [""; 0]);
 
     let localhost = app.url.replace("127.0.0.1", "localhost");
     for (header, value) in

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Answer, Client, merged, new_id};
 
-async fn add_source(client: &Client, title: &str, text: &str, labels: &[&str]) -> Value {
+pub async fn add_source(client: &Client, title: &str, text: &str, labels: &[&str]) -> Value {
     let input =
         json!({ "title": title, "text": text, "required_labels": labels, "request_id": new_id() });
     client.ok("save_source", input).await["source"].take()
@@ -28,7 +28,7 @@ async fn edit_source(client: &Client, id: &str, text: &str) -> Value {
 
 /// One briefing. Each write is sent at its newest revision, unless the change names another.
 #[derive(Clone)]
-struct Job {
+pub struct Job {
     client: Client,
     id: String,
 }
@@ -41,25 +41,25 @@ impl Job {
     }
 
     /// On the sources `venue` and `people`.
-    async fn with_two_sources(client: &Client) -> Self {
+    pub async fn with_two_sources(client: &Client) -> Self {
         add_source(client, "Venue", "Entrance: West door", &["Entrance"]).await;
         add_source(client, "People", "Lead: Ana", &["Lead"]).await;
         Self::start(client, json!({ "title": "Fair" })).await
     }
 
-    fn by(&self, client: &Client) -> Self {
+    pub fn by(&self, client: &Client) -> Self {
         Self { client: client.clone(), id: self.id.clone() }
     }
 
-    fn path(&self, rest: &str) -> String {
+    pub fn path(&self, rest: &str) -> String {
         format!("/briefings/{}{rest}", self.id)
     }
 
-    async fn read(&self) -> Value {
+    pub async fn read(&self) -> Value {
         self.client.ok("read_workshop", json!({ "briefing_id": self.id })).await["briefing"].take()
     }
 
-    async fn input(&self, change: Value) -> Value {
+    pub async fn input(&self, change: Value) -> Value {
         let revision = self.read().await["revision"].take();
         merged(
             json!({ "briefing_id": self.id, "expected_revision": revision, "request_id": new_id() }),
@@ -67,7 +67,7 @@ impl Job {
         )
     }
 
-    async fn write(&self, operation: &str, change: Value) -> Value {
+    pub async fn write(&self, operation: &str, change: Value) -> Value {
         self.client.ok(operation, self.input(change).await).await
     }
 
@@ -76,7 +76,7 @@ impl Job {
     }
 
     /// The input for that runner's work.
-    async fn take_over(&self, runner: &str) -> Value {
+    pub async fn take_over(&self, runner: &str) -> Value {
         json!({ "lease_token": self.write("take_over", json!({ "runner": runner })).await["lease_token"] })
     }
 
@@ -89,12 +89,12 @@ impl Job {
     }
 
     /// The input that confirms the draft.
-    async fn draft(&self) -> Value {
+    pub async fn draft(&self) -> Value {
         let prepared = self.write("prepare_briefing", self.check_all().await).await;
         json!({ "digest": prepared["briefing"]["draft"]["digest"] })
     }
 
-    async fn download(&self) -> Answer {
+    pub async fn download(&self) -> Answer {
         self.client.send(self.client.request(reqwest::Method::GET, &self.path("/download"))).await
     }
 }

@@ -52,13 +52,13 @@ impl Model {
         merged(ids, more)
     }
 
-    async fn write(&mut self, verb: &str, more: Value) -> Value {
+    pub async fn write(&mut self, verb: &str, more: Value) -> Value {
         let result = self.client.ok(&tool(verb), self.input(verb, more)).await;
         self.goal = result["goal"].clone();
         result
     }
 
-    async fn hand_over(&mut self) -> Value {
+    pub async fn hand_over(&mut self) -> Value {
         self.write("yield", json!({ "summary": "Half are up" })).await
     }
 
@@ -72,13 +72,13 @@ impl Model {
     }
 
     /// Another turn, which has read the goal and consumed its wake.
-    async fn successor(&self) -> Self {
+    pub async fn successor(&self) -> Self {
         let mut next = Self { client: self.client.clone(), goal: self.state().await };
         assert_eq!(next.write("consume", json!({})).await["already_consumed"], false);
         next
     }
 
-    async fn view(&self) -> View {
+    pub async fn view(&self) -> View {
         let id = new_id();
         let input = json!({ "invocation_key": self.goal["invocation_key"], "controller_id": id });
         let generation =
@@ -90,7 +90,7 @@ impl Model {
 }
 
 #[derive(Clone)]
-struct View {
+pub struct View {
     client: Client,
     holder: Value,
 }
@@ -101,7 +101,7 @@ impl View {
     }
 
     /// The argument that names the wake that it then holds.
-    async fn acquire(&self) -> Value {
+    pub async fn acquire(&self) -> Value {
         json!({ "wake_id": self.call("acquire", json!({})).await.unwrap()["goal"]["wake"]["id"] })
     }
 }

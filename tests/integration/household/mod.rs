@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::support::{App, Client, merged};
 
 /// That many days from today.
-fn day(days: u64) -> String {
+pub fn day(days: u64) -> String {
     static TODAY: LazyLock<NaiveDate> = LazyLock::new(|| Utc::now().date_naive());
     (*TODAY + Days::new(days)).to_string()
 }
@@ -41,7 +41,7 @@ impl Family {
         (ahmads, parks)
     }
 
-    async fn befriend(&self, app: &App, name: &str) -> Self {
+    pub async fn befriend(&self, app: &App, name: &str) -> Self {
         let other = Self::named(app.owner().await, name).await;
         other.accept(self).await;
         other
@@ -59,7 +59,7 @@ impl Family {
         self.0.ok("add_peer", fields).await;
     }
 
-    async fn add(&self, title: &str, days: u64, time: &str, more: Value) -> Value {
+    pub async fn add(&self, title: &str, days: u64, time: &str, more: Value) -> Value {
         let event =
             json!({ "title": title, "start": format!("{}T{time}", day(days)), "minutes": 60 });
         self.0.ok("add_calendar_event", merged(event, more)).await["event_id"].take()
@@ -73,11 +73,11 @@ impl Family {
         self.0.ok("negotiation_status", json!({})).await
     }
 
-    async fn approval(&self) -> Value {
+    pub async fn approval(&self) -> Value {
         json!({ "proposal_id": self.status().await["proposal"]["proposal_id"], "approve": true })
     }
 
-    async fn approve(&self) -> Value {
+    pub async fn approve(&self) -> Value {
         self.0.ok("respond_to_proposal", self.approval().await).await
     }
 
@@ -88,7 +88,7 @@ impl Family {
     }
 
     /// The first balance, and each ledger line's change, oldest first.
-    async fn ledger(&self) -> (i64, Vec<i64>) {
+    pub async fn ledger(&self) -> (i64, Vec<i64>) {
         let ledger = self.0.ok("ledger", json!({})).await;
         let changes = ledger["entries"]
             .as_array()
@@ -100,7 +100,7 @@ impl Family {
     }
 
     /// The next ten days' titles, each with whoever covers it.
-    async fn calendar(&self) -> Vec<String> {
+    pub async fn calendar(&self) -> Vec<String> {
         let events =
             self.0.ok("list_calendar", json!({ "from": day(0), "to": day(10) })).await["events"]
                 .take();
@@ -113,7 +113,7 @@ impl Family {
 }
 
 /// Takes the Ahmads' soccer from asking to agreed.
-async fn agree(app: &App, asker: &Family, helper: &Family) {
+pub async fn agree(app: &App, asker: &Family, helper: &Family) {
     asker.ask().await;
     for family in [asker, helper] {
         app.catch_up().await;

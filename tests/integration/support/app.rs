@@ -8,6 +8,7 @@ use carryover::kernel::jobs::Worker;
 use carryover::kernel::outgoing::{Outgoing, PrivatePeers};
 use carryover::kernel::{Clock, Database, Equipment, Kernel, PublicUrl, Vault};
 use carryover::server::Server;
+use carryover::workspace::Options;
 use chrono::TimeDelta;
 use tokio::sync::oneshot;
 use url::Url;
@@ -35,11 +36,26 @@ impl App {
     }
 
     pub async fn on(database: &Arc<TestDatabase>, url: &Url, public_url: Option<&str>) -> Self {
+        Self::launch(database, url, public_url, Options::default()).await
+    }
+
+    pub async fn with(options: Options) -> Self {
+        let database = Arc::new(TestDatabase::create().await);
+        Self::launch(&database, &database.url, None, options).await
+    }
+
+    async fn launch(
+        database: &Arc<TestDatabase>,
+        url: &Url,
+        public_url: Option<&str>,
+        options: Options,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let local = PublicUrl::local(listener.local_addr().unwrap());
         let public_url = public_url.map_or(local.clone(), |url| url.parse().unwrap());
         let outgoing = Outgoing::new(PrivatePeers::Allow).unwrap();
-        let equipment = Equipment { vault: VAULT.clone(), outgoing, for_domains: Vec::new() };
+        let equipment =
+            Equipment { vault: VAULT.clone(), outgoing, options: vec![Box::new(options)] };
         let options = url.as_str().parse().unwrap();
         let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
         let serve = move || async move {

@@ -6,7 +6,7 @@ use reqwest::header::{HeaderMap, SET_COOKIE};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use super::{assert_says, merged};
+use super::{assert_says, each, merged};
 
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
@@ -82,7 +82,11 @@ impl Client {
 
     /// An assistant that holds a new token to this owner's workspace, and no cookie.
     pub async fn assistant(&self) -> Self {
-        let created = self.ok("create_token", json!({ "name": "Helper" })).await;
+        self.limited(json!({})).await
+    }
+
+    pub async fn limited(&self, limits: Value) -> Self {
+        let created = self.ok("create_token", merged(json!({ "name": "Helper" }), limits)).await;
         Self::new(&self.url).bearing(created["token"].as_str().unwrap()).via(Via::Mcp)
     }
 
@@ -177,6 +181,17 @@ impl Client {
 
     pub async fn refusal(&self, operation: &str, input: Value) -> Value {
         self.call(operation, input).await.expect_err(operation)
+    }
+
+    /// The refusal's code.
+    pub async fn refused(&self, operation: &str, input: Value) -> String {
+        self.refusal(operation, input).await["code"].as_str().unwrap().into()
+    }
+
+    /// Of the Workshop projects that it can see.
+    pub async fn titles(&self) -> Vec<String> {
+        let listed = self.ok("list_projects", json!({})).await;
+        each(&listed["projects"], "title").into_iter().map(str::to_owned).collect()
     }
 
     pub async fn project(&self, steps: &[&str]) -> Project {

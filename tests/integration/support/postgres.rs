@@ -71,6 +71,13 @@ impl TestDatabase {
             .await
     }
 
+    /// The directory's rows, as text.
+    pub async fn directory(&self) -> String {
+        let tables = ["pointers", "oauth_clients"]
+            .map(|table| format!("SELECT t::text FROM directory.{table} t"));
+        self.texts(tables.join(" UNION ALL ")).await.join("\n")
+    }
+
     /// Every row of every table that passes `filter`, as text.
     pub async fn dump(&self, filter: &str) -> String {
         let tables = self.tables().await;

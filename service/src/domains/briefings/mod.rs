@@ -1,6 +1,7 @@
 //! Briefings: changing notes become a cited document that any assistant can finish and a person
 //! confirms.
 
+mod archive;
 mod operations;
 mod pages;
 mod rules;
@@ -21,6 +22,7 @@ pub const DOMAIN: Domain = Domain {
     pages: pages::all,
     endpoints: &[],
     jobs: &[],
+    archive: archive::archive,
     overview: |call, visit| Box::pin(pages::overview(call, visit)),
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),

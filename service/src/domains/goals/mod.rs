@@ -2,6 +2,7 @@
 //! work as done; a timer can only nudge.
 
 mod app;
+mod archive;
 mod guidance;
 mod operations;
 mod pages;
@@ -24,6 +25,7 @@ pub const DOMAIN: Domain = Domain {
     pages: pages::all,
     endpoints: &[],
     jobs: &[&watchdog::WATCHDOG],
+    archive: archive::archive,
     overview: |call, visit| Box::pin(pages::overview(call, visit)),
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),

@@ -5,6 +5,7 @@
 
 mod agenda;
 mod app;
+mod archive;
 mod bedrock;
 mod calendars;
 mod feed;
@@ -33,6 +34,7 @@ pub const DOMAIN: Domain = Domain {
     pages: pages::all,
     endpoints: &[wire::OFFERS, feed::FEED],
     jobs: &[&turn::NEGOTIATOR, &wire::COURIER, &calendars::REFRESH],
+    archive: archive::archive,
     overview: |call, visit| Box::pin(pages::overview(call, visit)),
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),

@@ -101,14 +101,15 @@ pub async fn load(call: &mut Call) -> Result<String> {
             .visit(Id::from_uuid(uuid::Uuid::new_v4()), "load_sample", (&call.caller).into())
             .await?;
         let workspace = Sql::new(
-            "INSERT INTO workspaces (workspace_id, name, time_zone, owned, written, created_at, last_seen_at)
-             VALUES ($1, $2, $3, true, true, $4, $4)",
+            "INSERT INTO workspaces (workspace_id, name, time_zone, owned, written, created_at, last_seen_at, annex_of)
+             VALUES ($1, $2, $3, true, true, $4, $4, $5)",
         );
         visit.tx.stage(
             workspace
                 .bind(format!("{name} (sample)"))
                 .bind(call.workspace.time_zone.clone())
-                .bind(now),
+                .bind(now)
+                .bind(call.workspace.id),
         );
         let theirs = Household::found(&mut visit.tx, vault, (*name).into())?;
         let theirs = Household { sample: true, sample_home: Some(call.workspace.id), ..theirs };

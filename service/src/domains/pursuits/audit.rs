@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::rules::{Head, verify};
+use super::rules::{Head, standing_of_name, verify};
 use super::store::{custody, permits};
 use crate::kernel::text::{counted, named, quoted};
 use crate::kernel::{Result, Tx};
@@ -79,11 +79,11 @@ pub fn verify_receipt(file: &str, public_key: Option<&str>) -> Result<String, St
         ),
     };
     Ok(format!(
-        "Valid receipt: {} for {}, issued {}.\nApproved by {}{}.\n{signer}",
+        "Valid receipt: {} for {}, issued {}.\nApproved by {} ({}).\n{signer}",
         counted(terms.hours as usize, "hour"),
         named(&terms.tender.title, receipt.sample),
         receipt.issued_at.format("%Y-%m-%d %H:%M UTC"),
         quoted(&approval.reviewer),
-        if approval.reviewer_verified { "" } else { " (name unverified)" },
+        standing_of_name(approval.reviewer_verified),
     ))
 }

@@ -3,6 +3,7 @@
 //! Every change takes the workspace's lock, since one revision, one set of slots and one ledger
 //! serve all of its decisions.
 
+mod archive;
 mod audit;
 mod change;
 mod export;
@@ -31,6 +32,7 @@ pub const DOMAIN: Domain = Domain {
     pages: pages::all,
     endpoints: &[],
     jobs: &[],
+    archive: archive::archive,
     overview: |call, visit| Box::pin(pages::overview(call, visit)),
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),

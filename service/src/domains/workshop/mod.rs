@@ -1,5 +1,6 @@
 //! Workshop: pick a physical project up again, with the next step, the note and the loose parts.
 
+mod archive;
 mod export;
 mod grammar;
 mod journal;
@@ -22,6 +23,7 @@ pub const DOMAIN: Domain = Domain {
     pages: pages::all,
     endpoints: &[],
     jobs: &[],
+    archive: archive::archive,
     overview: |call, visit| Box::pin(pages::overview(call, visit)),
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),

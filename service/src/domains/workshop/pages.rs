@@ -1,10 +1,6 @@
 //! Workshop's pages. Their forms name the operations; nothing here writes.
 
 use askama::Template;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use qrcode::QrCode;
-use qrcode::render::svg;
 
 use super::journal::Journal;
 use super::operations::{FoundParts, search};
@@ -14,8 +10,8 @@ use super::{export, grammar, store};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{ALL_ROWS, Before};
 use crate::kernel::text::{counted, excerpt};
-use crate::kernel::{Call, Refusal, Result};
-use crate::view::{Form, Page, Screen, Visit, history_page, render};
+use crate::kernel::{Call, Result};
+use crate::view::{Form, Page, Screen, Visit, history_page, qr_code, render};
 
 pub fn all() -> Vec<Page> {
     vec![
@@ -138,16 +134,6 @@ impl ProjectPage<'_> {
     fn current_step_id(&self) -> String {
         self.project.current_step.as_ref().map(|step| step.id.to_string()).unwrap_or_default()
     }
-}
-
-/// As a `data:` address, so that it is there when the page is printed.
-fn qr_code(link: &str) -> Result<String> {
-    let image = QrCode::new(link)
-        .map_err(Refusal::internal)?
-        .render::<svg::Color>()
-        .module_dimensions(1, 1)
-        .build();
-    Ok(format!("data:image/svg+xml;base64,{}", STANDARD.encode(image)))
 }
 
 #[derive(Template)]

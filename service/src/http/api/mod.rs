@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use super::jar::Jar;
 use super::problem::wrong_method;
-use super::{Service, body};
-use crate::kernel::{self, Fields, Interface, Kind, Refusal, Result};
+use super::{Service, arrival, body};
+use crate::kernel::{self, Entrance, Fields, Interface, Kind, Operation, Refusal, Result};
+use crate::workspace::SIGNED_OUT;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -26,6 +27,9 @@ async fn call(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse> {
+    if let Some(entrance) = service.catalogue.entrance(&name) {
+        return enter(&service, entrance, &request, payload).await;
+    }
     let operation = service.catalogue.operation(&name).ok_or_else(|| {
         Refusal::new(
             Kind::NotFound,
@@ -44,8 +48,30 @@ async fn call(
         jar.presented(&request, Interface::Api)?.ok_or_else(|| no_credential(&service))?;
 
     let result = kernel::invoke(&service.kernel, &presented, operation, input?).await?;
-    let mut response = HttpResponse::Ok().json(result);
-    jar.renew(&mut response, &presented);
+    let mut response = HttpResponse::Ok().json(&result);
+    if result.contains_key(SIGNED_OUT) {
+        jar.forget(&mut response, presented.key.workspace());
+    } else {
+        jar.renew(&mut response, &presented);
+    }
+    Ok(response)
+}
+
+async fn enter(
+    service: &Service,
+    entrance: &Entrance,
+    request: &HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse> {
+    if request.method() != Method::POST {
+        return Ok(wrong_method("POST"));
+    }
+    let input = parse(&body::read(request, payload, Operation::USUAL_SIZE_LIMIT).await?)?;
+    let jar = Jar::of(request, &service.kernel.public_url);
+    let entered =
+        entrance.enter(arrival::of(service, request, &jar, Interface::Api), input).await?;
+    let mut response = HttpResponse::Ok().json(entered.reply);
+    jar.switch_to(&mut response, &entered.key);
     Ok(response)
 }
 
@@ -57,7 +83,7 @@ fn parse(body: &[u8]) -> Result<Value> {
         .map_err(|error| Refusal::unreadable(format!("The body is not valid JSON: {error}.")))
 }
 
-fn no_credential(service: &Service) -> Refusal {
+pub(super) fn no_credential(service: &Service) -> Refusal {
     let url = &service.kernel.public_url;
     Refusal::unauthenticated(format!(
         "This request has no credential. Create a token at {} and send it as `Authorization: Bearer \

@@ -14,7 +14,7 @@ use utoipa::openapi::{
 
 use crate::catalogue::{Catalogue, Listed};
 use crate::http::problem;
-use crate::kernel::{Audience, Fields, Operation};
+use crate::kernel::{Audience, Entrance, Fields, Operation};
 
 const ABOUT: &str = "Every operation answers POST with a JSON body, and reads also answer GET with \
     a query. Send a bearer token from the Connect page, or a workspace's cookie; owner-only \
@@ -39,6 +39,13 @@ pub fn document(catalogue: &Catalogue) -> Value {
         schemas.insert(format!("{name}_input"), operation.input_schema.clone().into());
         schemas.insert(format!("{name}_result"), operation.output_schema.clone().into());
     }
+    for Entrance { name, description, input_schema, output_schema, .. } in &catalogue.entrances {
+        let description = format!("{description} It needs no credential, and sets a cookie.");
+        let operation = with_body(outlined(name, "workspace").description(Some(description)), name);
+        paths.add_path_operation(format!("/api/v1/{name}"), vec![HttpMethod::Post], operation);
+        schemas.insert(format!("{name}_input"), input_schema.clone().into());
+        schemas.insert(format!("{name}_result"), output_schema.clone().into());
+    }
 
     let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build());
     let outline = OpenApiBuilder::new()
@@ -53,21 +60,25 @@ pub fn document(catalogue: &Catalogue) -> Value {
     document
 }
 
-fn described(Listed { domain, operation }: &Listed) -> OperationBuilder {
-    let about = &operation.about;
+fn outlined(name: &str, tag: &str) -> OperationBuilder {
     let result = ResponseBuilder::new()
         .description("The result.")
-        .content("application/json", content(&format!("{}_result", about.name)));
+        .content("application/json", content(&format!("{name}_result")));
     let refusal = |description| {
         ResponseBuilder::new()
             .description(description)
             .content(problem::MEDIA_TYPE, content("Problem"))
     };
-    let builder = OperationBuilder::new()
-        .tag(domain.map_or("workspace", |domain| domain.name))
+    OperationBuilder::new()
+        .tag(tag)
         .response("200", result)
         .response("4XX", refusal("A refusal. Nothing changed."))
-        .response("503", refusal("The database is away. It is safe to retry."));
+        .response("503", refusal("The database is away. It is safe to retry."))
+}
+
+fn described(Listed { domain, operation }: &Listed) -> OperationBuilder {
+    let about = &operation.about;
+    let builder = outlined(about.name, domain.map_or("workspace", |domain| domain.name));
     match about.audience {
         // OpenAPI cannot describe a cookie whose name varies.
         Audience::Owner => builder.description(Some(format!("{} Owner only.", about.description))),

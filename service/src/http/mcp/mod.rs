@@ -15,16 +15,14 @@ use super::jar::Jar;
 use super::problem::wrong_method;
 use super::{Service, body};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Interface, Kind, Presented, Refusal, Result, Role, Text};
+use crate::kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
 use crate::workspace;
+use crate::workspace::oauth::MCP_PATHS;
 use tools::Tools;
 use transport::Envelope;
 
-const PATHS: [&str; 5] =
-    ["/mcp", "/api/mcp", "/mcp/{domain}", "/connect/mcp", "/connect/mcp/{domain}"];
-
 pub fn routes(config: &mut ServiceConfig) {
-    for path in PATHS {
+    for path in MCP_PATHS {
         config.service(resource(path).to(endpoint));
     }
 }
@@ -39,14 +37,15 @@ async fn endpoint(
     let presented = jar.presented(&request, Interface::Mcp);
     if request.path().starts_with("/connect/") && matches!(presented, Ok(None)) {
         return Err(Refusal::unauthenticated(format!(
-            "This address needs a token. {}",
+            "This address needs a client that signs in with OAuth, or a token. {}",
             token_remedy(&service)
         )));
     }
     if request.method() != Method::POST {
         return Ok(wrong_method("POST"));
     }
-    let presented = presented?;
+    let addressed = domain.map(|domain| domain.name);
+    let presented = presented?.map(|presented| Presented { addressed, ..presented });
     let body = body::read(&request, payload, service.catalogue.largest_tool_request()).await?;
     let envelope = Envelope::of(&body);
     let tool = envelope.as_ref().ok().and_then(Envelope::tool);
@@ -75,10 +74,14 @@ struct Exchange {
 impl Exchange {
     async fn with_credential(self, presented: Presented) -> Result<HttpResponse> {
         // A tool call checks the credential in its own transaction, at no extra cost.
+        let mut reach = Reach::default();
         if !self.envelope.calls_a_tool() {
-            Call::reading(&self.service.kernel, &presented).await?.close().await?;
+            let call = Call::reading(&self.service.kernel, &presented).await?;
+            reach = call.caller.reach.clone();
+            call.close().await?;
         }
-        let tools = Arc::new(Tools::new(&self.service, self.domain, Some(presented.clone())));
+        let tools =
+            Arc::new(Tools::new(&self.service, self.domain, Some(presented.clone()), reach));
         let mut response = transport::forward(Arc::clone(&tools), &self.request, self.body).await?;
         tools.rejection().map_or(Ok(()), Err)?;
         self.jar.renew(&mut response, &presented);
@@ -88,7 +91,7 @@ impl Exchange {
     /// Discovery is answered and a tool call is not, and both come with a new workspace's cookie.
     /// A client that drops it can therefore never put work where it will not find it again.
     async fn without_credential(self) -> Result<HttpResponse> {
-        let tools = Arc::new(Tools::new(&self.service, self.domain, None));
+        let tools = Arc::new(Tools::new(&self.service, self.domain, None, Reach::default()));
         let mut response =
             transport::forward(Arc::clone(&tools), &self.request, self.body.clone()).await?;
         if tools.rejection().is_some() {
@@ -114,7 +117,7 @@ impl Exchange {
 }
 
 fn domain_named(name: &str) -> Result<&'static Domain> {
-    DOMAINS.iter().find(|domain| domain.name == name).ok_or_else(|| {
+    Domain::named(name).ok_or_else(|| {
         let names: Vec<&str> = DOMAINS.iter().map(|domain| domain.name).collect();
         Refusal::new(
             Kind::NotFound,

@@ -19,7 +19,7 @@ use super::apps;
 use crate::domains::{DOMAINS, Domain};
 use crate::http::Service;
 use crate::kernel::text::quoted;
-use crate::kernel::{self, Effect, Kind, Operation, Presented, Refusal};
+use crate::kernel::{self, Effect, Fields, Kind, Operation, Presented, Reach, Refusal, Scope};
 
 const INSTRUCTIONS: &str = "Carryover keeps a person's work between conversations and between \
     assistants. Every result has a summary that can be read aloud. Give each write a new request_id \
@@ -34,7 +34,7 @@ const PROTOCOLS: &[ProtocolVersion] = &[
     ProtocolVersion::V_2026_07_28,
 ];
 
-/// Lists change only with a release. They are private because what a caller sees may come to vary.
+/// Lists change only with a release. They are private because each credential has its own reach.
 const LISTS_FRESH_FOR_MS: u64 = 5 * 60 * 1000;
 
 /// The server as one request sees it.
@@ -42,6 +42,8 @@ pub struct Tools {
     service: Data<Service>,
     domain: Option<&'static Domain>,
     presented: Option<Presented>,
+    /// Narrows what is listed. A call is judged by the kernel, whatever this says.
+    reach: Reach,
     rejection: OnceLock<Refusal>,
 }
 
@@ -50,8 +52,9 @@ impl Tools {
         service: &Data<Service>,
         domain: Option<&'static Domain>,
         presented: Option<Presented>,
+        reach: Reach,
     ) -> Self {
-        Self { service: service.clone(), domain, presented, rejection: OnceLock::new() }
+        Self { service: service.clone(), domain, presented, reach, rejection: OnceLock::new() }
     }
 
     /// Set when a call found the credential bad, which is for HTTP to say, not for a tool.
@@ -60,7 +63,7 @@ impl Tools {
     }
 
     fn offered(&self) -> impl Iterator<Item = &Operation> {
-        self.service.catalogue.tools(self.domain)
+        self.service.catalogue.tools_within(self.domain, &self.reach)
     }
 
     fn refuse(&self, refusal: Refusal) -> CallToolResult {
@@ -77,7 +80,12 @@ impl ServerHandler for Tools {
         let domains = self.domain.map_or(DOMAINS, std::slice::from_ref);
         let paragraphs: Vec<&str> = [INSTRUCTIONS]
             .into_iter()
-            .chain(domains.iter().map(|each| each.instructions))
+            .chain(
+                domains
+                    .iter()
+                    .filter(|each| self.reach.includes(each.name))
+                    .map(|each| each.instructions),
+            )
             .collect();
         let mut capabilities =
             ServerCapabilities::builder().enable_tools().enable_resources().build();
@@ -98,7 +106,8 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let list = ListToolsResult::with_all_items(self.offered().map(describe).collect());
+        let tools = self.offered().map(|tool| describe(tool, &self.reach));
+        let list = ListToolsResult::with_all_items(tools.collect());
         Ok(list.with_ttl_ms(LISTS_FRESH_FOR_MS).with_cache_scope(CacheScope::Private))
     }
 
@@ -129,7 +138,8 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let apps = self.service.catalogue.apps(self.domain).into_iter().map(apps::describe);
+        let apps =
+            self.service.catalogue.apps(self.domain, &self.reach).into_iter().map(apps::describe);
         Ok(ListResourcesResult::with_all_items(apps.collect())
             .with_ttl_ms(LISTS_FRESH_FOR_MS)
             .with_cache_scope(CacheScope::Private))
@@ -150,7 +160,7 @@ impl ServerHandler for Tools {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let offered = self.service.catalogue.apps(self.domain);
+        let offered = self.service.catalogue.apps(self.domain, &self.reach);
         let Some(app) = offered.into_iter().find(|app| app.uri() == request.uri) else {
             let details = json!({ "uri": request.uri });
             return Err(ErrorData::resource_not_found("There is no such resource.", Some(details)));
@@ -179,16 +189,30 @@ impl ServerHandler for Tools {
     }
 }
 
-fn describe(operation: &Operation) -> Tool {
+fn describe(operation: &Operation, reach: &Reach) -> Tool {
     let about = &operation.about;
     let hints = ToolAnnotations::new()
         .read_only(!operation.is_write())
         .destructive(about.effect == Effect::Replaces)
         .idempotent(operation.is_idempotent())
         .open_world(about.reaches_out);
-    let mut tool = Tool::new(about.name, about.description, operation.input_schema.clone())
+    let mut tool = Tool::new(about.name, about.description, input_schema(operation, reach))
         .with_raw_output_schema(operation.output_schema.clone().into())
         .with_annotations(hints);
     tool.meta = apps::tool_meta(about);
     tool
+}
+
+/// Without what this caller could never send.
+fn input_schema(operation: &Operation, reach: &Reach) -> Fields {
+    let (about, mut schema) = (&operation.about, operation.input_schema.clone());
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.retain(|field, _| about.passphrase != Some(field));
+        if let (Scope::NamedIn(field), Some(domains)) = (about.scope, &reach.domains)
+            && let Some(Value::Object(choice)) = properties.get_mut(field)
+        {
+            choice.insert("enum".into(), json!(domains));
+        }
+    }
+    schema
 }

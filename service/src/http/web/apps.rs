@@ -8,11 +8,12 @@ use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
 use crate::http::Service;
-use crate::kernel::{Kind, Refusal, Result};
+use crate::kernel::{Kind, Reach, Refusal, Result};
 
 /// The sandbox takes this site's origin away from it, even if it is opened by itself.
 pub async fn serve(service: Data<Service>, name: Path<String>) -> Result<HttpResponse> {
-    let app = service.catalogue.apps(None).into_iter().find(|app| app.name == *name);
+    let app =
+        service.catalogue.apps(None, &Reach::default()).into_iter().find(|app| app.name == *name);
     let app =
         app.ok_or_else(|| Refusal::new(Kind::NotFound, "not_found", "There is no such app."))?;
     let [script, style] =

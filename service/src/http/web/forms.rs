@@ -5,10 +5,11 @@ use actix_web::web::Payload;
 use serde_json::Value;
 
 use super::pages::{self, After};
-use super::{Browser, from_page, layout, see_other, submission};
+use super::{Browser, from_page, layout, see_other, submission, workspaces};
 use crate::http::body::to_fields;
 use crate::kernel::{self, Fields, Kind, Operation, Presented, Refusal, Result};
 use crate::view::{Returned, Submission};
+use crate::workspace::SIGNED_OUT;
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
     let (submission, verdict) = match submission::read(&browser, payload).await {
@@ -31,11 +32,14 @@ async fn answer(
     let key =
         browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
     let presented = from_page(key);
-    let outcome = match verdict {
+    let outcome = match verdict.and_then(|()| submission.check_repeats()) {
         Ok(()) => run(browser, index, &presented, submission).await,
         Err(refusal) => Err(refusal),
     };
     let mut response = match outcome {
+        Ok((_, result)) if result.contains_key(SIGNED_OUT) => {
+            return workspaces::after_leaving(browser, presented.key.workspace(), &result).await;
+        }
         Ok((operation, result)) if operation.is_write() && submission.get("_show").is_none() => {
             see_other(&destination(browser.request.path(), submission, &result.into()))
         }

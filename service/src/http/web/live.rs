@@ -18,7 +18,7 @@ use crate::kernel::{Call, Kernel, Presented, Refusal, Result, history};
 const CHECK_EVERY: Duration = Duration::from_secs(15);
 
 pub async fn stream(browser: Browser) -> Result<HttpResponse> {
-    let named = browser.query().into_iter().find(|(name, _)| name == "workspace").map(|(_, id)| id);
+    let named = browser.parameter("workspace");
     let presented =
         from_page(browser.jar.key(named.as_deref())?.ok_or_else(Refusal::unknown_credential)?);
     let kernel = Arc::clone(&browser.service.kernel);

@@ -1,8 +1,11 @@
 //! The workbench: server-rendered pages whose forms work without script.
 
 mod apps;
+mod archive;
 mod assets;
 mod claim;
+mod consent;
+mod entrances;
 mod forms;
 mod layout;
 mod live;
@@ -16,20 +19,34 @@ use actix_web::{HttpRequest, HttpResponse, ResponseError};
 
 use super::body::{self, text_of};
 use super::jar::Jar;
-use super::{Service, reading};
+use super::oauth::AUTHORIZE;
+use super::{Service, arrival, reading};
 use crate::catalogue::Catalogue;
 use crate::kernel::{Carrier, Interface, Key, Kind, Presented, Refusal, Result};
 use crate::view::Submission;
+use crate::workspace::IMPORT_PATH;
 
 pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
     for (index, page) in catalogue.pages.iter().enumerate() {
         let show = move |browser: Browser| pages::show(browser, index);
         let submit =
             move |browser: Browser, payload: Payload| forms::submit(browser, index, payload);
-        config.service(resource(page.path).route(reading().to(show)).route(post().to(submit)));
+        let import =
+            move |browser: Browser, payload: Payload| archive::import(browser, index, payload);
+        let posting = if page.path == IMPORT_PATH { post().to(import) } else { post().to(submit) };
+        config.service(resource(page.path).route(reading().to(show)).route(posting));
     }
     config
         .service(resource("/apps/{name}").route(reading().to(apps::serve)))
+        .service(resource("/export").route(get().to(archive::export)))
+        .service(
+            resource(["/recover", "/join", "/join/{code}"])
+                .route(reading().to(entrances::show))
+                .route(post().to(entrances::enter)),
+        )
+        .service(
+            resource(AUTHORIZE).route(get().to(consent::ask)).route(post().to(consent::answer)),
+        )
         .service(resource("/live").route(get().to(live::stream)))
         .service(
             resource("/claim/{link}").route(get().to(claim::show)).route(post().to(claim::confirm)),
@@ -82,26 +99,12 @@ impl Browser {
         verdict.map(|()| submission)
     }
 
-    /// "Firefox on Linux", for the history and the list of who can enter.
+    fn parameter(&self, name: &str) -> Option<String> {
+        self.query().into_iter().find(|(each, _)| each == name).map(|(_, value)| value)
+    }
+
     fn device_name(&self) -> String {
-        // Each browser's string also names those after it in these lists.
-        const BROWSERS: [(&str, &str); 5] = [
-            ("Edg/", "Edge"),
-            ("Firefox/", "Firefox"),
-            ("Chrome/", "Chrome"),
-            ("Safari/", "Safari"),
-            ("curl/", "curl"),
-        ];
-        const SYSTEMS: [&str; 6] = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
-        let agent = text_of(&self.request, header::USER_AGENT).unwrap_or_default();
-        let browser = BROWSERS
-            .iter()
-            .find(|(mark, _)| agent.contains(mark))
-            .map_or("Browser", |(_, name)| name);
-        match SYSTEMS.iter().find(|system| agent.contains(**system)) {
-            Some(system) => format!("{browser} on {system}"),
-            None => browser.to_owned(),
-        }
+        arrival::device_name(&self.request)
     }
 }
 
@@ -111,7 +114,7 @@ pub async fn nowhere(browser: Browser) -> HttpResponse {
 }
 
 fn from_page(key: Key) -> Presented {
-    Presented { key, carrier: Carrier::Cookie, interface: Interface::Web }
+    Presented::new(key, Carrier::Cookie, Interface::Web)
 }
 
 fn see_other(location: &str) -> HttpResponse {

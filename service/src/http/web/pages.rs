@@ -6,12 +6,12 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{
     Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
 };
-use actix_web::{HttpResponse, ResponseError};
+use actix_web::{HttpResponse, HttpResponseBuilder, ResponseError};
 
 use super::layout::{self, Chrome, Layout};
 use super::{Browser, from_page, workspaces};
 use crate::kernel::{
-    Call, Fields, Interface, Kind, Presented, Refusal, Result, Role, history, receipts,
+    Call, Fields, Interface, Kind, Presented, Refusal, Result, Role, Scope, history, receipts,
 };
 use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 use crate::workspace;
@@ -69,13 +69,17 @@ pub async fn draw(
         After::Answer(answer) => (StatusCode::OK, Some(answer), None),
         After::Refusal(returned) => (returned.refusal.status_code(), None, Some(returned)),
     };
-    let forms = Forms::new(call.workspace.id, returned);
+    let forms = Forms::new(Some(&call.workspace), returned);
     let visit = Visit { parameters: parameters(browser), forms, times: Times::of(&call), answer };
 
+    // The frame of a screen speaks of the whole workspace.
+    let may_see_screens = call.caller.reach.check(Scope::Everything, false);
     let screen = match page(browser, index)?.draw(&mut call, &visit).await {
-        Ok(Drawn::Screen(screen)) => screen,
-        Ok(Drawn::Download(download)) => return call.close().await.map(|()| attachment(download)),
-        Err(refusal) if is_for_a_program => return Err(refusal),
+        Ok(Drawn::Screen(screen)) => may_see_screens.map(|()| screen)?,
+        Ok(Drawn::Download(Download { file_name, media_type, contents })) => {
+            return call.close().await.map(|()| attachment(file_name, media_type).body(contents));
+        }
+        Err(refusal) if is_for_a_program || may_see_screens.is_err() => return Err(refusal),
         Err(refusal)
             if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
         {
@@ -132,7 +136,7 @@ pub async fn failed(
     }
 }
 
-fn attachment(Download { file_name, media_type, contents }: Download) -> HttpResponse {
+pub fn attachment(file_name: String, media_type: &str) -> HttpResponseBuilder {
     let plain = file_name.replace(|c: char| !c.is_ascii(), "_");
     let exact = ExtendedValue {
         charset: Charset::Ext("UTF-8".into()),
@@ -143,5 +147,5 @@ fn attachment(Download { file_name, media_type, contents }: Download) -> HttpRes
         disposition: DispositionType::Attachment,
         parameters: vec![DispositionParam::Filename(plain), DispositionParam::FilenameExt(exact)],
     };
-    HttpResponse::Ok().content_type(media_type).insert_header(disposition).body(contents)
+    HttpResponse::Ok().content_type(media_type).insert_header(disposition).take()
 }

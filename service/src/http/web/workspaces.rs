@@ -9,7 +9,8 @@ use super::layout::{self, Layout};
 use super::{Browser, from_page, see_other};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::Before;
-use crate::kernel::{Call, Key, Kind, Refusal, Result, Role, WorkspaceId};
+use crate::kernel::text::excerpt;
+use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, Role, WorkspaceId};
 use crate::view::{Screen, Submission, Times};
 use crate::workspace;
 
@@ -25,39 +26,66 @@ struct Choose {
     held: Vec<(WorkspaceId, Option<Glance>)>,
 }
 
-struct Glance {
-    name: String,
+pub struct Glance {
+    pub name: String,
+    pub is_owned: bool,
     latest: Option<Entry>,
     times: Times,
 }
 
+impl Glance {
+    /// What last happened there, to tell it from others of the same name.
+    pub fn lately(&self) -> String {
+        self.latest.as_ref().map_or("Empty".into(), |entry| {
+            format!("{} · {}", excerpt(&entry.description, 100), self.times.ago(&entry.at))
+        })
+    }
+}
+
 pub async fn show(browser: Browser) -> HttpResponse {
-    draw(&browser, false, None).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    match screen(&browser, false, None).await {
+        Ok(screen) => Layout::bare(screen, None).respond(StatusCode::OK),
+        Err(refusal) => layout::refused(&refusal, None),
+    }
 }
 
 /// An unknown cookie is never replaced silently: the person chooses what happens next.
 pub async fn lost(browser: &Browser, submission: Option<&Submission>) -> HttpResponse {
-    draw(browser, true, submission)
-        .await
-        .unwrap_or_else(|refusal| layout::refused(&refusal, submission))
+    match screen(browser, true, None).await {
+        Ok(screen) => Layout::bare(screen, submission).respond(StatusCode::UNAUTHORIZED),
+        Err(refusal) => layout::refused(&refusal, submission),
+    }
 }
 
-async fn draw(
+/// For a browser that has just signed out of a workspace, or deleted it.
+pub async fn after_leaving(
     browser: &Browser,
-    lost: bool,
-    submission: Option<&Submission>,
+    left: WorkspaceId,
+    result: &Fields,
 ) -> Result<HttpResponse> {
+    let notice = result.get("summary").and_then(|summary| summary.as_str()).map(str::to_owned);
+    let layout = Layout { notice, ..Layout::bare(screen(browser, false, Some(left)).await?, None) };
+    let mut response = layout.respond(StatusCode::OK);
+    browser.jar.forget(&mut response, left);
+    Ok(response)
+}
+
+async fn screen(browser: &Browser, lost: bool, without: Option<WorkspaceId>) -> Result<Screen> {
+    let mut held = held(browser).await?;
+    held.retain(|(id, _)| Some(*id) != without);
+    Screen::new("Your workspaces", &Choose { lost, current: current(browser), held })
+}
+
+pub async fn held(browser: &Browser) -> Result<Vec<(WorkspaceId, Option<Glance>)>> {
     let mut held = Vec::new();
     for (id, key) in browser.jar.held().iter().take(2 * MAX_HELD) {
         held.push((*id, glance(browser, key.as_ref()).await?));
     }
-    let current = browser.jar.key(None).ok().flatten().map(|key| key.workspace());
-    let screen = Screen::new("Your workspaces", &Choose { lost, current, held })?;
-    Ok(Layout::bare(screen, submission).respond(if lost {
-        StatusCode::UNAUTHORIZED
-    } else {
-        StatusCode::OK
-    }))
+    Ok(held)
+}
+
+pub fn current(browser: &Browser) -> Option<WorkspaceId> {
+    browser.jar.key(None).ok().flatten().map(|key| key.workspace())
 }
 
 /// `None` if the key opens nothing here.
@@ -68,7 +96,12 @@ async fn glance(browser: &Browser, key: Option<&Key>) -> Result<Option<Glance>> 
         admitted => admitted?,
     };
     let latest = history::of_workspace(&mut call.tx, Before::default(), 1).await?.pop();
-    Ok(Some(Glance { times: Times::of(&call), name: call.workspace.name, latest }))
+    Ok(Some(Glance {
+        is_owned: call.caller.is_owner(),
+        times: Times::of(&call),
+        name: call.workspace.name,
+        latest,
+    }))
 }
 
 pub async fn choose(browser: Browser, payload: Payload) -> HttpResponse {
@@ -88,7 +121,7 @@ async fn act(browser: &Browser, payload: Payload) -> Result<HttpResponse> {
     Ok(response)
 }
 
-async fn start(browser: &Browser) -> Result<Key> {
+pub async fn start(browser: &Browser) -> Result<Key> {
     if browser.jar.held().len() >= MAX_HELD {
         return Err(Refusal::limit_reached(
             MAX_HELD,

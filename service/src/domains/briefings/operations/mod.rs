@@ -64,6 +64,7 @@ pub fn all() -> Vec<Operation> {
              them the draft and any lines that it leaves out, and ask; call this only after their clear yes. The history records that \
              you relayed it. If it returns approval_required, give them the approval_url instead.",
         )
+        .taking_passphrase()
         .open_and_run(briefings::lock, briefings::confirm_briefing),
         write(
             "withdraw_permission",

@@ -14,7 +14,7 @@ mod wake;
 mod watchdog;
 
 pub use controller::{Controller, Holder, ViewId};
-pub use goal::{Attention, Goal, GoalId, Question, Standing, Status, Turn};
+pub use goal::{Attention, Goal, GoalId, Question, Standing, Status, Turn, Work};
 pub use phase::{OpenPhase, Phase, PhaseId, PhaseStatus};
 pub use wake::{Generation, Reason, Wake, WakeId, WakeState};
 

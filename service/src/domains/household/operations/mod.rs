@@ -59,6 +59,7 @@ fn tools() -> Vec<Operation> {
              until the status is agreed, and a no ends the request unless try_next is set. If it returns \
              approval_required, give them the approval_url instead.",
         )
+        .taking_passphrase()
         .safe_to_repeat()
         .showing(&CARDS)
         .run(cover::respond_to_proposal),

@@ -14,7 +14,7 @@ use crate::domains::household::turn::reconsider_all;
 use crate::domains::household::wire::COURIER;
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
-use crate::kernel::text::one_line;
+use crate::kernel::text::{match_key, one_line};
 use crate::kernel::{Author, Call, Errand, Instant, Key, Kind, Refusal, Reply, Result, Text, Tx};
 
 const MOST_PEERS: usize = 50;
@@ -200,7 +200,11 @@ pub struct Which {
 
 pub async fn remove(call: &mut Call, Which { peer_id }: Which) -> Result<Reply<()>> {
     call.lock_workspace().await?;
-    let peer = Peer { is_removed: true, ..trusted(call, peer_id).await? };
+    let awaited = peers::awaiting_pairing(&mut call.tx).await?;
+    let peer = match awaited.into_iter().find(|peer| peer.id == peer_id) {
+        Some(awaited) => awaited,
+        None => Peer { is_removed: true, ..trusted(call, peer_id).await? },
+    };
     sample::check_absent(&mut call.tx).await?;
     peers::save(&mut call.tx, &peer);
     home::void_invites_of(&mut call.tx, &peer.wire_id);
@@ -236,14 +240,13 @@ pub fn neighbour(household: &Household) -> Peer {
     }
 }
 
-/// One that was known before keeps its row, and so its ledger.
+/// One that was known before keeps its row, and so its ledger. After an import it is known by name.
 async fn trust(tx: &mut Tx, peer: Peer, now: Instant) -> Result<Peer> {
-    let known = peers::all(tx).await?;
+    let (known, awaited) = (peers::all(tx).await?, peers::awaiting_pairing(tx).await?);
     check_room(&known, &peer.wire_id)?;
-    let peer = Peer {
-        id: known.iter().find(|each| each.wire_id == peer.wire_id).map_or(peer.id, |each| each.id),
-        ..peer
-    };
+    let by_name = || awaited.iter().find(|each| match_key(&each.name) == match_key(&peer.name));
+    let former = known.iter().find(|each| each.wire_id == peer.wire_id).or_else(by_name);
+    let peer = Peer { id: former.map_or(peer.id, |former| former.id), ..peer };
     peers::save(tx, &peer);
     // A corrected key or address may be just what the outbox was waiting for.
     COURIER.hurry(tx, now).await.map(|()| peer)

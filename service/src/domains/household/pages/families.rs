@@ -80,6 +80,7 @@ struct FamiliesPage<'a> {
     peers: Vec<Peer>,
     card: Option<Card>,
     is_key_lost: bool,
+    awaited: Vec<Peer>,
 }
 
 pub async fn list(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -91,9 +92,11 @@ pub async fn list(call: &mut Call, visit: &Visit) -> Result<Screen> {
         .map(|household| Card::of(household, call));
     let vault = &call.equipment.vault;
     let is_key_lost = card.is_some() && home::signing_key(&mut call.tx, vault).await?.is_none();
+    let awaited =
+        if card.is_some() { peers::awaiting_pairing(&mut call.tx).await? } else { Vec::new() };
     Screen::new(
         "Trusted families",
-        &FamiliesPage { frame, peers: trusted(call).await?, card, is_key_lost },
+        &FamiliesPage { frame, peers: trusted(call).await?, card, is_key_lost, awaited },
     )
 }
 

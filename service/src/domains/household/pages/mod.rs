@@ -62,7 +62,7 @@ impl<'a> Frame<'a> {
 
     /// A secret from the form just sent, which is never shown again.
     fn answer(&self, field: &str) -> Option<&'a str> {
-        self.visit.answer.as_ref()?.get(field)?.as_str()
+        self.visit.answered(field)
     }
 
     fn tabs(&self) -> Vec<(&'static str, &'static str)> {

@@ -88,7 +88,9 @@ impl Negotiation {
         }
         let Some(exchange) = self.chosen_mut() else { return Ok(()) };
         let family = in_sentence(&exchange.family);
-        if world.peer(exchange.peer).is_some_and(Peer::takes_cancels) {
+        // After an import they may be trusted again, but this thread stayed behind.
+        let is_party = |peer: &&Peer| peer.wire_id == exchange.them;
+        if world.peer(exchange.peer).filter(is_party).is_some_and(Peer::takes_cancels) {
             exchange.cancel(world);
         } else if !family_told {
             let message = format!(

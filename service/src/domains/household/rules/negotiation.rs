@@ -216,6 +216,20 @@ impl Negotiation {
         })
     }
 
+    /// What an export keeps of one that is settled: no household's id, and nothing left to send.
+    pub fn into_record(mut self) -> Result<Self, &'static str> {
+        if self.status != Status::Agreed && !self.status.is_over() {
+            return Err("it is not settled");
+        }
+        for exchange in &mut self.exchanges {
+            self.must_contact_family |= exchange.is_cancelling();
+            exchange.outbox.clear();
+            exchange.thread.forget_parties();
+            exchange.them = Name::from_bits(0);
+        }
+        Ok(self)
+    }
+
     pub fn chosen(&self) -> Option<&Exchange> {
         let proposal = self.proposal.as_ref()?;
         self.exchanges.iter().find(|exchange| exchange.id == proposal.exchange)

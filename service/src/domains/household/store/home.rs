@@ -85,7 +85,7 @@ pub fn save(tx: &mut Tx, household: &Household) {
                                  feed_key_hash, sample, sample_home)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
          ON CONFLICT (workspace_id) DO UPDATE
-         SET name = $3, public_key = $4, adults = $5, activities = $6, unavailable = $7, feed_key_hash = $8",
+         SET wire_id = $2, name = $3, public_key = $4, adults = $5, activities = $6, unavailable = $7, feed_key_hash = $8",
     );
     let upsert =
         upsert.bind(wire_id.to_string()).bind(name).bind(public_key).bind(adults).bind(activities);

@@ -3,7 +3,7 @@
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Row};
 
-use crate::domains::household::rules::Peer;
+use crate::domains::household::rules::{Peer, PeerId};
 use crate::kernel::{Result, Sql, Tx};
 
 pub async fn all(tx: &mut Tx) -> Result<Vec<Peer>> {
@@ -16,12 +16,21 @@ pub async fn all(tx: &mut Tx) -> Result<Vec<Peer>> {
     .await
 }
 
+/// Those that came with an import, and have been neither paired with again nor removed.
+pub async fn awaiting_pairing(tx: &mut Tx) -> Result<Vec<Peer>> {
+    let query =
+        Sql::new("SELECT id FROM household_peers WHERE workspace_id = $1 AND awaits_pairing");
+    let ids: Vec<(PeerId,)> = tx.all(query).await?;
+    Ok(all(tx).await?.into_iter().filter(|peer| ids.contains(&(peer.id,))).collect())
+}
+
 pub fn save(tx: &mut Tx, peer: &Peer) {
     let Peer { id, name, wire_id, public_key, url, versions, is_removed, .. } = peer.clone();
     let upsert = Sql::new(
         "INSERT INTO household_peers (workspace_id, id, wire_id, name, public_key, url, versions, removed)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-         ON CONFLICT (workspace_id, id) DO UPDATE SET name = $4, public_key = $5, url = $6, versions = $7, removed = $8",
+         ON CONFLICT (workspace_id, id) DO UPDATE
+         SET wire_id = $3, name = $4, public_key = $5, url = $6, versions = $7, removed = $8, awaits_pairing = false",
     );
     let upsert = upsert.bind(id).bind(wire_id.to_string()).bind(name).bind(public_key);
     tx.stage(upsert.bind(url).bind(versions).bind(is_removed));

@@ -7,6 +7,7 @@ use super::{With, with};
 use crate::domains::pursuits::change::Change;
 use crate::domains::pursuits::rules::{
     Ask, Deed, Desk, MOST_HOURS, OpportunityId, PermitId, ProposalId, SlotId, Terms,
+    standing_of_name,
 };
 use crate::domains::pursuits::store::{opportunities, permits, proposals};
 use crate::domains::pursuits::views::{PermitView, State, path_of};
@@ -93,7 +94,7 @@ async fn propose(
 pub struct Approve {
     proposal_id: ProposalId,
     digest: Digest,
-    /// The name to record. It is marked as unverified.
+    /// The name to record. It is marked as unverified unless the passphrase comes with it.
     reviewer: Text<100>,
 }
 
@@ -116,7 +117,8 @@ pub async fn approve(call: &mut Call, input: Approve) -> Result<Reply<State>> {
     approval.save(tx);
     change.desk.proposal.iter().for_each(|proposal| proposals::save(tx, proposal));
     let summary = format!(
-        "{reviewer} (name unverified) approved {} for {title}; none is committed until the permit is issued.",
+        "{reviewer} ({}) approved {} for {title}; none is committed until the permit is issued.",
+        standing_of_name(approval.with_passphrase),
         counted(terms.hours as usize, "hour")
     );
     Ok(change.conclude(Deed::Approved, summary, Some(approval.digest)))

@@ -62,6 +62,7 @@ fn deciding() -> Vec<Operation> {
     vec![
         owners("approve_pursuit", "Approve exactly this proposal. Commits no hours.")
             .safe_to_repeat()
+            .taking_passphrase()
             .run(decisions::approve),
         edit("reject_pursuit", "Reject a proposal, or take back an approval that is not used yet.")
             .run(decisions::reject),

@@ -137,7 +137,7 @@ fn receipt_for(Issue { permit, proposal, .. }: &Issue, change: &Change) -> Resul
         approval: Signoff {
             digest: approval.digest.clone(),
             reviewer,
-            reviewer_verified: false,
+            reviewer_verified: approval.with_passphrase,
             device: approval.actor.name.clone(),
             approved_at: approval.given_at,
         },

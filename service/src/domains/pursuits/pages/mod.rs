@@ -82,6 +82,10 @@ impl<'a> Frame<'a> {
         self.form_for(operation, which).with("expected_revision", self.desk.revision)
     }
 
+    fn standing_of_name(&self, is_verified: &bool) -> &'static str {
+        super::rules::standing_of_name(*is_verified)
+    }
+
     fn state_of(&self, proposal: &Proposal) -> ApprovalState {
         self.desk.approval_state(proposal, self.now)
     }

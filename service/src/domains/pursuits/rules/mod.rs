@@ -28,7 +28,7 @@ pub use judge::Judge;
 pub use money::{Amount, Currency, Money};
 pub use opportunity::{Candidate, Eligibility, Opportunity, OpportunityId, SetAside};
 pub use ranking::{Order, Place, Ranking, Tier};
-pub use receipt::{Receipt, ReceiptId, Signoff, public_key_of, verify};
+pub use receipt::{Receipt, ReceiptId, Signoff, public_key_of, standing_of_name, verify};
 pub use retest::Retested;
 pub use tender::{
     LONGEST_DESCRIPTION, LONGEST_TITLE, MOST_HOURS, MOST_OPPORTUNITIES, Status, Tender, check_room,

@@ -51,6 +51,11 @@ impl Receipt {
     }
 }
 
+/// What stands behind a reviewer's name.
+pub fn standing_of_name(is_verified: bool) -> &'static str {
+    if is_verified { "passphrase given" } else { "name unverified" }
+}
+
 pub fn public_key_of(seed: &[u8; 32]) -> String {
     hex::encode(SigningKey::from_bytes(seed).verifying_key())
 }

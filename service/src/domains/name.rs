@@ -1,0 +1,41 @@
+//! A domain, as an operation's input names it.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use super::{DOMAINS, Domain};
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct DomainName(pub &'static Domain);
+
+impl DomainName {
+    /// For a credential's reach: each once and in order, or `None` if none is left out.
+    pub fn as_limit(chosen: Vec<Self>) -> Option<Vec<String>> {
+        let is_chosen = |domain: &&Domain| chosen.iter().any(|each| each.0.name == domain.name);
+        let names: Vec<_> =
+            DOMAINS.iter().filter(is_chosen).map(|domain| domain.name.into()).collect();
+        (names.len() < DOMAINS.len()).then_some(names)
+    }
+}
+
+impl TryFrom<String> for DomainName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Domain::named(&name).map(Self).ok_or("there is no such domain")
+    }
+}
+
+impl JsonSchema for DomainName {
+    fn schema_name() -> Cow<'static, str> {
+        "Domain".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let names: Vec<&str> = DOMAINS.iter().map(|domain| domain.name).collect();
+        json_schema!({ "type": "string", "enum": names })
+    }
+}

@@ -1,0 +1,44 @@
+//! Pursuits in a workspace's export. Each receipt names its own public key, so it still verifies;
+//! the private key stays behind, and the next permit makes a new one.
+
+use uuid::Uuid;
+
+use super::import::Stamps;
+use super::rules::{
+    Currency, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
+};
+use crate::kernel::archive::{Archive, table};
+use crate::kernel::{Digest, Instant, Revision};
+
+pub fn archive() -> Archive {
+    let tables = vec![
+        table!(pursuit_desks by workspace_id {
+            revision: Revision, evidence_revision: Revision, sample: bool, currency: Option<Currency>,
+            profile: Profile, slots: Vec<Slot>, gate_sets: Vec<GateSet>, proposal_id: Option<Uuid>,
+            custody: Head, public_key: Option<String>,
+        })
+        .vacant_if("custody -> 'entries' = '0'")
+        .real_if("NOT sample AND custody -> 'entries' <> '0'"),
+        table!(pursuit_opportunities by id {
+            id: Uuid, key: String, amount: Option<u64>, currency: Option<Currency>,
+            deadline: Option<Instant>, status: Status, effort_hours: Option<u32>, win_chance: Option<u8>,
+            gates: Option<Vec<Gate>>, set_aside: Option<SetAside>, reference: Option<String>,
+            title: String, buyer: Option<String>, description: Option<String>, source: Option<String>,
+            words: String, stamps: Option<Stamps>,
+        }),
+        table!(pursuit_proposals by id {
+            id: Uuid, terms: Terms, reviewer: Option<String>, rejection: Option<String>,
+        }),
+        table!(pursuit_permits by id {
+            id: Uuid, receipt_id: Uuid, proposal_id: Uuid, digest: Digest, opportunity_id: Uuid,
+            title: String, slot_id: Uuid, hours: u32, issued_at: Instant, status: PermitStatus,
+            ended_at: Option<Instant>, reason: Option<String>, receipt: String,
+        }),
+        table!(pursuit_custody by number {
+            number: u64, deed: String, description: String, digest: Option<Digest>, role: String,
+            actor: String, at: Instant, times: u64, last_at: Instant, previous: String, hash: String,
+        }),
+    ];
+    let left_out = &[("pursuit_uploads", "a file whose import was never confirmed")];
+    Archive { left_out, ..Archive::of(tables) }
+}

@@ -1,0 +1,146 @@
+//! `GET /export` and `POST /import`. Neither holds the file in memory.
+
+use actix_web::http::header;
+use actix_web::web::{Bytes, Payload};
+use actix_web::{HttpResponse, ResponseError};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use multer::{Constraints, Multipart, SizeLimit};
+use tokio::sync::mpsc;
+
+use super::Browser;
+use super::pages::{self, After};
+use crate::http::api::no_credential;
+use crate::http::body::text_of;
+use crate::kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result};
+use crate::view::{Returned, Submission};
+use crate::workspace::Options;
+use crate::workspace::archive::{self, Upload};
+
+/// What a form may add to its file.
+const FORM_OVERHEAD: usize = 64 * 1024;
+
+pub async fn export(browser: Browser) -> HttpResponse {
+    let exported = async {
+        let owner = presented(&browser, browser.parameter("workspace").as_deref())?;
+        let (file_name, contents) = archive::export(&browser.service.kernel, &owner).await?;
+        Ok(pages::attachment(file_name, "application/json").streaming(contents.map_ok(Bytes::from)))
+    };
+    match exported.await {
+        Ok(response) => response,
+        Err(refusal) => refused(&browser, &refusal).await,
+    }
+}
+
+/// The file is the body, or the last field of a form.
+pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResponse {
+    let mut form = Submission(Vec::new());
+    let outcome = receive(&browser, payload, &mut form).await;
+    let answer = async {
+        let after = match outcome {
+            Ok(result) if !browser.wants_html() => return Ok(HttpResponse::Ok().json(result)),
+            Ok(result) => After::Answer(result),
+            Err(refusal) if !browser.wants_html() || refusal.kind == Kind::Unauthenticated => {
+                return Err(refusal);
+            }
+            Err(refusal) => After::Refusal(Returned { submission: form.clone(), refusal }),
+        };
+        let owner = presented(&browser, form.get("_workspace"))?;
+        let mut response = pages::draw(&browser, page, &owner, after).await?;
+        browser.jar.switch_to(&mut response, &owner.key);
+        Ok(response)
+    };
+    match answer.await {
+        Ok(response) => response,
+        Err(refusal) => refused(&browser, &refusal).await,
+    }
+}
+
+async fn receive(browser: &Browser, mut payload: Payload, form: &mut Submission) -> Result<Fields> {
+    let limit = Options::of(&browser.service.kernel.equipment).import_limit;
+    let declared =
+        text_of(&browser.request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
+    let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
+    let Ok(boundary) = multer::parse_boundary(content_type) else {
+        return restore(browser, None, declared, payload.map_err(|_| cut_short())).await;
+    };
+
+    // The parser wants a stream that could move between threads, and a payload cannot.
+    let (sender, mut receiver) = mpsc::channel(1);
+    let forward = async move {
+        while let Some(chunk) = payload.next().await {
+            let _ = sender.send(chunk.map_err(|_| cut_short())).await;
+        }
+        drop(sender);
+        std::future::pending().await
+    };
+    let small = SizeLimit::new()
+        .whole_stream((limit + FORM_OVERHEAD) as u64)
+        .per_field(1024)
+        .for_field("file", u64::MAX);
+    let chunks = stream::poll_fn(move |context| receiver.poll_recv(context));
+    let mut parts =
+        Multipart::with_constraints(chunks, boundary, Constraints::new().size_limit(small));
+    let unreadable = |error| match error {
+        multer::Error::StreamSizeExceeded { .. } => Upload::too_large(limit),
+        _ => cut_short(),
+    };
+    let read = async {
+        while let Some(part) =
+            parts.next_field().await.map_err(unreadable)?.filter(|_| form.0.len() < 20)
+        {
+            let name = part.name().unwrap_or_default().to_owned();
+            if name == "file" && part.file_name() != Some("") {
+                let declared = declared.map(|length: usize| length.saturating_sub(FORM_OVERHEAD));
+                return restore(
+                    browser,
+                    form.get("_workspace"),
+                    declared,
+                    part.map_err(unreadable),
+                )
+                .await;
+            }
+            form.0.push((name, part.text().await.map_err(unreadable)?));
+        }
+        Err(Refusal::invalid("file", "is missing; choose an export"))
+    };
+    tokio::select! {
+        outcome = read => outcome,
+        never = forward => never,
+    }
+}
+
+/// Whatever can be refused without the file is refused before it is read.
+async fn restore(
+    browser: &Browser,
+    workspace: Option<&str>,
+    declared: Option<usize>,
+    mut file: impl Stream<Item = Result<Bytes>> + Unpin,
+) -> Result<Fields> {
+    let (kernel, owner) = (&browser.service.kernel, presented(browser, workspace)?);
+    archive::check_empty(&mut Call::reading(kernel, &owner).await?).await?;
+    let mut upload = Upload::begin(Options::of(&kernel.equipment), declared)?;
+    while let Some(chunk) = file.try_next().await? {
+        upload.take(&chunk).await?;
+    }
+    let reply = archive::import(kernel, &owner, upload).await?;
+    serde_json::to_value(reply).and_then(serde_json::from_value).map_err(Refusal::internal)
+}
+
+fn presented(browser: &Browser, named: Option<&str>) -> Result<Presented> {
+    let Browser { service, request, jar } = browser;
+    let interface = if browser.wants_html() { Interface::Web } else { Interface::Api };
+    let named = named.or(text_of(request, "carryover-workspace"));
+    jar.presented_for(named, request, interface)?.ok_or_else(|| no_credential(service))
+}
+
+async fn refused(browser: &Browser, refusal: &Refusal) -> HttpResponse {
+    if browser.wants_html() {
+        pages::failed(browser, refusal, None).await
+    } else {
+        refusal.error_response()
+    }
+}
+
+fn cut_short() -> Refusal {
+    Refusal::unreadable("The file did not arrive whole, so nothing was imported.")
+}

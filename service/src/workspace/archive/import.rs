@@ -1,0 +1,90 @@
+//! Restores a file into an empty workspace, in one transaction.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tokio::task::spawn_blocking;
+
+use super::reader::{self, Contents, unusable};
+use super::spool::Upload;
+use super::{ARCHIVES, Settings, tables, turn};
+use crate::kernel::archive::LooseEnd;
+use crate::kernel::history::Event;
+use crate::kernel::text::{counted, quoted};
+use crate::kernel::{Call, Kernel, Kind, Presented, Refusal, Reply, Result, Zone};
+use crate::workspace::approval_policy::Policy;
+use crate::workspace::store;
+
+#[derive(Serialize)]
+pub struct Imported {
+    to_do: Vec<LooseEnd>,
+}
+
+/// A file holds approvals that were used, so where the cookie alone may not approve, it may not import.
+pub async fn check_empty(call: &mut Call) -> Result<()> {
+    call.require_owner()?;
+    for table in tables() {
+        if table.is_occupied(&mut call.tx).await? {
+            let message = "This workspace has work or a sample in it, and an import needs an empty one. Start a new workspace, and import there.";
+            return Err(Refusal::conflict("workspace_not_empty", message));
+        }
+    }
+    if store::policy(&mut call.tx).await?.passphrase_required {
+        let message =
+            "Nothing can be imported while approvals need the passphrase. Lift that rule first.";
+        return Err(Refusal::new(Kind::Forbidden, "passphrase_required", message));
+    }
+    Ok(())
+}
+
+pub async fn import(
+    kernel: &Arc<Kernel>,
+    owner: &Presented,
+    upload: Upload,
+) -> Result<Reply<Imported>> {
+    let (file, mut shelf) = upload.end().await?;
+    // It goes along to the thread, so a caller who hangs up does not free it early.
+    let turn = turn().await?;
+    let read =
+        move || reader::read(file, &mut shelf).map(|contents| (contents, Arc::new(shelf), turn));
+    let (Contents { settings, batches, rows }, shelf, _turn) =
+        spawn_blocking(read).await.map_err(Refusal::internal)??;
+
+    let mut call = Call::by_owner(kernel, owner).await?;
+    call.lock_workspace().await?;
+    check_empty(&mut call).await?;
+    tables().for_each(|table| table.clear_vacant(&mut call.tx));
+    for table in tables() {
+        for &place in batches.get(table.name).into_iter().flatten() {
+            let shelf = Arc::clone(&shelf);
+            let batch =
+                spawn_blocking(move || shelf.get(place)).await.map_err(Refusal::internal)??;
+            let stored = table.import(&mut call.tx, batch).await?;
+            stored.map_err(|cause| unusable(format!("is damaged: in {}, {cause}", table.name)))?;
+        }
+    }
+
+    call.look_at_clock();
+    let summary = format!("Imported {}, with {}.", quoted(&settings.name), counted(rows, "record"));
+    adopt(&mut call, settings).await?;
+    let mut to_do = Vec::new();
+    for archive in ARCHIVES.iter() {
+        to_do.extend((archive.settle)(&mut call).await?);
+    }
+    call.record(Event::new(&summary));
+    call.finish("import").await.map(|()| Reply::new(summary, Imported { to_do }))
+}
+
+/// A file can make approving stricter, and never easier.
+async fn adopt(call: &mut Call, Settings { name, time_zone, relay }: Settings) -> Result<()> {
+    store::rename_workspace(&mut call.tx, name.trim().into());
+    let policy = store::policy(&mut call.tx).await?;
+    store::set_policy(&mut call.tx, Policy { relay: policy.relay && relay, ..policy });
+    match time_zone {
+        Some(zone) if Zone::find(&zone).is_none() => {
+            Err(unusable(format!("has the unknown time zone {}", quoted(&zone))))
+        }
+        Some(zone) => call.set_time_zone(&zone).await.map(drop),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,85 @@
+//! A whole workspace as one JSON file, out and in again. `docs/moving.md` gives the format.
+
+mod export;
+mod import;
+mod reader;
+mod spool;
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use chrono::TimeDelta;
+pub use export::export;
+pub use import::{check_empty, import};
+use serde::{Deserialize, Serialize};
+pub use spool::Upload;
+use tokio::sync::{Semaphore, SemaphorePermit};
+use uuid::Uuid;
+
+use crate::domains::DOMAINS;
+use crate::kernel::archive::{Archive, Table, table};
+use crate::kernel::{ActorRole, Channel, Digest, Instant, Interface, Refusal, Result, Tx};
+
+const FORMAT: &str = "carryover-workspace";
+const VERSION: u32 = 1;
+
+/// Each domain's, and then the kernel's.
+pub static ARCHIVES: LazyLock<Vec<Archive>> =
+    LazyLock::new(|| DOMAINS.iter().map(|domain| (domain.archive)()).chain([shared()]).collect());
+
+fn shared() -> Archive {
+    let tables = vec![
+        table!(approvals by subject_id, id {
+            subject_id: Uuid, id: Uuid, digest: Digest, given_at: Instant, actor_id: Uuid,
+            actor_role: ActorRole, actor_name: String, interface: Interface, with_passphrase: bool,
+            used_at: Option<Instant>, voided_at: Option<Instant>,
+        })
+        .only("used_at IS NOT NULL")
+        .merging(),
+        table!(history by at, id {
+            at: Instant, id: Uuid, subject_id: Option<Uuid>, action: String, description: String,
+            actor_id: Option<Uuid>, actor_role: ActorRole, actor_name: String, interface: Channel,
+        })
+        .merging(),
+    ];
+    let left_out = &[
+        ("workspaces", "its settings are exported apart, without its recovery name and passphrase"),
+        ("credentials", "they are ways in"),
+        ("claim_links", "they are ways in"),
+        ("device_invites", "they are ways in"),
+        ("oauth_grants", "they are ways in"),
+        ("access_tokens", "they are ways in"),
+        ("sealed", "they are private keys and secret addresses"),
+        ("receipts", "a retry goes to the server that the first try went to"),
+        ("jobs", "timers are set afresh, and nothing that waited to be sent is sent"),
+    ];
+    Archive { left_out, ..Archive::of(tables) }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    name: String,
+    time_zone: Option<String>,
+    relay: bool,
+}
+
+fn tables() -> impl Iterator<Item = &'static Table> {
+    ARCHIVES.iter().flat_map(|archive| &archive.tables)
+}
+
+pub async fn holds_real_work(tx: &mut Tx) -> Result<bool> {
+    for table in tables() {
+        if table.has_real_work(tx).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Each transfer holds a connection for long, and requests need the rest.
+async fn turn() -> Result<SemaphorePermit<'static>> {
+    static TRANSFERS: Semaphore = Semaphore::const_new(4);
+    let waiting = tokio::time::timeout(Duration::from_secs(20), TRANSFERS.acquire()).await;
+    let busy = |_| Refusal::rate_limited("exports and imports at once", TimeDelta::seconds(30));
+    waiting.map_err(busy)?.map_err(Refusal::internal)
+}

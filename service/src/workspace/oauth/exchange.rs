@@ -1,0 +1,143 @@
+//! What a client does with its grant: get tokens (RFC 6749) and give it up (RFC 7009).
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::clients::{Client, random_text};
+use super::grant::{ACCESS_LASTS, Denial};
+use super::resource::{Resource, scopes};
+use super::store::{self, Held};
+use super::{Parameters, fault};
+use crate::kernel::history::Event;
+use crate::kernel::text::quoted;
+use crate::kernel::{Author, Digest, Errand, Kernel, Key, Refusal, Result};
+
+/// Who a client says that it is.
+pub struct Proof {
+    pub client_id: String,
+    pub secret: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Tokens {
+    access_token: String,
+    token_type: &'static str,
+    expires_in: i64,
+    refresh_token: String,
+    scope: String,
+}
+
+/// A refresh token is `<family>.<secret>`. The family stays the same, so a token of any age is known
+/// for this grant's, and its reuse is noticed without keeping every one that was issued.
+pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Result<Tokens> {
+    proof.check(kernel).await?;
+    let resource = Resource::named_in(form, &kernel.public_url)?;
+    let (presented, is_code) = match form.required("grant_type")? {
+        "authorization_code" => (form.required("code")?, true),
+        "refresh_token" => (form.required("refresh_token")?, false),
+        _ => {
+            return Err(fault(
+                "unsupported_grant_type",
+                "grant_type must be authorization_code or refresh_token.",
+            ));
+        }
+    };
+    let key = if is_code { Key::parse(presented) } else { family_of(presented) };
+    let key = key.ok_or_else(no_grant)?;
+    let mut errand = enter(kernel, &key).await?;
+    let now = errand.now();
+    let held = store::grant(&mut errand.tx, &key, is_code, now).await?;
+    let mut held = held.filter(|held| held.client_id == proof.client_id).ok_or_else(no_grant)?;
+    if resource.is_some_and(|resource| resource.audience() != held.audience.as_deref()) {
+        return Err(fault("invalid_target", "resource is not the one that the person allowed."));
+    }
+
+    let family = if is_code { Key::generate(key.workspace())? } else { key };
+    let refresh_token = format!("{}.{}", family.reveal(), random_text()?);
+    let verdict = if is_code {
+        held.grant.redeem(
+            form.required("code_verifier")?,
+            form.optional("redirect_uri")?,
+            &refresh_token,
+        )
+    } else {
+        held.grant.refresh(presented, &refresh_token, now)
+    };
+    match verdict {
+        Ok(()) => {}
+        Err(Denial::Mismatch(message)) => return Err(fault("invalid_grant", message)),
+        Err(Denial::Reused(what)) => {
+            end(errand, &held, &format!("was shut out, since its {what} was used twice")).await?;
+            return Err(fault(
+                "invalid_grant",
+                format!("That {what} was used before, so the grant is revoked."),
+            ));
+        }
+    }
+
+    let access = Key::generate(family.workspace())?;
+    store::renew(&mut errand.tx, &held, &family, &access, now);
+    errand.commit().await?;
+    Ok(Tokens {
+        access_token: access.reveal_as_access_token(),
+        token_type: "Bearer",
+        expires_in: ACCESS_LASTS.num_seconds(),
+        refresh_token,
+        scope: scopes(&held.reach).join(" "),
+    })
+}
+
+/// Either kind of token ends the whole grant. One that opens nothing is no error.
+pub async fn revoke(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Result<()> {
+    proof.check(kernel).await?;
+    let token = form.required("token")?;
+    let Some(key) = Key::parse_access_token(token).or_else(|| family_of(token)) else {
+        return Ok(());
+    };
+    let mut errand = enter(kernel, &key).await?;
+    let now = errand.now();
+    match store::grant_of_token(&mut errand.tx, &key, now).await? {
+        Some(held) if held.client_id == proof.client_id => {
+            end(errand, &held, "disconnected itself").await
+        }
+        Some(_) => Err(fault("invalid_grant", "That token is another client's.")),
+        None => Ok(()),
+    }
+}
+
+impl Proof {
+    async fn check(&self, kernel: &Kernel) -> Result<()> {
+        let expected =
+            Client::known(kernel, &self.client_id).await?.and_then(|client| client.secret_hash);
+        if expected.is_none() || expected == self.secret.as_ref().map(Digest::of) {
+            return Ok(());
+        }
+        Err(fault("invalid_client", "The client's secret is missing or wrong."))
+    }
+}
+
+fn family_of(refresh_token: &str) -> Option<Key> {
+    Key::parse(refresh_token.split_once('.')?.0)
+}
+
+/// Under the workspace's lock, as every change to its credentials is.
+async fn enter(kernel: &Arc<Kernel>, key: &Key) -> Result<Errand> {
+    let mut errand =
+        Errand::open(kernel, key.workspace(), "revoke_grant", Author::timer("OAuth")).await?;
+    errand.tx.lock_workspace().await.map(|()| errand)
+}
+
+async fn end(mut errand: Errand, held: &Held, what_happened: &str) -> Result<()> {
+    crate::workspace::store::delete_credential(&mut errand.tx, held.id);
+    errand.author = Author::client(held.id, &held.name);
+    errand.record([Event::new(format!("{} {what_happened}.", quoted(&held.name)))]);
+    errand.commit().await
+}
+
+fn no_grant() -> Refusal {
+    fault(
+        "invalid_grant",
+        "That code or token is unknown, has expired, was revoked, or is another client's.",
+    )
+}

@@ -1,0 +1,120 @@
+//! The SQL for clients, grants and access tokens.
+
+use chrono::TimeDelta;
+use sqlx::types::Json;
+
+use super::clients::Client;
+use super::grant::{ACCESS_LASTS, GRANTS_LAST, Grant, MOST_TOKENS};
+use crate::kernel::{CredentialId, Instant, Key, Reach, Result, Sql, Tx};
+
+/// Registering takes nobody's consent, so past this many the oldest that were never let in make way.
+const MOST_NEVER_GRANTED: i64 = 10_000;
+const NEVER_GRANTED_KEPT_FOR: TimeDelta = TimeDelta::days(30);
+/// Longer than a grant, so that the client can ask again when that has lapsed.
+const GRANTED_KEPT_FOR: TimeDelta = TimeDelta::days(730);
+
+#[derive(sqlx::FromRow)]
+pub struct Held {
+    pub id: CredentialId,
+    pub name: String,
+    #[sqlx(flatten)]
+    pub reach: Reach,
+    pub client_id: String,
+    pub audience: Option<String>,
+    #[sqlx(json, rename = "state")]
+    pub grant: Grant,
+}
+
+pub async fn client(tx: &mut Tx, id: &str) -> Result<Option<Client>> {
+    let query =
+        "SELECT id, name, redirect_uris, secret_hash FROM directory.oauth_clients WHERE id = $2";
+    tx.optional(Sql::new(query).bind(id.to_owned())).await
+}
+
+pub fn insert_client(tx: &mut Tx, client: Client, now: Instant) {
+    let make_room = Sql::new(
+        "DELETE FROM directory.oauth_clients WHERE id IN
+             (SELECT id FROM directory.oauth_clients WHERE NOT was_granted ORDER BY expires_at DESC OFFSET $2)",
+    );
+    tx.stage(make_room.bind(MOST_NEVER_GRANTED - 1));
+    let insert = Sql::new(
+        "INSERT INTO directory.oauth_clients (id, name, redirect_uris, secret_hash, expires_at)
+         VALUES ($2, $3, $4, $5, $6)",
+    );
+    let insert = insert.bind(client.id).bind(client.name).bind(client.redirect_uris);
+    tx.stage(insert.bind(client.secret_hash).bind(now + NEVER_GRANTED_KEPT_FOR));
+}
+
+pub fn insert_grant(
+    tx: &mut Tx,
+    id: CredentialId,
+    client_id: &str,
+    audience: Option<&'static str>,
+    code: &Key,
+    grant: Grant,
+) {
+    let insert = Sql::new(
+        "INSERT INTO oauth_grants (workspace_id, credential_id, client_id, audience, code_hash, state)
+         VALUES ($1, $2, $3, $4, $5, $6)",
+    );
+    tx.stage(
+        insert
+            .bind(id)
+            .bind(client_id.to_owned())
+            .bind(audience)
+            .bind(code.hash())
+            .bind(Json(grant)),
+    );
+}
+
+macro_rules! live_grant_where {
+    ($test:literal) => {
+        Sql::new(concat!(
+            "SELECT c.id, c.name, c.domains, c.read_only, g.client_id, g.audience, g.state
+             FROM oauth_grants g JOIN credentials c ON c.workspace_id = g.workspace_id AND c.id = g.credential_id
+             WHERE g.workspace_id = $1 AND c.expires_at > $2 AND ",
+            $test
+        ))
+    };
+}
+
+/// By its code, or by its refresh tokens' family.
+pub async fn grant(tx: &mut Tx, key: &Key, is_code: bool, now: Instant) -> Result<Option<Held>> {
+    let query = if is_code {
+        live_grant_where!("g.code_hash = $3")
+    } else {
+        live_grant_where!("g.family_hash = $3")
+    };
+    tx.optional(query.bind(now).bind(key.hash())).await
+}
+
+/// By its family, or by one of its access tokens.
+pub async fn grant_of_token(tx: &mut Tx, key: &Key, now: Instant) -> Result<Option<Held>> {
+    let query = live_grant_where!(
+        "(g.family_hash = $3 OR c.id = (SELECT credential_id FROM access_tokens WHERE workspace_id = $1 AND key_hash = $3))"
+    );
+    tx.optional(query.bind(now).bind(key.hash())).await
+}
+
+/// Stores the grant as it now is, with one more access token.
+pub fn renew(tx: &mut Tx, held: &Held, family: &Key, access: &Key, now: Instant) {
+    let update = "UPDATE oauth_grants SET family_hash = $3, state = $4 WHERE workspace_id = $1 AND credential_id = $2";
+    tx.stage(Sql::new(update).bind(held.id).bind(family.hash()).bind(Json(held.grant.clone())));
+    let extend = "UPDATE credentials SET expires_at = $3 WHERE workspace_id = $1 AND id = $2";
+    tx.stage(Sql::new(extend).bind(held.id).bind(now + GRANTS_LAST));
+    let keep =
+        "UPDATE directory.oauth_clients SET was_granted = true, expires_at = $3 WHERE id = $2";
+    tx.stage(Sql::new(keep).bind(held.client_id.clone()).bind(now + GRANTED_KEPT_FOR));
+
+    let prune = Sql::new(
+        "DELETE FROM access_tokens WHERE workspace_id = $1 AND credential_id = $2 AND key_hash NOT IN
+             (SELECT key_hash FROM access_tokens WHERE workspace_id = $1 AND credential_id = $2 AND expires_at > $3
+              ORDER BY expires_at DESC LIMIT $4)",
+    );
+    tx.stage(prune.bind(held.id).bind(now).bind(i64::from(MOST_TOKENS) - 1));
+    let insert =
+        "INSERT INTO access_tokens (workspace_id, key_hash, credential_id, audience, expires_at)
+                  VALUES ($1, $2, $3, $4, $5)";
+    let insert = Sql::new(insert).bind(access.hash()).bind(held.id).bind(held.audience.clone());
+    tx.stage(insert.bind(now + ACCESS_LASTS));
+}

@@ -1,0 +1,150 @@
+//! A name and a passphrase that lead back to a workspace from any browser.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::credentials::is_last_browser;
+use super::entering::Doorway;
+use super::{archive, store};
+use crate::kernel::directory::{self, Label};
+use crate::kernel::history::Event;
+use crate::kernel::input::Nothing;
+use crate::kernel::text::{folded, match_key, one_line};
+use crate::kernel::{
+    Arrival, Audience, Call, Effect, Entered, Entrance, Kind, Mode, Operation, Passphrase,
+    PassphraseHash, Refusal, Reply, Result, Text, Tx,
+};
+
+const SHORTEST_PASSPHRASE: usize = 12;
+const FEWEST_DIFFERENT_CHARACTERS: usize = 5;
+
+pub fn set_recovery() -> Operation {
+    let description = "Choose the name and passphrase that open this workspace in any browser. \
+                       Changing either needs the current passphrase.";
+    Operation::declare("set_recovery", Effect::Replaces, description)
+        .offered_to(Audience::Owner)
+        .with_secret("passphrase")
+        .taking_passphrase_as("current_passphrase")
+        .on_replay(set_before)
+        .run(set)
+}
+
+pub fn recover() -> Entrance {
+    let description = "Become an owner of a workspace with its recovery name and passphrase.";
+    Entrance::new("recover", description, enter)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Pair {
+    /// One of a kind on this server. Case and spacing do not count.
+    name: Text<100>,
+    /// At least 12 characters.
+    passphrase: Passphrase,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Recovery {
+    pub name: String,
+    pub hash: PassphraseHash,
+}
+
+pub fn label_of(name: &str) -> Label {
+    Label::of("recovery", &match_key(name))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Named {
+    name: String,
+}
+
+async fn set(call: &mut Call, Pair { name, passphrase }: Pair) -> Result<Reply<Named>> {
+    let name = one_line(&name);
+    judge(&passphrase.normalised(), &name).map_err(|flaw| Refusal::invalid("passphrase", flaw))?;
+    check_may_change(call).await?;
+    let hash = passphrase.hash().await?;
+    call.lock_workspace().await?;
+    let former = check_may_change(call).await?;
+
+    let is_same_name = former.as_ref().is_some_and(|old| label_of(&old.name) == label_of(&name));
+    if !is_same_name && !directory::add(&mut call.tx, label_of(&name)).await? {
+        return Err(Refusal::conflict("name_taken", "Another workspace has that recovery name.")
+            .at("name", "is taken by another workspace; choose another"));
+    }
+    store::set_recovery(&mut call.tx, Recovery { name: name.clone(), hash });
+    store::update_directory(&mut call.tx, call.now).await?;
+    // Without the name, since assistants can read the history.
+    let summary = format!(
+        "{} the recovery name and passphrase.",
+        if former.is_some() { "Changed" } else { "Set" }
+    );
+    call.record(Event::new(&summary));
+    Ok(Reply::new(summary, Named { name }))
+}
+
+async fn check_may_change(call: &mut Call) -> Result<Option<Recovery>> {
+    let former = store::recovery(&mut call.tx).await?;
+    let proven = call.workspace.passphrase.as_ref().filter(|_| call.gave_passphrase);
+    if former.as_ref().is_some_and(|former| Some(&former.hash) != proven) {
+        return Err(Passphrase::required("current_passphrase", "change it"));
+    }
+    Ok(former)
+}
+
+/// The error completes a sentence that begins with the field's name.
+fn judge(passphrase: &str, name: &str) -> Result<(), &'static str> {
+    let different: std::collections::HashSet<char> = folded(passphrase).chars().collect();
+    if passphrase.chars().count() < SHORTEST_PASSPHRASE {
+        Err("must have at least 12 characters; a few unrelated words are best")
+    } else if different.len() < FEWEST_DIFFERENT_CHARACTERS {
+        Err("repeats too few characters to be safe; a few unrelated words are best")
+    } else if match_key(passphrase) == match_key(name) {
+        Err("must differ from the name")
+    } else {
+        Ok(())
+    }
+}
+
+async fn set_before(_: &mut Call, _: Nothing) -> Result<Reply<()>> {
+    Ok(Reply::new("That request had been carried out already, so nothing changed now.", ()))
+}
+
+/// An unknown name is counted, hashed against and refused just like a wrong passphrase.
+async fn enter(arrival: Arrival, Pair { name, passphrase }: Pair) -> Result<Entered> {
+    let (kernel, label) = (&arrival.kernel, label_of(&name));
+    let workspace = directory::find(&kernel.database, label).await?;
+    let mut tx = match workspace {
+        Some(workspace) => Tx::open(&kernel.database, workspace, Mode::Read).await?,
+        None => Tx::outside(&kernel.database, Mode::Read).await?,
+    };
+    let hash = store::recovery(&mut tx).await?.map(|recovery| recovery.hash);
+    drop(tx);
+    let opens = passphrase.opens(hash.as_ref(), label, kernel).await?;
+
+    let mut doorway =
+        Doorway::open(arrival, workspace.filter(|_| opens).ok_or_else(failed)?).await?;
+    if store::recovery(&mut doorway.tx).await?.map(|recovery| recovery.hash) != hash {
+        return Err(failed());
+    }
+    if let Some(key) = doorway.own_key().await? {
+        return doorway.close(key, false).await;
+    }
+    match doorway.replacement_key("recovery").await? {
+        Some(key) => doorway.close(key, true).await,
+        None => doorway.let_in(("recover", "with the passphrase"), None, "recovery").await,
+    }
+}
+
+fn failed() -> Refusal {
+    let message = "That name and passphrase open no workspace here. Check both, and try again.";
+    Refusal::new(Kind::Unauthenticated, "recovery_failed", message)
+}
+
+/// Whether real work would be lost with the caller's cookie.
+pub async fn hangs_on_one_cookie(call: &mut Call) -> Result<bool> {
+    if !call.caller.is_owner() || call.workspace.passphrase.is_some() || !call.workspace.written {
+        return Ok(false);
+    }
+    let all = store::credentials(&mut call.tx, call.now).await?;
+    Ok(is_last_browser(&all, call.caller.credential)
+        && archive::holds_real_work(&mut call.tx).await?)
+}

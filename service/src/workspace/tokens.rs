@@ -1,0 +1,70 @@
+//! Bearer tokens, for assistants and scripts that the owner sets up by hand.
+
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::credentials::{self, Credential};
+use super::store;
+use crate::domains::DomainName;
+use crate::kernel::history::Event;
+use crate::kernel::input::Nothing;
+use crate::kernel::text::quoted;
+use crate::kernel::{
+    Audience, Call, Carrier, Effect, Key, Operation, Reach, Reply, Result, Role, Text,
+};
+
+pub fn create_token() -> Operation {
+    let description = "Create a bearer token for an assistant. It is shown only once.";
+    Operation::declare("create_token", Effect::Adds, description)
+        .offered_to(Audience::Owner)
+        .with_secret("token")
+        .on_replay(not_shown_again)
+        .run(create)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Wanted {
+    /// What the history will call this assistant.
+    name: Text<60>,
+    /// By default, all of them.
+    #[schemars(length(min = 1))]
+    domains: Option<Vec<DomainName>>,
+    read_only: Option<bool>,
+    /// By default, it lasts until it is revoked.
+    #[schemars(range(min = 1, max = 3650))]
+    expires_in_days: Option<u16>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Created {
+    credential: Credential,
+    /// Left out of a replay: only its hash is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+}
+
+async fn create(call: &mut Call, wanted: Wanted) -> Result<Reply<Created>> {
+    call.lock_workspace().await?;
+    credentials::check_room(&mut call.tx, call.now).await?;
+    let credential = Credential {
+        reach: Reach {
+            domains: wanted.domains.and_then(DomainName::as_limit),
+            read_only: wanted.read_only.unwrap_or_default(),
+        },
+        expires_at: wanted.expires_in_days.map(|days| call.now + TimeDelta::days(days.into())),
+        ..Credential::new(&wanted.name, Role::Assistant, Carrier::Token, call.now)
+    };
+    let key = Key::generate(call.workspace.id)?;
+    store::insert_credential(&mut call.tx, &key, &credential);
+    let summary =
+        format!("Created a token with which {} can {}.", quoted(&wanted.name), credential.powers());
+    call.record(Event::new(&summary));
+    Ok(Reply::new(summary, Created { credential, token: Some(key.reveal()) }))
+}
+
+async fn not_shown_again(_: &mut Call, _: Nothing) -> Result<Reply<()>> {
+    let summary = "That token was already created and cannot be shown again; if you missed it, \
+                   revoke it and create another.";
+    Ok(Reply::new(summary, ()))
+}

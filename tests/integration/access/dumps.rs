@@ -1,0 +1,95 @@
+//! What the database and the log give away.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{PASSPHRASE, recovery};
+use crate::household::Family;
+use crate::oauth::Assistant;
+use crate::pursuits::{Team, WINNER};
+use crate::support::{Client, Process, TestDatabase, merged, new_id};
+
+const SERVER_SECRET: &str = "a secret that the operator chose";
+
+#[tokio::test]
+async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private_key() {
+    let (database, folder) = (TestDatabase::create().await, tempfile::tempdir().unwrap());
+    let log = folder.path().join("log");
+    let mut command = Process::command(folder.path());
+    command.env("DATABASE_URL", database.url.as_str()).env("CARRYOVER_SECRET", SERVER_SECRET);
+    let server =
+        Process::start(command.env("RUST_LOG", "trace").stderr(fs::File::create(&log).unwrap()));
+
+    let owner = Client::new(&server.url).arrived().await;
+    let write = async |operation, input: Value| {
+        owner.ok(operation, merged(input, json!({ "request_id": new_id() }))).await
+    };
+    write("set_recovery", recovery()).await;
+    write("set_approval_policy", json!({ "relay": false, "passphrase": PASSPHRASE })).await;
+    owner.refusal("recover", json!({ "name": "Ada", "passphrase": "a near miss at it" })).await;
+    Family::named(owner.clone(), "The Ahmads").await;
+    write("load_sample", json!({ "domain": "pursuits" })).await;
+    Team::of(&owner).pursue(WINNER).await;
+    let assistant = Assistant::register(
+        &server.url,
+        json!({ "token_endpoint_auth_method": "client_secret_post" }),
+    )
+    .await;
+    let code = assistant.code(&owner, &[]).await;
+    let first = assistant.redeem(&code, &[]).await.json();
+    let second = assistant.refresh(&first).await.json();
+    assistant.bearing(&second).titles().await;
+    let starter = Client::new(&server.url);
+    starter.rpc("/mcp", "ping", json!({})).await;
+
+    let mut secrets = vec![
+        write("create_token", json!({ "name": "Helper" })).await["token"].take(),
+        write("invite_device", json!({})).await["code"].take(),
+        write("invite_household", json!({})).await["invite"].take(),
+        write("create_cover_feed", json!({})).await["url"].take(),
+        starter.ok("open_workbench", json!({ "request_id": new_id() })).await["url"].take(),
+    ];
+    secrets.extend(
+        [first, second]
+            .iter()
+            .flat_map(|tokens| ["access_token", "refresh_token"].map(|kind| tokens[kind].clone())),
+    );
+    let texts = [
+        &owner.key().reveal(),
+        &code,
+        &assistant.secret.unwrap(),
+        PASSPHRASE,
+        "a near miss at it",
+        SERVER_SECRET,
+    ];
+    let mut parts: Vec<String> = (secrets
+        .iter()
+        .map(|secret| secret.as_str().unwrap())
+        .chain(texts))
+    .flat_map(|secret| secret.rsplit('_').next().unwrap().split('.').filter(|part| part.len() > 8))
+    .flat_map(|part| [part.to_owned(), part.replace('-', "")])
+    .collect();
+    let vault = carryover::kernel::Vault::new(SERVER_SECRET).unwrap();
+    let pool =
+        carryover::kernel::Database::open(database.url.as_str().parse().unwrap(), 1).await.unwrap();
+    let mut tx =
+        carryover::kernel::Tx::open(&pool, owner.key().workspace(), carryover::kernel::Mode::Read)
+            .await
+            .unwrap();
+    for subject in database.texts("SELECT subject_id::text FROM sealed").await {
+        let seed = vault.get::<()>(&mut tx, subject.parse().unwrap()).await.unwrap().unwrap();
+        parts.push(seed.iter().map(|byte| format!("{byte:02x}")).collect());
+    }
+    assert_eq!(parts.len(), 2 * 17 + 2);
+
+    let dump = database.dump("true").await + &database.directory().await;
+    let (export, log) = (owner.get("/export").await.text, fs::read_to_string(log).unwrap());
+    assert!(dump.contains("$argon2id$") && log.contains("TRACE") && !export.contains("argon2"));
+    for part in parts {
+        let as_bytes: String = part.bytes().map(|byte| format!("{byte:02x}")).collect();
+        for (place, text) in [("dump", &dump), ("log", &log), ("export", &export)] {
+            assert!(!text.contains(&part) && !text.contains(&as_bytes), "the {place} holds {part}");
+        }
+    }
+}
