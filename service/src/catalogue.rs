@@ -25,6 +25,7 @@ impl Catalogue {
             entrances: workspace::entrances(),
             pages: overview::pages(),
         };
+        catalogue.add(None, overview::operations());
         for domain in DOMAINS {
             let (mut operations, mut pages) = ((domain.operations)(), (domain.pages)());
             operations.iter_mut().for_each(|each| each.about.scope = Scope::Domain(domain.name));
@@ -96,7 +97,7 @@ impl Catalogue {
     }
 
     pub fn jobs() -> Vec<&'static Job> {
-        DOMAINS.iter().flat_map(|domain| domain.jobs).copied().collect()
+        DOMAINS.iter().flat_map(|domain| domain.jobs).chain(&overview::JOBS).copied().collect()
     }
 
     fn add(

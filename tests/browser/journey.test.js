@@ -38,7 +38,7 @@ for (const [way, options] of Object.entries(WAYS)) {
     assert.deepEqual([checkpoint.reason, checkpoint.next_action], ["The phone rang ☎️", "Label the <left> tray,\nthen open it"]);
     assert.deepEqual(parts.map((part) => [part.quantity, part.name, part.location]), [[6, "brass screws", "the blue tray"]]);
     await page.goto("/");
-    await shows(page, ".headline", "Label the <left> tray");
+    await shows(page, "#in-progress", "Label the <left> tray");
 
     const stranger = await bench.visitor(t, options);
     assert.doesNotMatch(await stranger.content(), /lamp|brass|phone/i);

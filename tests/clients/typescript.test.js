@@ -101,6 +101,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       await runGoal(call);
       await askForCover(call);
       await decideABid(call, owner);
+      assert.deepEqual((await call("where_was_i")).in_progress.map(({ domain }) => domain), ["pursuits", "workshop", "workshop"]);
       assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
     });
 

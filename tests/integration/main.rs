@@ -13,6 +13,7 @@ mod lifecycle;
 mod mcp;
 mod moving;
 mod oauth;
+mod overview;
 mod pages;
 mod paging;
 mod process;

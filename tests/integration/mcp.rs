@@ -89,12 +89,32 @@ async fn each_endpoint_lists_its_tools_within_its_limit() {
             names.len() <= 20
                 && names.contains(&"open_workbench")
                 && names.contains(&"load_sample")
+                && names.contains(&"where_was_i")
         );
     }
     assert_eq!(
         client.rpc("/mcp/gardening", "tools/list", json!({})).await.problem(),
         (404, "not_found".into())
     );
+}
+
+#[tokio::test]
+async fn the_tool_list_stays_under_45_kb_and_each_tool_states_its_safety_hints() {
+    let app = App::start().await;
+    let tools =
+        app.stranger().rpc("/mcp", "tools/list", json!({})).await.json()["result"]["tools"].take();
+    let tools = tools.as_array().unwrap();
+    let size: usize = tools
+        .iter()
+        .map(|tool| tool["description"].to_string().len() + tool["inputSchema"].to_string().len())
+        .sum();
+    println!("{} tools, {size} bytes", tools.len());
+    assert!(size < 45_000, "descriptions and input schemas take {size} bytes");
+    for tool in tools {
+        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+            assert!(tool["annotations"][hint].is_boolean(), "{} lacks {hint}", tool["name"]);
+        }
+    }
 }
 
 #[tokio::test]

@@ -10,12 +10,16 @@ import { startGoal } from "./goals.js";
 export function testEveryPage(bench, domains) {
   for (const [colorScheme, width] of [["light", 320], ["dark", 1280]]) {
     for (const [domain, pages] of Object.entries(domains)) {
-      test(`every page of ${domain} fits ${width} pixels and passes axe-core in ${colorScheme} colours`, async (t) => {
+      test(`every page of ${domain} fits ${width} pixels, also at 200% text, and passes axe-core in ${colorScheme} colours`, async (t) => {
         const visitor = () => bench.visitor(t, { colorScheme, viewport: { width, height: 700 } });
         const [page, faults] = [await visitor(), []];
         for await (const name of pages(page, visitor)) {
           const drawn = await page.evaluate(() => document.documentElement.scrollWidth);
           if (drawn !== width) faults.push(`${name}: ${drawn} pixels wide`);
+          await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
+          const enlarged = await page.evaluate(() => document.documentElement.scrollWidth);
+          if (enlarged !== width) faults.push(`${name}: ${enlarged} pixels wide at 200% text`);
+          await page.evaluate(() => (document.documentElement.style.fontSize = ""));
           await page.evaluate(axe.source);
           const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
           faults.push(...violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`));
@@ -44,7 +48,7 @@ export async function* workshopPages(page) {
   await page.request.post("/api/v1/load_sample", { data: { domain: "workshop" } });
   await page.reload();
   yield "home";
-  const project = await page.getByRole("link", { name: "Pick it up" }).getAttribute("href");
+  const project = await page.locator("#in-progress h3 a").first().getAttribute("href");
   const others = ["/workshop?query=screws", "/settings", "/workspaces", "/workshop/nothing", "/connect"];
   for (const path of [project, `${project}/edit`, `${project}/history`, `${project}/delete`, ...others]) {
     await page.goto(path);

@@ -10,14 +10,14 @@ mod workshop;
 
 use std::any::Any;
 
-use futures_util::future::{BoxFuture, LocalBoxFuture};
+use futures_util::future::BoxFuture;
 
 pub use self::name::DomainName;
 pub use self::pursuits::verify_receipt;
 use crate::kernel::archive::Archive;
 use crate::kernel::jobs::Job;
 use crate::kernel::{Call, Operation, Result};
-use crate::view::{Endpoint, Page, Visit};
+use crate::view::{Endpoint, Overview, Page};
 
 /// A new domain is a new folder and one more entry here.
 pub static DOMAINS: &[Domain] =
@@ -35,8 +35,7 @@ pub struct Domain {
     pub endpoints: &'static [Endpoint],
     pub jobs: &'static [&'static Job],
     pub archive: fn() -> Archive,
-    /// Its part of the home page, as HTML.
-    pub overview: for<'a> fn(&'a mut Call, &'a Visit) -> LocalBoxFuture<'a, Result<String>>,
+    pub overview: Overview,
     /// Adds the fictional example unless it is there, and returns the path of its page.
     pub load_sample: fn(&mut Call) -> BoxFuture<'_, Result<String>>,
     /// Removes the example and nothing else, and says whether there was one.

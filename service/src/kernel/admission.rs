@@ -92,7 +92,7 @@ fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sq
                 w.owned AS workspace_owned, w.written AS workspace_written,
                 w.relay_approvals AS workspace_relay_approvals,
                 w.passphrase_required AS workspace_passphrase_required,
-                w.passphrase_hash AS workspace_passphrase,
+                w.passphrase_hash AS workspace_passphrase, w.watched AS workspace_watched,
                 r.fingerprint AS receipt_fingerprint, r.result AS receipt_result,
                 opening.*
          FROM (",

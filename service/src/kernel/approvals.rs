@@ -76,9 +76,13 @@ impl Approval {
         match self.used_at {
             _ if self.voided_at.is_some() || self.digest != *digest => Standing::Void,
             Some(_) => Standing::Used,
-            None if now >= self.given_at + UNUSED_LAPSES_AFTER => Standing::Expired,
+            None if now >= self.lapses_at() => Standing::Expired,
             None => Standing::Live,
         }
+    }
+
+    pub fn lapses_at(&self) -> Instant {
+        self.given_at + UNUSED_LAPSES_AFTER
     }
 
     /// Uses the yes up, or says why it cannot be used.

@@ -212,25 +212,35 @@ impl Table {
         }))
     }
 
-    /// Whether it holds anything that an import would collide with.
-    pub async fn is_occupied(&self, tx: &mut Tx) -> Result<bool> {
-        Ok(!self.merges && self.has_any(tx, &format!("NOT ({})", self.vacant)).await?)
-    }
-
-    pub async fn has_real_work(&self, tx: &mut Tx) -> Result<bool> {
-        Ok(self.real != "false" && self.has_any(tx, self.real).await?)
-    }
-
     pub fn clear_vacant(&self, tx: &mut Tx) {
         let Self { name, vacant, .. } = self;
         tx.stage(Sql::composed(format!("DELETE FROM {name} WHERE workspace_id = $1 AND {vacant}")));
     }
+}
 
-    async fn has_any(&self, tx: &mut Tx, test: &str) -> Result<bool> {
-        let query =
-            format!("SELECT true FROM {} WHERE workspace_id = $1 AND {test} LIMIT 1", self.name);
-        Ok(tx.value::<bool>(Sql::composed(query)).await?.is_some())
-    }
+/// Whether any of the tables holds something that an import or a sample would collide with.
+pub async fn are_occupied(tables: Vec<&Table>, tx: &mut Tx) -> Result<bool> {
+    let tables = tables.into_iter().filter(|table| !table.merges);
+    tx.value(any_row(tables, |table| format!("NOT ({})", table.vacant)))
+        .await
+        .map(Option::unwrap_or_default)
+}
+
+pub async fn hold_real_work(tables: Vec<&Table>, tx: &mut Tx) -> Result<bool> {
+    tx.value(any_row(tables.into_iter(), |table| table.real.into()))
+        .await
+        .map(Option::unwrap_or_default)
+}
+
+fn any_row<'a>(tables: impl Iterator<Item = &'a Table>, test: fn(&Table) -> String) -> Sql {
+    let exists = |table: &Table| {
+        format!(
+            " OR EXISTS (SELECT FROM {} WHERE workspace_id = $1 AND {})",
+            table.name,
+            test(table)
+        )
+    };
+    Sql::composed(format!("SELECT false{}", tables.map(exists).collect::<String>()))
 }
 
 fn joined(parts: impl Iterator<Item = impl Into<String>>) -> String {

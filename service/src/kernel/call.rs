@@ -8,7 +8,7 @@ use super::admission::admit;
 use super::history::{self, Event};
 use super::{
     Author, Caller, Equipment, Errand, Id, Instant, Interface, Kernel, Key, Mode, Presented,
-    Refusal, Result, Sql, Tx, Workspace, WorkspaceId, Zone, removal,
+    Refusal, Result, Sql, Tx, Workspace, WorkspaceId, Zone, jobs, removal,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -24,6 +24,8 @@ pub struct Call {
     pub equipment: Arc<Equipment>,
     /// Whether the owner sent the workspace's passphrase along, and it was right.
     pub gave_passphrase: bool,
+    /// The domain whose own MCP address was called.
+    pub addressed: Option<&'static str>,
     kernel: Arc<Kernel>,
     key: Key,
     mode: Mode,
@@ -66,6 +68,7 @@ impl Call {
             mode,
             last_used,
             gave_passphrase: false,
+            addressed: presented.addressed,
             events: Vec::new(),
             is_last: false,
         }
@@ -155,6 +158,10 @@ impl Call {
             // Sent apart from the handler's writes, which may also change this row.
             let mark = Sql::new("UPDATE workspaces SET written = true WHERE workspace_id = $1");
             self.tx.execute(mark).await?;
+        }
+        if changed && self.workspace.watched {
+            self.tx.has_work_for_now = true;
+            self.tx.execute(jobs::wake_watcher(self.now)).await?;
         }
         match self.mode {
             Mode::Write => self.tx.commit().await?,

@@ -98,4 +98,7 @@ pub struct Workspace {
     pub passphrase_required: bool,
     #[sqlx(rename = "workspace_passphrase")]
     pub passphrase: Option<PassphraseHash>,
+    /// Whether it has a job that [each change wakes](super::jobs::AFTER_CHANGE).
+    #[sqlx(rename = "workspace_watched")]
+    pub watched: bool,
 }

@@ -6,7 +6,7 @@ use tokio::sync::OwnedSemaphorePermit;
 
 use super::author::Author;
 use super::history::{self, Event};
-use super::{Instant, Kernel, Mode, Result, Tx, WorkspaceId};
+use super::{Instant, Kernel, Mode, Result, Tx, WorkspaceId, jobs};
 
 /// Whoever opens one vouches for the right to. Dropping it rolls it back.
 pub struct Errand {
@@ -17,6 +17,7 @@ pub struct Errand {
     action: &'static str,
     events: Vec<(Event, Author)>,
     watchers: Vec<WorkspaceId>,
+    shows_anyway: bool,
     pub(super) permit: Option<OwnedSemaphorePermit>,
 }
 
@@ -36,6 +37,7 @@ impl Errand {
             action,
             events: Vec::new(),
             watchers: vec![workspace],
+            shows_anyway: false,
             permit: None,
         })
     }
@@ -54,13 +56,21 @@ impl Errand {
         self.watchers.extend(workspace);
     }
 
+    /// Has open pages draw themselves again, though the history notes nothing.
+    pub fn show_anyway(&mut self) {
+        self.shows_anyway = true;
+    }
+
     pub async fn commit(mut self) -> Result<()> {
         let (changed, now) = (!self.events.is_empty(), self.now());
         for (event, author) in self.events {
             self.tx.stage(history::insert(self.action, event, author, now));
         }
-        self.tx.commit().await?;
         if changed {
+            self.tx.stage(jobs::wake_watcher(now));
+        }
+        self.tx.commit().await?;
+        if changed || self.shows_anyway {
             self.watchers.into_iter().for_each(|workspace| self.kernel.changes.announce(workspace));
         }
         Ok(())

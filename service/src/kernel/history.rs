@@ -44,6 +44,8 @@ impl Event {
 pub struct Entry {
     #[serde(skip)]
     id: Id<Entry>,
+    #[serde(skip)]
+    pub subject_id: Option<Uuid>,
     pub at: Instant,
     /// The operation's name, or "refused".
     pub action: String,
@@ -97,7 +99,7 @@ pub fn insert(action: &'static str, event: Event, author: Author, now: Instant) 
 macro_rules! newest_entries_where {
     ($filter:literal) => {
         concat!(
-            "SELECT id, at, action, description, actor_role, actor_name, interface FROM history
+            "SELECT id, subject_id, at, action, description, actor_role, actor_name, interface FROM history
              WHERE workspace_id = $1 AND (at, id) < ($2, $3) AND ",
             $filter,
             " ORDER BY at DESC, id DESC LIMIT $4"

@@ -27,6 +27,19 @@ const JOBS_PER_CLAIM: i64 = 20;
 pub const WORKSPACES_WITH_JOBS_DUE: &str = "SELECT DISTINCT workspace_id FROM \
     (SELECT workspace_id FROM jobs WHERE due_at <= $1 ORDER BY due_at LIMIT 5000) AS due";
 
+/// The kind of the one job that a watched workspace has. Each change makes it due.
+pub const AFTER_CHANGE: &str = "after_change";
+
+/// Its row is locked from here to the commit. So a run that locks it first either sees the change or is woken again.
+pub(super) fn wake_watcher(now: Instant) -> Sql {
+    make_due(AFTER_CHANGE, now)
+}
+
+fn make_due(kind: &'static str, now: Instant) -> Sql {
+    let update = "UPDATE jobs SET due_at = $3, attempts = 0 WHERE workspace_id = $1 AND kind = $2";
+    Sql::new(update).bind(kind).bind(now)
+}
+
 /// One kind of job. A record has at most one of each kind.
 pub struct Job {
     /// Stored in the rows, so it never changes. The history files the job's changes under it.
@@ -58,10 +71,8 @@ impl Job {
 
     /// Makes all the workspace's jobs of this kind due now.
     pub async fn hurry(&self, tx: &mut Tx, now: Instant) -> Result<()> {
-        let update =
-            "UPDATE jobs SET due_at = $3, attempts = 0 WHERE workspace_id = $1 AND kind = $2";
         tx.has_work_for_now = true;
-        tx.execute(Sql::new(update).bind(self.kind).bind(now)).await
+        tx.execute(make_due(self.kind, now)).await
     }
 
     /// Its patience, then twice that, and so on up to 256 times.

@@ -61,7 +61,7 @@ pub use errand::Errand;
 pub use id::{Id, Identified};
 pub use key::Key;
 pub use named::Named;
-pub use operation::{Audience, Declaration, Effect, Fields, Operation, Reply};
+pub use operation::{AnyFields, Audience, Declaration, Effect, Fields, Operation, Reply};
 pub use passphrase::{Passphrase, PassphraseHash};
 pub use pipeline::invoke;
 pub use public_url::PublicUrl;

@@ -326,8 +326,10 @@ pub(super) struct WriteExtras {
     pub warning: Option<&'static str>,
 }
 
+/// The schema of an object that may have any fields.
 #[derive(JsonSchema)]
-struct AnyFields {}
+#[schemars(description = "")]
+pub struct AnyFields {}
 
 pub(super) fn to_fields(value: impl Serialize) -> Result<Fields> {
     match serde_json::to_value(value).map_err(Refusal::internal)? {

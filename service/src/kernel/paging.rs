@@ -109,6 +109,10 @@ impl Default for Before {
 pub struct Budget(usize);
 
 impl Budget {
+    pub fn of(bytes: usize) -> Self {
+        Self(bytes)
+    }
+
     pub fn beside(fixed: &impl Serialize) -> Self {
         let mut budget = Self(BYTES_PER_RESULT);
         budget.spend(fixed);

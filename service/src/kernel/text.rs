@@ -119,6 +119,16 @@ pub fn excerpt(text: &str, max: usize) -> String {
     format!("{}…", start.rsplit_once(' ').map_or(start.as_str(), |(whole_words, _)| whole_words))
 }
 
+/// An excerpt of at most about `max` bytes as JSON writes it, for a result with a tight budget.
+pub fn clipped(text: &str, max: usize) -> String {
+    let mut bytes = 0;
+    let fits = |c: &char| {
+        bytes += if matches!(c, '"' | '\\') { 4 } else { c.len_utf8() };
+        bytes <= max
+    };
+    excerpt(text, one_line(text).chars().take_while(fits).count())
+}
+
 /// An excerpt in quotation marks.
 pub fn quoted(text: &str) -> String {
     format!("“{}”", excerpt(text, 120))

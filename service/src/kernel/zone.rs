@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike}
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{Timestamp, civil};
 
-use super::Instant;
+use super::{Instant, Result, Sql, Tx};
 
 #[derive(Clone, Debug)]
 pub struct Zone(TimeZone);
@@ -13,6 +13,12 @@ impl Zone {
     /// UTC when there is no name, or an unknown one.
     pub fn named(name: Option<&str>) -> Self {
         name.and_then(Self::find).unwrap_or(Self(TimeZone::UTC))
+    }
+
+    /// The workspace's, for work that has no call to ask.
+    pub async fn of(tx: &mut Tx) -> Result<Self> {
+        let query = Sql::new("SELECT time_zone FROM workspaces WHERE workspace_id = $1");
+        Ok(Self::named(tx.value::<Option<String>>(query).await?.flatten().as_deref()))
     }
 
     pub fn find(name: &str) -> Option<Self> {

@@ -1,33 +1,30 @@
-//! What spans the domains: the home page, which answers "where was I, and what is next?".
+//! What spans the domains: "where was I?", the inbox and its webhook, the activity feed, and the console.
 
-use askama::Template;
+mod activity;
+mod console;
+pub mod inbox;
+mod pages;
+mod standing;
+mod webhook;
+mod where_was_i;
 
-use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Result};
-use crate::view::{Page, Screen, Visit};
-use crate::workspace;
+use crate::kernel::Operation;
+use crate::kernel::jobs::Job;
+use crate::view::Page;
+
+pub static JOBS: [&Job; 2] = [&webhook::WATCHER, &webhook::COURIER];
+
+pub fn operations() -> Vec<Operation> {
+    let mut all = vec![where_was_i::operation(), console::interpret_command()];
+    all.extend(webhook::operations());
+    all
+}
 
 pub fn pages() -> Vec<Page> {
-    vec![Page::at("/", home)]
-}
-
-#[derive(Template)]
-#[template(path = "home.html")]
-struct Home {
-    is_new: bool,
-    hangs_on_one_cookie: bool,
-    sections: Vec<(&'static Domain, String)>,
-}
-
-async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let mut sections = Vec::new();
-    for domain in DOMAINS {
-        sections.push((domain, (domain.overview)(call, visit).await?));
-    }
-    let is_new = !call.workspace.written;
-    let hangs_on_one_cookie = workspace::hangs_on_one_cookie(call).await?;
-    Screen::new(
-        if is_new { "Welcome" } else { "Where was I?" },
-        &Home { is_new, hangs_on_one_cookie, sections },
-    )
+    vec![
+        Page::at("/", pages::home),
+        Page::at("/inbox", pages::inbox),
+        Page::at("/activity", pages::activity),
+        Page::at("/console", console::page),
+    ]
 }

@@ -7,3 +7,18 @@ interface Document {
     registerTool(tool: { name: string; execute(input?: object): Promise<unknown> }): Promise<void> | void;
   };
 }
+
+// Speech recognition, likewise.
+interface Recognition {
+  lang: string;
+  onresult(event: { results: ArrayLike<ArrayLike<{ transcript: string }>> }): void;
+  onerror(event: { error: string }): void;
+  onend(): void;
+  start(): void;
+  abort(): void;
+}
+
+interface Window {
+  SpeechRecognition?: new () => Recognition;
+  webkitSpeechRecognition?: new () => Recognition;
+}

@@ -6,6 +6,10 @@ import { isHalfFilled } from "./drafts.js";
 import { basis, noteChange } from "./outdated.js";
 
 const RECONNECT_AFTER_MS = 2000;
+/** For a hidden tab, whose title still counts the inbox. */
+const BETWEEN_HIDDEN_LOOKS_MS = 60_000;
+/** A longer timeout would fire at once. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /**
  * @param {HTMLElement} page
@@ -63,6 +67,9 @@ export async function showPage(response) {
   document.title = fresh.title;
   update(page, freshPage);
   Idiomorph.morph(footer, freshFooter);
+  const [navigation, freshNavigation] = [document, fresh].map((each) => each.getElementById("navigation"));
+  if (navigation && freshNavigation) Idiomorph.morph(navigation, freshNavigation);
+  document.dispatchEvent(new Event("carryover-changed"));
   if (isNews) document.getElementById("announcer")?.replaceChildren("The page was updated.");
   return fresh;
 }
@@ -87,6 +94,18 @@ export function followChanges(page, workspace) {
   let stream;
   let isRefreshing = false;
   let isBehind = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let expiry;
+
+  /**
+   * An item that runs out leaves the inbox with no change to tell of it.
+   * @param {Document | undefined} drawn
+   */
+  function awaitExpiry(drawn) {
+    const wait = Number(drawn?.getElementById("page")?.dataset.changesIn);
+    clearTimeout(expiry);
+    if (wait < LONGEST_TIMEOUT_MS) expiry = setTimeout(catchUp, Math.max(wait, 1000));
+  }
 
   /** One fetch at a time, so that an older page never lands on a newer one. */
   async function catchUp() {
@@ -95,7 +114,7 @@ export function followChanges(page, workspace) {
     isRefreshing = true;
     while (isBehind) {
       isBehind = false;
-      await fetchPage(workspace).then(showPage).catch(() => {}); // The stream's next version tries again.
+      await fetchPage(workspace).then(showPage).then(awaitExpiry).catch(() => {}); // The stream's next version tries again.
     }
     isRefreshing = false;
   }
@@ -120,6 +139,8 @@ export function followChanges(page, workspace) {
   }
 
   document.addEventListener("visibilitychange", connect);
+  setInterval(() => document.hidden && page.dataset.workspace && catchUp(), BETWEEN_HIDDEN_LOOKS_MS);
+  awaitExpiry(document);
   connect();
   return catchUp;
 }

@@ -39,6 +39,26 @@ function tidyAddress() {
   history.replaceState(null, "", address);
 }
 
+/**
+ * Ctrl-K or ⌘K, even while typing. The console's code is fetched only when it is wanted.
+ * @param {string} workspace
+ */
+function offerConsole(workspace) {
+  const own = document.getElementById("device");
+  if (own) import("./console/box.js").then(({ wireBox }) => wireBox(own, workspace));
+  /** @type {Promise<() => void> | undefined} */
+  let dialog;
+  document.addEventListener("keydown", async (event) => {
+    if (event.key?.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+    event.preventDefault();
+    if (!own) {
+      dialog ??= import("./console/box.js").then(({ makeDialog }) => makeDialog(workspace));
+      await dialog.then((open) => open()).catch(() => (dialog = undefined)); // The next press tries again.
+    }
+    document.getElementById("device-line")?.focus({ preventScroll: !own });
+  });
+}
+
 const page = document.getElementById("page");
 const workspace = page?.dataset.workspace;
 
@@ -53,11 +73,12 @@ if (page && workspace) {
   keepDrafts(workspace);
   const catchUp = followChanges(page, workspace);
   wireRunner(workspace);
+  offerConsole(workspace);
   const stage = document.getElementById("stage");
   if (stage) import("./scripted-model.js").then(({ runScript }) => runScript(stage, workspace));
   const proof = document.getElementById("console");
   if (proof) import("./proof-console.js").then(({ openConsole }) => openConsole(proof, workspace, catchUp));
   // Setting it is a write, so it waits for real work, or for a page on which times are typed.
   const { lacksTimeZone } = page.dataset;
-  if (lacksTimeZone === "written" || (lacksTimeZone && page.querySelector("[data-needs-time-zone]"))) offerTimeZone(workspace);
+  if (lacksTimeZone === "written" || (lacksTimeZone && page.querySelector("[data-needs-time-zone], #device"))) offerTimeZone(workspace);
 }

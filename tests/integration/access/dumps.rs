@@ -40,6 +40,7 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     let first = assistant.redeem(&code, &[]).await.json();
     let second = assistant.refresh(&first).await.json();
     assistant.bearing(&second).titles().await;
+    write("set_webhook", json!({ "url": "https://ntfy.example/webhook-topic-5e1f" })).await;
     let starter = Client::new(&server.url);
     starter.rpc("/mcp", "ping", json!({})).await;
 
@@ -48,6 +49,7 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
         write("invite_device", json!({})).await["code"].take(),
         write("invite_household", json!({})).await["invite"].take(),
         write("create_cover_feed", json!({})).await["url"].take(),
+        json!("webhook-topic-5e1f"),
         starter.ok("open_workbench", json!({ "request_id": new_id() })).await["url"].take(),
     ];
     secrets.extend(
@@ -81,7 +83,7 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
         let seed = vault.get::<()>(&mut tx, subject.parse().unwrap()).await.unwrap().unwrap();
         parts.push(seed.iter().map(|byte| format!("{byte:02x}")).collect());
     }
-    assert_eq!(parts.len(), 2 * 17 + 2);
+    assert_eq!(parts.len(), 2 * 18 + 3);
 
     let dump = database.dump("true").await + &database.directory().await;
     let (export, log) = (owner.get("/export").await.text, fs::read_to_string(log).unwrap());

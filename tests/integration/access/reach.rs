@@ -90,8 +90,10 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
         }
     }
     assert!(
-        answered
-            .is_superset(&["list_projects", "get_project", "create_project", "load_sample"].into()),
+        answered.is_superset(
+            &["where_was_i", "list_projects", "get_project", "create_project", "load_sample"]
+                .into()
+        ),
         "{answered:?}"
     );
     assert_eq!(app.database.dump(beyond).await, before);

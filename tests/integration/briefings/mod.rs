@@ -22,7 +22,7 @@ async fn edit_input(client: &Client, id: &str, text: &str) -> Value {
     json!({ "source_id": id, "expected_version": version, "text": text, "request_id": new_id() })
 }
 
-async fn edit_source(client: &Client, id: &str, text: &str) -> Value {
+pub async fn edit_source(client: &Client, id: &str, text: &str) -> Value {
     client.ok("save_source", edit_input(client, id, text).await).await
 }
 
@@ -34,7 +34,7 @@ pub struct Job {
 }
 
 impl Job {
-    async fn start(client: &Client, input: Value) -> Self {
+    pub async fn start(client: &Client, input: Value) -> Self {
         let started =
             client.ok("start_briefing", merged(json!({ "request_id": new_id() }), input)).await;
         Self { client: client.clone(), id: started["briefing"]["id"].as_str().unwrap().into() }

@@ -85,7 +85,7 @@ async fn markup_in_a_source_stays_text_on_every_page() {
 
     let own = ["", "/edit", "/history", "/review", "/print"].map(|rest| job.path(rest));
     for path in
-        own.into_iter().chain(["/".into(), "/briefings".into(), format!("{source}/edit"), source])
+        own.into_iter().chain(["/activity".into(), "/briefings".into(), format!("{source}/edit"), source])
     {
         let page = owner.get(&path).await;
         assert_eq!((page.status, page.attributes("#planted", "id").len()), (200, 0), "{path}");

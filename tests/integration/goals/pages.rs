@@ -16,8 +16,8 @@ async fn an_answer_on_the_page_wakes_the_goal_and_only_for_the_question_shown() 
     );
     assert_eq!(asked["goal"]["url"], format!("{}{}", app.url, model.path()));
     assert_says(
-        &owner.get("/").await.text_of("#recent-goals"),
-        "Needs you Sort the shed The assistant has a question",
+        &owner.get("/").await.text_of("#needs-you"),
+        "Goals Question Sort the shed Answer the assistant's question: “Oak?”",
     );
     let outdated = owner.get(&model.path()).await;
     app.pass(100 * RECOVERY_SECONDS).await;

@@ -3,11 +3,13 @@
 
 mod archive;
 mod operations;
+mod overview;
 mod pages;
 mod rules;
 mod sample;
 mod store;
 mod views;
+mod voice;
 
 use super::Domain;
 
@@ -23,7 +25,7 @@ pub const DOMAIN: Domain = Domain {
     endpoints: &[],
     jobs: &[],
     archive: archive::archive,
-    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };

@@ -5,11 +5,13 @@ mod app;
 mod archive;
 mod guidance;
 mod operations;
+mod overview;
 mod pages;
 mod rules;
 mod sample;
 mod store;
 mod views;
+mod voice;
 mod watchdog;
 
 use super::Domain;
@@ -26,7 +28,7 @@ pub const DOMAIN: Domain = Domain {
     endpoints: &[],
     jobs: &[&watchdog::WATCHDOG],
     archive: archive::archive,
-    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };

@@ -10,7 +10,7 @@ use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Cursor};
 use crate::kernel::text::{counted, excerpt};
 use crate::kernel::{Call, Instant, Result};
-use crate::view::{Form, Page, Screen, Visit, history_page, render};
+use crate::view::{Form, Page, Screen, Visit, history_page};
 
 pub fn all() -> Vec<Page> {
     vec![
@@ -20,18 +20,6 @@ pub fn all() -> Vec<Page> {
         Page::at("/goals/{id}/stop", stop),
         Page::at("/goals/{id}/delete", delete),
     ]
-}
-
-#[derive(Template)]
-#[template(path = "goals/overview.html")]
-struct Overview<'a> {
-    visit: &'a Visit,
-    goals: Vec<Goal>,
-}
-
-pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
-    const SHOWN: i64 = 3;
-    render(&Overview { visit, goals: store::most_pressing(&mut call.tx, SHOWN).await? })
 }
 
 #[derive(Template)]

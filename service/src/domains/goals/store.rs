@@ -4,7 +4,7 @@ use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
-use super::rules::{Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
+use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
 use super::watchdog::WATCHDOG;
 use crate::kernel::history::{self, Event};
 use crate::kernel::paging::Before;
@@ -65,12 +65,33 @@ pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<
     tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
 }
 
-/// Those that need attention, then those under way, then the rest.
-pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Goal>> {
-    let query = select_goals_where!(
-        "true ORDER BY status <> 'needs_attention', status <> 'active', touched_at DESC LIMIT $2"
-    );
-    tx.all(Sql::new(query).bind(rows)).await
+/// Last touched first.
+pub async fn active(tx: &mut Tx, rows: i64) -> Result<(Vec<Goal>, usize)> {
+    let query = select_goals_where!("status = 'active' ORDER BY touched_at DESC LIMIT $2");
+    let count =
+        Sql::new("SELECT count(*) FROM goals WHERE workspace_id = $1 AND status = 'active'");
+    tx.first(rows, Sql::new(query).bind(rows), count).await
+}
+
+#[derive(FromRow)]
+pub struct Stalled {
+    pub id: GoalId,
+    /// Only its start.
+    pub text: String,
+    pub sample: bool,
+    pub turn: i64,
+    pub attention: Named<Attention>,
+    pub question: Option<String>,
+    pub touched_at: Instant,
+}
+
+pub async fn needing_attention(tx: &mut Tx) -> Result<Vec<Stalled>> {
+    tx.all(Sql::new(
+        "SELECT id, left(text, 200) AS text, sample, turn, work #>> '{standing,needs_attention}' AS attention,
+                left(work #>> '{question,text}', 200) AS question, touched_at
+         FROM goals WHERE workspace_id = $1 AND status = 'needs_attention'",
+    ))
+    .await
 }
 
 pub async fn sample(tx: &mut Tx) -> Result<Option<GoalId>> {

@@ -11,6 +11,7 @@ mod calendars;
 mod feed;
 mod ical;
 mod operations;
+mod overview;
 mod pages;
 mod rules;
 mod sample;
@@ -18,6 +19,7 @@ mod settings;
 mod store;
 mod turn;
 mod views;
+mod voice;
 mod wire;
 
 pub use settings::HouseholdSettings;
@@ -35,7 +37,7 @@ pub const DOMAIN: Domain = Domain {
     endpoints: &[wire::OFFERS, feed::FEED],
     jobs: &[&turn::NEGOTIATOR, &wire::COURIER, &calendars::REFRESH],
     archive: archive::archive,
-    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };

@@ -91,7 +91,7 @@ pub async fn load(call: &mut Call) -> Result<String> {
         return Ok(PATH.into());
     }
     let (vault, now) = (&call.equipment.vault.clone(), call.now);
-    let thursday = next_thursday(home::zone(&mut call.tx).await?.wall(now).date());
+    let thursday = next_thursday(call.zone().wall(now).date());
     let ahmads =
         Household { sample: true, ..Household::found(&mut call.tx, vault, "The Ahmads".into())? };
     furnish(&mut call.tx, &ahmads, &AHMADS, thursday);

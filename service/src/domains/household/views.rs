@@ -162,20 +162,25 @@ fn families(negotiation: &Negotiation) -> Vec<String> {
     once_each.map(|exchange| exchange.family.clone()).collect()
 }
 
+/// Who takes what, and when.
+pub fn deal_in_words(negotiation: &Negotiation, zone: &Zone) -> String {
+    let Some(deal) = negotiation.deal() else { return String::new() };
+    let family = in_sentence(&deal.family);
+    let theirs =
+        deal.they_take.map(|(slot, _)| format!("{family} take {}", words_for(&slot, zone)));
+    let ours = deal.we_take.map(|slot| {
+        let for_whom = if theirs.is_none() { format!(" for {family}") } else { String::new() };
+        format!("you take {}{for_whom}", words_for(&slot, zone))
+    });
+    theirs.into_iter().chain(ours).collect::<Vec<_>>().join(", and ")
+}
+
 /// How it stands, fit to be read aloud.
 fn sentence(negotiation: &Negotiation, zone: &Zone) -> String {
     let run = words_for(&negotiation.ask, zone);
     let asked = listed(families(negotiation).iter().map(|family| in_sentence(family)));
-    let (family, deal) = negotiation.deal().map_or_else(Default::default, |deal| {
-        let family = in_sentence(&deal.family);
-        let theirs =
-            deal.they_take.map(|(slot, _)| format!("{family} take {}", words_for(&slot, zone)));
-        let ours = deal.we_take.map(|slot| {
-            let for_whom = if theirs.is_none() { format!(" for {family}") } else { String::new() };
-            format!("you take {}{for_whom}", words_for(&slot, zone))
-        });
-        (family, theirs.into_iter().chain(ours).collect::<Vec<_>>().join(", and "))
-    });
+    let family = negotiation.deal().map(|deal| in_sentence(&deal.family)).unwrap_or_default();
+    let deal = deal_in_words(negotiation, zone);
     match (negotiation.status, negotiation.side) {
         _ if negotiation.must_contact_family => {
             format!("Please contact {family} yourself: they have not been told that {run} is off")

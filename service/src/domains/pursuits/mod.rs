@@ -9,6 +9,7 @@ mod change;
 mod export;
 mod import;
 mod operations;
+mod overview;
 mod pages;
 mod rules;
 mod sample;
@@ -16,6 +17,7 @@ mod spelling;
 mod store;
 mod survey;
 mod views;
+mod voice;
 
 pub use audit::verify_receipt;
 
@@ -33,7 +35,7 @@ pub const DOMAIN: Domain = Domain {
     endpoints: &[],
     jobs: &[],
     archive: archive::archive,
-    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::kernel::text::one_line;
 use crate::kernel::{Kind, Refusal, Result};
 use crate::view::Command;
+use crate::view::phrase::{after_prefix, after_word, plain, without_final_punctuation};
 
 pub const EXAMPLES: [&str; 9] = [
     "where did I leave off?",
@@ -39,7 +39,7 @@ pub fn parse(line: &str) -> Result<Command> {
 }
 
 fn whole_phrase(phrase: &str) -> Option<Command> {
-    let words = one_line(phrase).to_lowercase();
+    let words = plain(phrase);
     let operation = match words.as_str() {
         "where did i leave off" | "where was i" => "get_resume_briefing",
         "done" => "complete_step",
@@ -113,19 +113,6 @@ fn command<const N: usize>(operation: &'static str, arguments: [(&str, &str); N]
     let arguments =
         arguments.into_iter().map(|(name, value)| (name.to_owned(), Value::from(value.trim())));
     Command { operation, arguments: arguments.collect() }
-}
-
-fn without_final_punctuation(line: &str) -> &str {
-    line.trim_end_matches(|c: char| c.is_whitespace() || ".!?…,;。".contains(c))
-}
-
-fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.trim_start().split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    after_prefix(text, word).filter(|rest| rest.starts_with(char::is_whitespace))
 }
 
 fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {

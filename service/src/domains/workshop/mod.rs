@@ -5,11 +5,13 @@ mod export;
 mod grammar;
 mod journal;
 mod operations;
+mod overview;
 mod pages;
 mod rules;
 mod sample;
 mod store;
 mod views;
+mod voice;
 
 use super::Domain;
 
@@ -24,7 +26,7 @@ pub const DOMAIN: Domain = Domain {
     endpoints: &[],
     jobs: &[],
     archive: archive::archive,
-    overview: |call, visit| Box::pin(pages::overview(call, visit)),
+    overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };

@@ -11,7 +11,7 @@ use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{ALL_ROWS, Before};
 use crate::kernel::text::{counted, excerpt};
 use crate::kernel::{Call, Result};
-use crate::view::{Form, Page, Screen, Visit, history_page, qr_code, render};
+use crate::view::{Form, Page, Screen, Visit, history_page, qr_code};
 
 pub fn all() -> Vec<Page> {
     vec![
@@ -24,24 +24,6 @@ pub fn all() -> Vec<Page> {
         Page::at("/workshop/{id}/project.json", export::json),
         Page::at("/workshop/{id}/parts.csv", export::parts_csv),
     ]
-}
-
-#[derive(Template)]
-#[template(path = "workshop/overview.html")]
-struct Overview<'a> {
-    visit: &'a Visit,
-    /// The unfinished project last touched.
-    latest: Option<(Progress, Option<PauseNote>)>,
-    others: Vec<Progress>,
-}
-
-pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
-    const OTHERS_SHOWN: i64 = 4;
-    let latest: Option<Project> = call.tx.optional(store::last_unfinished()).await?;
-    let mut others = store::list(&mut call.tx, false, Before::default(), OTHERS_SHOWN).await?;
-    others.retain(|other| latest.as_ref().is_none_or(|latest| latest.id != other.id));
-    let latest = latest.map(|project| (Progress::of(&project), PauseNote::of(&project)));
-    render(&Overview { visit, latest, others })
 }
 
 #[derive(Template)]
@@ -193,7 +175,7 @@ impl Progress {
 
 impl PauseNote {
     /// The next action, while no later step has overtaken it.
-    fn standing_action(note: Option<&Self>) -> Option<&str> {
+    pub(super) fn standing_action(note: Option<&Self>) -> Option<&str> {
         note.filter(|note| note.steps_done_since == 0)?.next_action.as_deref()
     }
 }

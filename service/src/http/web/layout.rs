@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::assets;
 use crate::domains::DOMAINS;
 use crate::kernel::{Kind, Refusal, Result, Workspace};
+use crate::overview::inbox::Tally;
 use crate::view::{Screen, Submission, Trouble, render};
 
 #[derive(Template)]
@@ -29,6 +30,7 @@ pub struct Chrome<'a> {
     pub is_owner: bool,
     pub time_zone: &'a str,
     pub version: Uuid,
+    pub inbox: Tally,
 }
 
 impl<'a> Layout<'a> {

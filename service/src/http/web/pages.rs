@@ -13,6 +13,7 @@ use super::{Browser, from_page, workspaces};
 use crate::kernel::{
     Call, Fields, Interface, Kind, Presented, Refusal, Result, Role, Scope, history, receipts,
 };
+use crate::overview::inbox;
 use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 use crate::workspace;
 
@@ -91,6 +92,7 @@ pub async fn draw(
     let notice = notice(&mut call, &visit, status).await?;
     let chrome = Chrome {
         version: history::version(&mut call.tx).await?,
+        inbox: inbox::tally(&mut call.tx, call.now).await?,
         workspace: call.workspace.clone(),
         is_owner: call.caller.is_owner(),
         time_zone: visit.times.zone(),

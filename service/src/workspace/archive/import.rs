@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 use super::reader::{self, Contents, unusable};
 use super::spool::Upload;
 use super::{ARCHIVES, Settings, tables, turn};
-use crate::kernel::archive::LooseEnd;
+use crate::kernel::archive::{LooseEnd, are_occupied};
 use crate::kernel::history::Event;
 use crate::kernel::text::{counted, quoted};
 use crate::kernel::{Call, Kernel, Kind, Presented, Refusal, Reply, Result, Zone};
@@ -23,11 +23,9 @@ pub struct Imported {
 /// A file holds approvals that were used, so where the cookie alone may not approve, it may not import.
 pub async fn check_empty(call: &mut Call) -> Result<()> {
     call.require_owner()?;
-    for table in tables() {
-        if table.is_occupied(&mut call.tx).await? {
-            let message = "This workspace has work or a sample in it, and an import needs an empty one. Start a new workspace, and import there.";
-            return Err(Refusal::conflict("workspace_not_empty", message));
-        }
+    if are_occupied(tables().collect::<Vec<_>>(), &mut call.tx).await? {
+        let message = "This workspace has work or a sample in it, and an import needs an empty one. Start a new workspace, and import there.";
+        return Err(Refusal::conflict("workspace_not_empty", message));
     }
     if store::policy(&mut call.tx).await?.passphrase_required {
         let message =

@@ -17,7 +17,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
 use crate::domains::DOMAINS;
-use crate::kernel::archive::{Archive, Table, table};
+use crate::kernel::archive::{Archive, Table, hold_real_work, table};
 use crate::kernel::{ActorRole, Channel, Digest, Instant, Interface, Refusal, Result, Tx};
 
 const FORMAT: &str = "carryover-workspace";
@@ -50,6 +50,8 @@ fn shared() -> Archive {
         ("oauth_grants", "they are ways in"),
         ("access_tokens", "they are ways in"),
         ("sealed", "they are private keys and secret addresses"),
+        ("webhooks", "its address is a secret"),
+        ("webhook_outbox", "it goes with the webhook"),
         ("receipts", "a retry goes to the server that the first try went to"),
         ("jobs", "timers are set afresh, and nothing that waited to be sent is sent"),
     ];
@@ -68,12 +70,7 @@ fn tables() -> impl Iterator<Item = &'static Table> {
 }
 
 pub async fn holds_real_work(tx: &mut Tx) -> Result<bool> {
-    for table in tables() {
-        if table.has_real_work(tx).await? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    hold_real_work(tables().collect::<Vec<_>>(), tx).await
 }
 
 /// Each transfer holds a connection for long, and requests need the rest.

@@ -22,6 +22,7 @@ import { pair, write } from "../text.js";
  * What this view knows that the server does not.
  * @typedef {object} Local
  * @property {boolean} isFenced
+ * @property {boolean} [onlyWatches] Its host does not let it take charge.
  * @property {boolean} isCutOff
  * @property {{ wakeId: string, message: string, outcome: "sending" | "accepted" | "declined" }} [sent]
  */
@@ -39,11 +40,12 @@ export function isOver({ status }) {
  * @param {Local} local
  * @returns {[string, string?]}
  */
-function news(goal, { isFenced, isCutOff, sent }) {
+function news(goal, { isFenced, onlyWatches, isCutOff, sent }) {
   const mine = sent?.wakeId === goal.wake?.id ? sent : undefined;
   if (goal.status === "finished") return ["The assistant finished this goal. Its evidence is on the goal's page."];
   if (goal.status === "stopped") return ["This goal was stopped unfinished."];
   if (isCutOff) return ["Carryover is not answering. Nothing is lost, and this view keeps trying."];
+  if (onlyWatches) return ["This view only watches, so wakes still go to the chat that has the goal."];
   if (isFenced) return ["A newer view is in charge of this goal, so this one sends nothing."];
   if (goal.attention === "question") return ["The assistant has a question. Answer it on the goal's page.", goal.question];
   if (mine?.outcome === "declined") return ["The chat did not take the message. You can send it yourself:", mine.message];

@@ -63,7 +63,8 @@ async function keepLooking() {
     } catch (fault) {
       const code = fault instanceof Refused ? fault.code : undefined;
       if (code === "not_found") return write("news", "This goal has been deleted, or belongs to another workspace.");
-      if (code === "stale_controller") [generation, local.isFenced] = [undefined, true];
+      if (code === "not_offered") local.onlyWatches = true;
+      if (code === "stale_controller" || local.onlyWatches) [generation, local.isFenced] = [undefined, true];
       if (code === "wake_not_held") local.sent = undefined;
       local.isCutOff = typeof code !== "string" || code === "unavailable" || code === "internal";
     }
@@ -78,6 +79,7 @@ async function look() {
     // Out of sight it stays out of the way: a wake belongs in the chat that the person is using.
     if (document.hidden) return;
     await call("state_v055", { goal_id: goal.id, limit: 3 });
+    if (local.onlyWatches) return;
   }
   if (generation === undefined) {
     const input = { invocation_key: goal.invocation_key, controller_id: controllerId };

@@ -13,7 +13,7 @@ use super::store;
 use super::views::SourceCard;
 use crate::kernel::paging::{Before, Cursor};
 use crate::kernel::{Call, Result};
-use crate::view::{Form, Page, Screen, Visit, render};
+use crate::view::{Form, Page, Screen, Visit};
 
 pub fn all() -> Vec<Page> {
     vec![
@@ -28,21 +28,6 @@ pub fn all() -> Vec<Page> {
         Page::at("/briefings/{id}/print", review::print),
         Page::at("/briefings/{id}/download", review::download),
     ]
-}
-
-#[derive(Template)]
-#[template(path = "briefings/overview.html")]
-struct Overview<'a> {
-    visit: &'a Visit,
-    briefings: Vec<Briefing>,
-}
-
-pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
-    const SHOWN: i64 = 3;
-    render(&Overview {
-        visit,
-        briefings: store::briefings::list(&mut call.tx, Before::default(), SHOWN).await?,
-    })
 }
 
 #[derive(Template)]

@@ -6,7 +6,7 @@ use sqlx::{FromRow, Row};
 
 use crate::domains::briefings::rules::{Briefing, BriefingId, Draft, Section, SourceId, Work};
 use crate::kernel::paging::Before;
-use crate::kernel::{Digest, Named, Refusal, Result, Sql, Tx, approvals, history};
+use crate::kernel::{Digest, Instant, Named, Refusal, Result, Sql, Tx, approvals, history};
 
 macro_rules! select_briefings_where {
     ($rest:literal) => {
@@ -60,6 +60,33 @@ pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<
         "(touched_at, id) < ($2, $3) ORDER BY touched_at DESC, id DESC LIMIT $4"
     );
     tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
+}
+
+/// The active ones that have no draft yet, last touched first.
+pub async fn undrafted(tx: &mut Tx, rows: i64) -> Result<(Vec<Briefing>, usize)> {
+    let query = select_briefings_where!(
+        "status = 'active' AND work ->> 'draft' IS NULL ORDER BY touched_at DESC LIMIT $2"
+    );
+    let count = "SELECT count(*) FROM briefings WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NULL";
+    tx.first(rows, Sql::new(query).bind(rows), Sql::new(count)).await
+}
+
+#[derive(FromRow)]
+pub struct Drafted {
+    pub id: BriefingId,
+    pub title: String,
+    pub sample: bool,
+    pub digest: Digest,
+    pub touched_at: Instant,
+}
+
+/// Those whose draft waits for a yes.
+pub async fn drafted(tx: &mut Tx) -> Result<Vec<Drafted>> {
+    tx.all(Sql::new(
+        "SELECT id, title, sample, work ->> 'draft' AS digest, touched_at FROM briefings
+         WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NOT NULL",
+    ))
+    .await
 }
 
 /// Oldest first.

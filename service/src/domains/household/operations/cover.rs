@@ -35,7 +35,7 @@ pub async fn find_help(call: &mut Call, input: FindHelp) -> Result<Reply<Negotia
     if let Some(id) = input.event_id {
         events::get(&mut call.tx, id).await?;
     }
-    let (day, zone) = (typed::date("date", &input.date)?, home::zone(&mut call.tx).await?);
+    let (day, zone) = (typed::date("date", &input.date)?, call.zone());
     let window = (zone.midnight(day), zone.midnight(day + Days::new(1)));
     let mut turn = Turn::begin(&mut call.tx, &call.equipment, &[window], call.now).await?;
     let entry = input.pick(&turn.world.diary, window.0)?.clone();
@@ -220,7 +220,7 @@ async fn reply(
     negotiation: &Negotiation,
     unsaved: Vec<FeedLine>,
 ) -> Result<Reply<NegotiationView>> {
-    let (zone, sample) = (home::zone(&mut call.tx).await?, home::get(&mut call.tx).await?.sample);
+    let (zone, sample) = (call.zone(), home::get(&mut call.tx).await?.sample);
     let view = NegotiationView::of(negotiation, &zone, sample, call.link(&path_of(negotiation.id)));
     let view = view.with_feed(&mut call.tx, unsaved).await?;
     Ok(Reply::new(view.sentence.clone(), view))

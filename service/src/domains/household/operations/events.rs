@@ -92,7 +92,7 @@ impl Marks {
 pub async fn add(call: &mut Call, details: Details) -> Result<Reply<Saved>> {
     call.lock_workspace().await?;
     events::check_room_for(events::count(&mut call.tx).await? + 1)?;
-    let event = details.onto(None, &home::zone(&mut call.tx).await?)?;
+    let event = details.onto(None, &call.zone())?;
     save(call, &event, "Added").await
 }
 
@@ -101,7 +101,7 @@ pub async fn replace(
     OfEvent { event_id, input }: OfEvent<Details>,
 ) -> Result<Reply<Saved>> {
     let event = typed_in(call, event_id).await?;
-    let event = input.onto(Some(event), &home::zone(&mut call.tx).await?)?;
+    let event = input.onto(Some(event), &call.zone())?;
     save(call, &event, "Changed").await
 }
 
@@ -127,8 +127,7 @@ pub async fn skip(
     OfEvent { event_id, input }: OfEvent<Skip>,
 ) -> Result<Reply<()>> {
     call.lock_workspace().await?;
-    let (mut event, zone) =
-        (events::get(&mut call.tx, event_id).await?, home::zone(&mut call.tx).await?);
+    let (mut event, zone) = (events::get(&mut call.tx, event_id).await?, call.zone());
     let day = typed::date("date", &input.date)?;
     let (from, to) = (zone.midnight(day), zone.midnight(day + Days::new(1)));
     if !event.series.occurrences(&zone, from, to).iter().any(|each| each.start >= from) {

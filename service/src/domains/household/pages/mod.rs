@@ -5,8 +5,6 @@ mod families;
 mod requests;
 mod side_by_side;
 
-pub use requests::overview;
-
 use super::rules::{Negotiation, Side, Status};
 use super::store::home::{self, Household};
 use super::views::{NegotiationView, path_of};
@@ -41,11 +39,7 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     async fn of(call: &mut Call, visit: &'a Visit) -> Result<Self> {
-        Ok(Self {
-            visit,
-            household: home::find(&mut call.tx).await?,
-            zone: home::zone(&mut call.tx).await?,
-        })
+        Ok(Self { visit, household: home::find(&mut call.tx).await?, zone: call.zone() })
     }
 
     fn is_sample(&self) -> bool {
@@ -94,7 +88,7 @@ impl<'a> Frame<'a> {
 
 /// What the templates ask of a negotiation.
 impl NegotiationView {
-    fn state(&self) -> &'static str {
+    pub(super) fn state(&self) -> &'static str {
         match self.status {
             _ if self.must_contact_family => "Needs you",
             Status::ProposalReady => "Needs you",
@@ -109,7 +103,7 @@ impl NegotiationView {
         }
     }
 
-    fn heading(&self) -> String {
+    pub(super) fn heading(&self) -> String {
         match (&self.ask.title, self.families.first()) {
             (Some(title), _) => title.clone(),
             (None, family) => format!("{}: {}", family.map_or("", String::as_str), self.ask.task),

@@ -12,30 +12,7 @@ use crate::domains::household::views::{NegotiationView, path_of};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Cursor};
 use crate::kernel::{Call, Result};
-use crate::view::{Screen, Visit, history_page, render};
-
-#[derive(Template)]
-#[template(path = "household/overview.html")]
-struct Overview<'a> {
-    frame: Frame<'a>,
-    requests: Vec<NegotiationView>,
-    has_room_for_sample: bool,
-}
-
-pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
-    const SHOWN: i64 = 3;
-    let frame = Frame::of(call, visit).await?;
-    let requests = negotiations::most_pressing(&mut call.tx, SHOWN)
-        .await?
-        .iter()
-        .map(|each| frame.view(each))
-        .collect();
-    render(&Overview {
-        frame,
-        requests,
-        has_room_for_sample: sample::has_room(&mut call.tx).await?,
-    })
-}
+use crate::view::{Screen, Visit, history_page};
 
 #[derive(Template)]
 #[template(path = "household/home.html")]

@@ -9,7 +9,7 @@ use crate::domains::household::rules::Peer;
 use crate::domains::household::sample;
 use crate::domains::household::store::{events, home, negotiations, peers};
 use crate::domains::household::views::NegotiationView;
-use crate::kernel::{Call, Instant, Refusal, Result, Tx};
+use crate::kernel::{Call, Instant, Refusal, Result, Tx, Zone};
 use crate::view::{Screen, Visit};
 
 struct Column {
@@ -42,7 +42,7 @@ pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
 }
 
 async fn column(tx: &mut Tx, now: Instant) -> Result<Column> {
-    let (household, zone) = (home::get(tx).await?, home::zone(tx).await?);
+    let (household, zone) = (home::get(tx).await?, Zone::of(tx).await?);
     let latest = match negotiations::most_pressing(tx, 1).await?.pop() {
         Some(latest) => Some(
             NegotiationView::of(&latest, &zone, false, String::new())

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use sqlx::types::Json;
 
-use super::home::{self, Household};
+use super::home::Household;
 use super::negotiations;
 use crate::domains::household::ical::{MOST_EVENTS, Series};
 use crate::domains::household::rules::{Activities, Diary, Entry, EventId};
@@ -135,7 +135,7 @@ pub async fn diary(
     let listed =
         |list: fn(&Household) -> &Vec<String>| household.map(list).into_iter().flatten().cloned();
     let mut diary = Diary {
-        zone: home::zone(tx).await?,
+        zone: Zone::of(tx).await?,
         activities: Activities(
             listed(|home| &home.activities).filter_map(|label| label.try_into().ok()).collect(),
         ),

@@ -2,7 +2,7 @@
 
 use between_protocol::{Name, SigningKey};
 
-use crate::kernel::{Id, Instant, Key, Refusal, Result, Sql, Tx, Vault, WorkspaceId, Zone};
+use crate::kernel::{Id, Instant, Key, Refusal, Result, Sql, Tx, Vault, WorkspaceId};
 
 /// The subject under which the vault holds its signing key.
 const SIGNING_KEY: Id<Household> = Id::FIRST;
@@ -60,12 +60,6 @@ pub async fn get(tx: &mut Tx) -> Result<Household> {
             "The household has no name yet. Its owner sets it up on the Household page.",
         )
     })
-}
-
-pub async fn zone(tx: &mut Tx) -> Result<Zone> {
-    let name: Option<Option<String>> =
-        tx.value(Sql::new("SELECT time_zone FROM workspaces WHERE workspace_id = $1")).await?;
-    Ok(Zone::named(name.flatten().as_deref()))
 }
 
 pub fn save(tx: &mut Tx, household: &Household) {

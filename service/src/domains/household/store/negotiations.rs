@@ -77,6 +77,35 @@ pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {
     all(tx, Sql::new(query).bind(rows)).await
 }
 
+/// Those with a proposal for this family, each with when it came.
+pub async fn proposed(tx: &mut Tx) -> Result<Vec<(Instant, Json<Negotiation>)>> {
+    let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND status = 'proposal_ready'";
+    tx.all(Sql::new(query)).await
+}
+
+/// Those that wait for another family, or for help that may still come. Last touched first.
+pub async fn live(
+    tx: &mut Tx,
+    now: Instant,
+    rows: i64,
+) -> Result<(Vec<(Instant, Json<Negotiation>)>, usize)> {
+    macro_rules! of_live {
+        ($what:literal, $rest:literal) => {
+            Sql::new(concat!(
+                "SELECT ", $what, " FROM household_negotiations WHERE workspace_id = $1 AND NOT is_quiet AND ends_at > $2
+                 AND status IN ('negotiating', 'awaiting_other_family', 'confirming', 'no_help_found')", $rest
+            ))
+            .bind(now)
+        };
+    }
+    tx.first(
+        rows,
+        of_live!("touched_at, state", " ORDER BY touched_at DESC LIMIT $3").bind(rows),
+        of_live!("count(*)", ""),
+    )
+    .await
+}
+
 /// Last touched first.
 pub async fn list(
     tx: &mut Tx,

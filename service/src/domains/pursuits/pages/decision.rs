@@ -10,7 +10,7 @@ use crate::domains::pursuits::sample;
 use crate::domains::pursuits::store::{custody, opportunities};
 use crate::domains::pursuits::survey::Survey;
 use crate::kernel::{Call, Result};
-use crate::view::{Screen, Visit, render};
+use crate::view::{Screen, Visit};
 
 const RANKED_SHOWN: usize = 6;
 const APART_SHOWN: usize = 3;
@@ -88,14 +88,4 @@ impl Home<'_> {
             .open_proposal()
             .is_some_and(|open| open.terms.opportunity_id == entry.opportunity.id)
     }
-}
-
-#[derive(Template)]
-#[template(path = "pursuits/overview.html")]
-struct Overview<'a> {
-    frame: Frame<'a>,
-}
-
-pub async fn overview(call: &mut Call, visit: &Visit) -> Result<String> {
-    render(&Overview { frame: Frame::of(call, visit).await? })
 }

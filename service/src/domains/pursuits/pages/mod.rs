@@ -9,8 +9,6 @@ mod set_up;
 
 use std::fmt::Display;
 
-pub use decision::overview;
-
 use super::export;
 use super::rules::{
     ApprovalState, Check, Desk, Gate, Judge, Opportunity, Outcome, Permit, PermitStatus, Place,

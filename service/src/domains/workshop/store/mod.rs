@@ -32,6 +32,16 @@ pub fn last_unfinished() -> Sql {
     ))
 }
 
+/// Last touched first.
+pub async fn unfinished(tx: &mut Tx, rows: i64) -> Result<(Vec<Project>, usize)> {
+    let query = Sql::new(select_project!(
+        "FROM workshop_projects WHERE workspace_id = $1 AND status <> 'done' AND NOT archived
+         ORDER BY touched_at DESC, id DESC LIMIT $2"
+    ));
+    let count = "SELECT count(*) FROM workshop_projects WHERE workspace_id = $1 AND status <> 'done' AND NOT archived";
+    tx.first(rows, query.bind(rows), Sql::new(count)).await
+}
+
 pub async fn project(tx: &mut Tx, id: ProjectId) -> Result<Project> {
     tx.optional(by_id(id)).await?.ok_or_else(no_such_project)
 }

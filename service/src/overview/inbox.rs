@@ -1,0 +1,41 @@
+//! All that waits for the person. It is read from the domains' own records each time, so an item
+//! that is answered, outdated or expired cannot linger.
+
+use crate::domains::{DOMAINS, Domain};
+use crate::kernel::{Instant, Result, Tx};
+use crate::view::Waiting;
+
+/// What runs out soonest comes first, and then what is newest.
+pub async fn of(
+    domains: &[&'static Domain],
+    tx: &mut Tx,
+    now: Instant,
+) -> Result<Vec<(&'static Domain, Waiting)>> {
+    let mut all = Vec::new();
+    for &domain in domains {
+        all.extend(
+            (domain.overview.waiting)(tx, now).await?.into_iter().map(|each| (domain, each)),
+        );
+    }
+    all.sort_by_key(|(_, Waiting { item, .. })| {
+        (item.expires_at.unwrap_or(Instant::MAX_UTC), std::cmp::Reverse(item.touched_at))
+    });
+    Ok(all)
+}
+
+pub async fn whole(tx: &mut Tx, now: Instant) -> Result<Vec<(&'static Domain, Waiting)>> {
+    of(&DOMAINS.iter().collect::<Vec<_>>(), tx, now).await
+}
+
+/// What the navigation shows of it.
+pub struct Tally {
+    pub count: usize,
+    /// When time alone will next take an item out.
+    pub changes_in_ms: Option<i64>,
+}
+
+pub async fn tally(tx: &mut Tx, now: Instant) -> Result<Tally> {
+    let all = whole(tx, now).await?;
+    let soonest = all.first().and_then(|(_, waiting)| waiting.item.expires_at);
+    Ok(Tally { count: all.len(), changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) })
+}

@@ -1,0 +1,120 @@
+//! The home page, the inbox and the activity feed.
+
+use askama::Template;
+
+use super::activity::Feed;
+use super::standing::{Placed, Standing};
+use super::webhook::{self, Webhook};
+use crate::domains::{DOMAINS, Domain};
+use crate::kernel::archive::are_occupied;
+use crate::kernel::paging::Paging;
+use crate::kernel::text::excerpt;
+use crate::kernel::{Call, Result};
+use crate::view::{Screen, Visit};
+use crate::workspace;
+
+/// Of each domain's work in progress, and of all that waits.
+const ON_HOME: (i64, usize) = (3, 6);
+const IN_INBOX: usize = 100;
+
+#[derive(Template)]
+#[template(path = "overview/home.html")]
+struct Home<'a> {
+    visit: &'a Visit,
+    is_new: bool,
+    host: String,
+    standing: Standing,
+    /// The domains that hold nothing yet.
+    untried: Vec<&'static Domain>,
+    hangs_on_one_cookie: bool,
+}
+
+pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let standing = Standing::of(call, &DOMAINS.iter().collect::<Vec<_>>(), ON_HOME.0).await?;
+    let mut untried = Vec::new();
+    for (domain, archive) in DOMAINS.iter().zip(workspace::archive::ARCHIVES.iter()) {
+        let has_items = standing
+            .needs_you
+            .iter()
+            .chain(&standing.in_progress)
+            .any(|(each, _)| each.name == domain.name);
+        if !call.workspace.written
+            || !(has_items || are_occupied(archive.tables.iter().collect(), &mut call.tx).await?)
+        {
+            untried.push(domain);
+        }
+    }
+    let is_new = untried.len() == DOMAINS.len();
+    let host = call.link("").split("//").last().unwrap_or_default().to_owned();
+    let hangs_on_one_cookie = !is_new && workspace::hangs_on_one_cookie(call).await?;
+    let home = Home { visit, is_new, host, standing, untried, hangs_on_one_cookie };
+    Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &home)
+}
+
+impl Home<'_> {
+    fn pressing(&self) -> &[Placed] {
+        self.standing.needs_you.get(..ON_HOME.1).unwrap_or(&self.standing.needs_you)
+    }
+
+    /// The domains with more in progress than is shown, and how much more.
+    fn overflowing(&self) -> Vec<(&'static Domain, usize)> {
+        let shown = usize::try_from(ON_HOME.0).unwrap_or_default();
+        let totals = self.standing.totals.iter().filter(|(_, total)| *total > shown);
+        totals.map(|(domain, total)| (*domain, total - shown)).collect()
+    }
+
+    fn has_no_project(&self) -> bool {
+        self.untried.iter().any(|domain| domain.name == "workshop")
+    }
+}
+
+#[derive(Template)]
+#[template(path = "overview/inbox.html")]
+struct Inbox<'a> {
+    visit: &'a Visit,
+    items: Vec<Placed>,
+    unshown: usize,
+    feed: Feed,
+    is_owner: bool,
+    webhook: Option<Webhook>,
+}
+
+pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let all = super::inbox::whole(&mut call.tx, call.now).await?;
+    let page = Inbox {
+        visit,
+        unshown: all.len().saturating_sub(IN_INBOX),
+        items: all
+            .into_iter()
+            .take(IN_INBOX)
+            .map(|(domain, waiting)| (domain, waiting.item))
+            .collect(),
+        feed: Feed::read(&mut call.tx, &Paging { limit: Some(8), cursor: None }).await?,
+        is_owner: call.caller.is_owner(),
+        webhook: webhook::find(&mut call.tx).await?,
+    };
+    Screen::new("Inbox", &page)
+}
+
+fn formats() -> Vec<(String, String)> {
+    let formats = [
+        ("", "To suit the address"),
+        ("text", "Plain text, for ntfy"),
+        ("json", "JSON, for Slack"),
+    ];
+    formats.map(|(value, label)| (value.into(), label.into())).into()
+}
+
+#[derive(Template)]
+#[template(path = "overview/activity.html")]
+struct Activity<'a> {
+    visit: &'a Visit,
+    feed: Feed,
+}
+
+pub async fn activity(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    Screen::new(
+        "Activity",
+        &Activity { visit, feed: Feed::read(&mut call.tx, &visit.paging()).await? },
+    )
+}

@@ -1,0 +1,64 @@
+//! How all the work stands, for the tool and for the home page alike.
+
+use super::inbox;
+use crate::domains::Domain;
+use crate::kernel::text::{clipped, named};
+use crate::kernel::{Call, Result};
+use crate::view::Item;
+
+pub type Placed = (&'static Domain, Item);
+
+pub struct Standing {
+    /// All of it, the most pressing first.
+    pub needs_you: Vec<Placed>,
+    /// The latest few of each domain, the latest first.
+    pub in_progress: Vec<Placed>,
+    /// How much each domain has in progress in all.
+    pub totals: Vec<(&'static Domain, usize)>,
+}
+
+impl Standing {
+    pub async fn of(call: &mut Call, domains: &[&'static Domain], per_domain: i64) -> Result<Self> {
+        let waiting = inbox::of(domains, &mut call.tx, call.now).await?;
+        let needs_you =
+            waiting.into_iter().map(|(domain, waiting)| (domain, waiting.item)).collect();
+        let (mut in_progress, mut totals) = (Vec::<Placed>::new(), Vec::new());
+        for &domain in domains {
+            let under_way = (domain.overview.under_way)(call, per_domain).await?;
+            in_progress.extend(under_way.items.into_iter().map(|item| (domain, item)));
+            totals.push((domain, under_way.total));
+        }
+        in_progress.sort_by_key(|(_, item)| std::cmp::Reverse(item.touched_at));
+        Ok(Self { needs_you, in_progress, totals })
+    }
+
+    pub fn total_in_progress(&self) -> usize {
+        self.totals.iter().map(|(_, total)| total).sum()
+    }
+
+    /// One sentence: how much there is, and the one thing to turn to first.
+    pub fn summary(&self) -> String {
+        let how_many = |count, one: &str, many: &str| match count {
+            0 => format!("nothing {one}"),
+            1 => format!("one thing {one}"),
+            _ => format!("{count} things {many}"),
+        };
+        let needs = how_many(self.needs_you.len(), "needs you", "need you");
+        let goes_on = how_many(self.total_in_progress(), "is in progress", "are in progress");
+        let first = match (self.needs_you.first(), self.in_progress.first()) {
+            (Some((_, item)), _) => format!("; first, {}", spoken(item)),
+            (_, Some((_, item))) => format!("; the latest is {}", spoken(item)),
+            _ => String::new(),
+        };
+        let (initial, rest) = needs.split_at(1);
+        format!("{}{rest}, and {goes_on}{first}.", initial.to_uppercase())
+    }
+}
+
+fn spoken(item: &Item) -> String {
+    format!(
+        "{}: {}",
+        named(&clipped(&item.title, 70), item.sample),
+        clipped(&item.next_step, 150).trim_end_matches('.')
+    )
+}

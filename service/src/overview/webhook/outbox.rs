@@ -1,0 +1,147 @@
+//! Two jobs. Each change wakes the watcher, which queues a message for every inbox item that it has
+//! not seen; a courier then carries each one, at least once, for as long as its item waits.
+
+use std::time::Duration;
+
+use chrono::TimeDelta;
+use serde_json::json;
+
+use super::store::{self, Message, Webhook};
+use super::{Format, THE_WEBHOOK};
+use crate::kernel::history::Event;
+use crate::kernel::jobs::{AFTER_CHANGE, Job, Run};
+use crate::kernel::outgoing::Limits;
+use crate::kernel::{Id, Instant, Kernel, Result, Tx};
+use crate::overview::inbox;
+
+/// An approval that lapses puts its bid back in the inbox, with no change to wake the watcher.
+const BETWEEN_LOOKS: TimeDelta = TimeDelta::hours(1);
+const GIVES_UP_AFTER: TimeDelta = TimeDelta::days(1);
+const LIMITS: Limits = Limits { patience: Duration::from_secs(10), most_bytes: 256 * 1024 };
+const TEST_KEY: &str = "test";
+
+pub static WATCHER: Job = Job {
+    kind: AFTER_CHANGE,
+    actor: "Webhook",
+    patience: TimeDelta::seconds(2),
+    run: |run| Box::pin(watch(run)),
+};
+
+pub static COURIER: Job = Job {
+    kind: "webhook_message",
+    actor: "Webhook",
+    patience: TimeDelta::seconds(15),
+    run: |run| Box::pin(carry(run)),
+};
+
+/// What waits already is no news.
+pub(super) async fn begin(tx: &mut Tx, now: Instant) -> Result<()> {
+    look(tx, now, false).await
+}
+
+pub(super) async fn queue_test(tx: &mut Tx, now: Instant) -> Result<()> {
+    store::forget(tx, TEST_KEY).await?;
+    queue(tx, TEST_KEY.into(), "This is a test.".into(), "/inbox".into(), now, true);
+    Ok(())
+}
+
+async fn watch(run: Run) -> Result<()> {
+    let mut errand = run.open().await?;
+    match store::lock(&mut errand.tx).await? {
+        Some(_) => look(&mut errand.tx, run.kernel.clock.now(), true).await?,
+        None => WATCHER.end(&mut errand.tx, THE_WEBHOOK),
+    }
+    errand.commit().await
+}
+
+async fn look(tx: &mut Tx, now: Instant, announces: bool) -> Result<()> {
+    let waiting: Vec<_> =
+        inbox::whole(tx, now).await?.into_iter().map(|(_, waiting)| waiting).collect();
+    let keys = waiting.iter().map(|each| each.key.clone()).chain([TEST_KEY.into()]);
+    let known = store::keep_only(tx, keys.collect()).await?;
+    for new in waiting.into_iter().filter(|each| !known.contains(&each.key)) {
+        let line = format!("{}{}.", new.line, if new.item.sample { " (sample)" } else { "" });
+        queue(tx, new.key, line, new.item.path, now, announces);
+    }
+    WATCHER.schedule(tx, THE_WEBHOOK, Some(now + BETWEEN_LOOKS), now);
+    Ok(())
+}
+
+fn queue(tx: &mut Tx, key: String, line: String, path: String, now: Instant, is_to_go: bool) {
+    let id = Id::generate();
+    store::insert(tx, key, Message { id, line, path, queued_at: now }, !is_to_go);
+    if is_to_go {
+        COURIER.schedule(tx, id, Some(now), now);
+    }
+}
+
+async fn carry(run: Run) -> Result<()> {
+    let (id, mut errand): (Id<Message>, _) = (run.subject(), run.open().await?);
+    let Some((webhook, message)) =
+        store::find(&mut errand.tx).await?.zip(store::unsettled(&mut errand.tx, id).await?)
+    else {
+        COURIER.end(&mut errand.tx, id);
+        return errand.commit().await;
+    };
+    let address = run.kernel.equipment.vault.get(&mut errand.tx, THE_WEBHOOK).await?;
+    drop(errand);
+    let failure = send(&run.kernel, address, &webhook, &message).await.err();
+
+    let mut errand = run.open().await?;
+    let (before, now) = (store::lock(&mut errand.tx).await?, errand.now());
+    let waited = now - message.queued_at;
+    let retry_at = (failure.is_some() && waited < GIVES_UP_AFTER)
+        .then(|| now + (waited / 2).clamp(TimeDelta::seconds(5), TimeDelta::hours(1)));
+    if retry_at.is_none() {
+        store::settle(&mut errand.tx, id);
+    }
+    COURIER.schedule(&mut errand.tx, id, retry_at, now);
+    if let Some(before) = before {
+        errand.record(news(&before, failure.as_deref()).map(Event::new));
+        errand.show_anyway();
+    }
+    store::note_try(&mut errand.tx, failure, now);
+    errand.commit().await
+}
+
+/// Only when it begins or ceases to fail.
+fn news(before: &Webhook, failure: Option<&str>) -> Option<String> {
+    match (&before.failure, failure) {
+        (None, Some(cause)) => {
+            Some(format!("The webhook failed, and will be tried again: {cause}."))
+        }
+        (Some(_), None) => Some("The webhook works again.".into()),
+        _ => None,
+    }
+}
+
+async fn send(
+    kernel: &Kernel,
+    address: Option<Vec<u8>>,
+    webhook: &Webhook,
+    message: &Message,
+) -> Result<(), String> {
+    let outgoing = &kernel.equipment.outgoing;
+    let address =
+        address.ok_or("its address went with the server's old secret, so set it again")?;
+    let url = outgoing
+        .check(&String::from_utf8_lossy(&address))
+        .map_err(|problem| format!("its address {problem}"))?;
+    let link = kernel.public_url.join(&message.path);
+    let text = format!("Carryover: {} {link}", message.line);
+    let answer = match webhook.format.0 {
+        // ntfy opens the address in `Click` when the notification is tapped.
+        Format::Text => {
+            let headers = [("content-type", "text/plain; charset=utf-8"), ("click", &link)];
+            outgoing.post(&url, &headers, text.into(), LIMITS).await
+        }
+        Format::Json => {
+            let body = json!({ "text": text }).to_string();
+            outgoing.post(&url, &[("content-type", "application/json")], body.into(), LIMITS).await
+        }
+    };
+    match answer.map_err(|failure| failure.to_string())?.status {
+        200..300 => Ok(()),
+        status => Err(format!("its server answered with status {status}")),
+    }
+}

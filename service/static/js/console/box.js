@@ -1,0 +1,115 @@
+// The simulated voice device: on its own page, or in a dialog over any other.
+
+import { appOf, showApp } from "../app-frame.js";
+import { Dialogue } from "./dialogue.js";
+import { hush, listenOn, speak } from "./speech.js";
+
+const ALOUD = "carryover-aloud";
+/** A goal's view may look but not take charge: a wake that it sent here would reach no model. */
+const FOR_VIEWS = /^(negotiation_status|respond_to_proposal|ledger|ui_goal_phase_state_v055)$/;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function element(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {string} workspace
+ * @returns {Dialogue}
+ */
+export function wireBox(box, workspace) {
+  const part = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (box.querySelector(`#device-${name}`));
+  const [log, line, listen, aloud] = [part("log"), part("line"), part("listen"), part("aloud")];
+
+  /**
+   * @param {string} from
+   * @param {(Node | string)[]} contents
+   */
+  function post(from, ...contents) {
+    const said = element("p", { dir: "auto" });
+    said.dataset.from = from;
+    said.append(element("span", { className: "unseen", textContent: `${from}: ` }), ...contents);
+    log.append(said);
+    log.scrollTo(0, log.scrollHeight);
+  }
+
+  /** @type {import("./dialogue.js").Device["say"]} */
+  function say(words, { tool, path } = {}) {
+    const link = path ? [" ", element("a", { href: new URL(path, location.href).pathname, textContent: "Open the page" })] : [];
+    post("Carryover", words, ...link, ...(tool ? [element("span", { className: "call", ariaHidden: "true", textContent: tool })] : []));
+    if (aloud.checked) speak(words);
+  }
+
+  const dialogue = new Dialogue(workspace, {
+    say,
+    async show(tool, input, result) {
+      const path = await appOf(workspace, tool);
+      if (path) showApp(part("screen"), { path, title: "The device's screen", workspace, tools: FOR_VIEWS, input, result });
+      else part("screen").replaceChildren();
+    },
+    isPersonSpeaking: () => line.value !== "" || listen.ariaPressed === "true" || !box.checkVisibility(),
+  });
+
+  /** @param {string} words */
+  function hear(words) {
+    line.value = "";
+    if (!words.trim()) return;
+    hush();
+    post("You", words);
+    dialogue.hear(words);
+  }
+
+  part("form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    hear(line.value);
+  });
+  line.addEventListener("input", () => line.value || dialogue.announce());
+  // An example is only put in the box, since some of them change things.
+  part("phrases").addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    line.value = target.textContent ?? "";
+    line.focus();
+  });
+  aloud.checked = localStorage.getItem(ALOUD) !== "off";
+  aloud.addEventListener("change", () => {
+    localStorage.setItem(ALOUD, aloud.checked ? "on" : "off");
+    hush();
+  });
+  listen.hidden = part("privacy").hidden = !listenOn(listen, hear, say);
+  document.addEventListener("carryover-changed", () => dialogue.announce());
+  post("Carryover", "Ask “where was I?”, or pick one of the examples.");
+  dialogue.announce();
+  return dialogue;
+}
+
+/**
+ * Lifts the box out of its own page, so that no other page has to carry it.
+ * @param {string} workspace
+ * @returns {Promise<() => void>} Opens it.
+ */
+export async function makeDialog(workspace) {
+  const response = await fetch("/console", { headers: { accept: "text/html", "carryover-workspace": workspace } });
+  const box = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("device");
+  if (!box) throw new Error("the console's page did not open");
+
+  const [dialog, head] = [element("dialog", { ariaLabel: "Console" }), element("div", { className: "section-head" })];
+  const close = element("button", { type: "button", className: "small", textContent: "Close", onclick: () => dialog.close() });
+  head.append(element("h2", { textContent: "Console" }), close);
+  dialog.append(head, box);
+  document.body.append(dialog);
+  const dialogue = wireBox(box, workspace);
+  dialog.addEventListener("close", () => {
+    hush();
+    dialogue.forget();
+  });
+  return () => {
+    if (!dialog.open) dialog.showModal();
+    dialogue.announce();
+  };
+}
