@@ -50,7 +50,7 @@ async fn every_workshop_operation_works_from_the_pages() {
     assert_says(&said(&path, "#restore", &[]).await, "restored");
     assert_says(&said(&format!("{path}/delete"), "#delete", &[]).await, "Deleted “Boiler”");
 
-    let sample = owner.fill("/workshop", "#sample", &[]).await;
+    let sample = owner.fill("/workshop", "#workshop-sample", &[]).await;
     assert_says(&sample.text_of("#ticket"), "Fictional sample");
     assert_says(
         &owner.submit("/workshop", &sample, "#remove-sample", &[]).await.text_of("#notice"),

@@ -6,7 +6,7 @@ mod household;
 mod name;
 mod pursuits;
 pub mod samples;
-mod workshop;
+pub(crate) mod workshop;
 
 use std::any::Any;
 

@@ -60,6 +60,5 @@ async fn remove_sample(
         ));
     }
     let summary = format!("Removed the {} sample.", domain.title);
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Removed { removed: true }))
+    call.done(summary, Removed { removed: true })
 }

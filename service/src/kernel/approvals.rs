@@ -67,6 +67,19 @@ pub fn give<T>(call: &Call, subject: Id<T>, digest: Digest, review_path: &str) -
     })
 }
 
+/// For a yes that takes effect as it is given.
+pub fn give_and_spend<T>(
+    call: &mut Call,
+    subject: Id<T>,
+    digest: Digest,
+    review_path: &str,
+) -> Result<Approval> {
+    let approval =
+        Approval { used_at: Some(call.now), ..give(call, subject, digest, review_path)? };
+    approval.save(&mut call.tx);
+    Ok(approval)
+}
+
 impl Approval {
     pub fn was_relayed(&self) -> bool {
         self.actor.role == ActorRole::Assistant

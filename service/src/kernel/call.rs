@@ -8,7 +8,7 @@ use super::admission::admit;
 use super::history::{self, Event};
 use super::{
     Author, Caller, Equipment, Errand, Id, Instant, Interface, Kernel, Key, Mode, Presented,
-    Refusal, Result, Sql, Tx, Workspace, WorkspaceId, Zone, jobs, removal,
+    Refusal, Reply, Result, Sql, Tx, Workspace, WorkspaceId, Zone, jobs, removal,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -133,6 +133,13 @@ impl Call {
     /// Puts a change in the history. Open pages hear of it once it is committed.
     pub fn record(&mut self, event: Event) {
         self.events.push(event);
+    }
+
+    /// Replies with the summary, and puts it in the history as what happened.
+    pub fn done<T>(&mut self, summary: impl Into<String>, body: T) -> Result<Reply<T>> {
+        let reply = Reply::new(summary, body);
+        self.record(Event::new(&reply.summary));
+        Ok(reply)
     }
 
     /// Takes effect last, so that it also takes this call's own receipt.

@@ -121,11 +121,15 @@ pub async fn of<T>(
     tx.all(query.bind(at).bind(id).bind(rows).bind(subject.uuid())).await
 }
 
+pub async fn latest<T>(tx: &mut Tx, subject: Id<T>, rows: i64) -> Result<Vec<Entry>> {
+    of(tx, subject, Before::default(), rows).await
+}
+
 /// Whether the event's record has had so many refusals in a row that one more would be noise.
 pub(super) async fn has_enough_refusals(tx: &mut Tx, event: &Event) -> Result<bool> {
     const IN_A_ROW: u8 = 5;
     let subject = Id::<()>::from_uuid(event.subject.unwrap_or_default());
-    let newest = of(tx, subject, Before::default(), IN_A_ROW.into()).await?;
+    let newest = latest(tx, subject, IN_A_ROW.into()).await?;
     Ok(newest.iter().filter(|entry| entry.action == REFUSED).count() == usize::from(IN_A_ROW))
 }
 

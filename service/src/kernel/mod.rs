@@ -68,7 +68,7 @@ pub use public_url::PublicUrl;
 pub use reach::{Reach, Scope};
 pub use refusal::{Kind, Problem, Refusal, Result};
 pub use revision::Revision;
-pub use sql::Sql;
+pub use sql::{Sql, containing};
 pub use text::Text;
 pub use throttle::Throttle;
 pub use tx::{Mode, Tx};

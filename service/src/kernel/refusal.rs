@@ -105,11 +105,12 @@ impl Refusal {
 
     /// Says the same of another workspace's id as of one that never existed.
     pub fn not_found(noun: &str) -> Self {
-        Self::new(
-            Kind::NotFound,
-            "not_found",
-            format!("There is no such {noun} in this workspace."),
-        )
+        Self::missing(format!("There is no such {noun} in this workspace."))
+    }
+
+    /// The same refusal, in its own words.
+    pub fn missing(message: impl Into<String>) -> Self {
+        Self::new(Kind::NotFound, "not_found", message)
     }
 
     pub fn unauthenticated(message: impl Into<String>) -> Self {

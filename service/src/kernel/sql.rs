@@ -83,6 +83,11 @@ impl Sql {
     }
 }
 
+/// The `LIKE` pattern for any text that holds `piece`, whatever characters that has.
+pub fn containing(piece: &str) -> String {
+    format!("%{}%", piece.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! What people type: bounded on the way in, and quoted with care on the way out.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Deref;
 
 use caseless::Caseless;
@@ -136,12 +137,17 @@ pub fn quoted(text: &str) -> String {
 
 /// A title as it is spoken: a sample always says that it is one.
 pub fn named(title: &str, sample: bool) -> String {
-    format!("{}{}", quoted(title), if sample { " (sample)" } else { "" })
+    format!("{}{}", quoted(title), sample_label(sample))
+}
+
+pub fn sample_label(sample: bool) -> &'static str {
+    if sample { " (sample)" } else { "" }
 }
 
 /// "1 step", "2 steps".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".

@@ -87,7 +87,15 @@ impl Tx {
     where
         T: for<'r> Decode<'r, Postgres> + Type<Postgres>,
     {
-        Ok(self.rows(query).await?.pop().map(|row| row.try_get(0)).transpose()?)
+        Ok(self.values(query).await?.pop())
+    }
+
+    /// The first column of each of its rows.
+    pub async fn values<T>(&mut self, query: Sql) -> Result<Vec<T>>
+    where
+        T: for<'r> Decode<'r, Postgres> + Type<Postgres>,
+    {
+        self.rows(query).await?.iter().map(|row| Ok(row.try_get(0)?)).collect()
     }
 
     /// The result of a `SELECT count(*)`.

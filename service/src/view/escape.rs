@@ -38,7 +38,7 @@ pub fn csv<const COLUMNS: usize>(
     csv.into_inner().map_err(Refusal::internal)
 }
 
-pub fn csv_cell(text: &str) -> String {
+pub(crate) fn csv_cell(text: &str) -> String {
     format!("{}{text}", if is_formula(text) { "'" } else { "" })
 }
 

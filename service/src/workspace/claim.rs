@@ -89,5 +89,5 @@ pub fn spent() -> Refusal {
     let message = "This link does not work: the workspace has been claimed already, or the link is \
                    incomplete. Open Carryover in the browser that claimed it, or ask your assistant \
                    for a new link.";
-    Refusal::new(Kind::NotFound, "not_found", message)
+    Refusal::missing(message)
 }

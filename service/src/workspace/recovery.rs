@@ -77,8 +77,7 @@ async fn set(call: &mut Call, Pair { name, passphrase }: Pair) -> Result<Reply<N
         "{} the recovery name and passphrase.",
         if former.is_some() { "Changed" } else { "Set" }
     );
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Named { name }))
+    call.done(summary, Named { name })
 }
 
 async fn check_may_change(call: &mut Call) -> Result<Option<Recovery>> {

@@ -51,8 +51,7 @@ async fn update(call: &mut Call, update: Update) -> Result<Reply<Settings>> {
         return Ok(Reply::new("The workspace's settings are unchanged.", settings(call)));
     }
     let summary = format!("Set the workspace's {}.", listed(changes));
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, settings(call)))
+    call.done(summary, settings(call))
 }
 
 async fn as_it_is_now(call: &mut Call, _: Nothing) -> Result<Reply<Settings>> {

@@ -141,8 +141,8 @@ pub async fn update_directory(tx: &mut Tx, now: Instant) -> Result<()> {
         Sql::new("DELETE FROM device_invites WHERE workspace_id = $1 AND expires_at <= $2")
             .bind(now),
     );
-    let codes: Vec<(Label,)> =
-        tx.all(Sql::new("SELECT code_hash FROM device_invites WHERE workspace_id = $1")).await?;
+    let codes: Vec<Label> =
+        tx.values(Sql::new("SELECT code_hash FROM device_invites WHERE workspace_id = $1")).await?;
     let name = recovery(tx).await?.map(|recovery| recovery::label_of(&recovery.name));
-    directory::keep_only(tx, codes.into_iter().map(|(code,)| code).chain(name)).await
+    directory::keep_only(tx, codes.into_iter().chain(name)).await
 }

@@ -59,8 +59,7 @@ async fn create(call: &mut Call, wanted: Wanted) -> Result<Reply<Created>> {
     store::insert_credential(&mut call.tx, &key, &credential);
     let summary =
         format!("Created a token with which {} can {}.", quoted(&wanted.name), credential.powers());
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Created { credential, token: Some(key.reveal()) }))
+    call.done(summary, Created { credential, token: Some(key.reveal()) })
 }
 
 async fn not_shown_again(_: &mut Call, _: Nothing) -> Result<Reply<()>> {

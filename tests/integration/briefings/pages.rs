@@ -84,9 +84,12 @@ async fn markup_in_a_source_stays_text_on_every_page() {
     job.write("confirm_briefing", job.draft().await).await;
 
     let own = ["", "/edit", "/history", "/review", "/print"].map(|rest| job.path(rest));
-    for path in
-        own.into_iter().chain(["/activity".into(), "/briefings".into(), format!("{source}/edit"), source])
-    {
+    for path in own.into_iter().chain([
+        "/activity".into(),
+        "/briefings".into(),
+        format!("{source}/edit"),
+        source,
+    ]) {
         let page = owner.get(&path).await;
         assert_eq!((page.status, page.attributes("#planted", "id").len()), (200, 0), "{path}");
         assert_says(&page.text_of("main"), MARKUP);

@@ -39,7 +39,7 @@ fn released(mut work: Work) -> Result<Work, &'static str> {
 /// The watchdog's first look finds each goal's own deadline.
 async fn watch_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
     let active = Sql::new("SELECT id FROM goals WHERE workspace_id = $1 AND status = 'active'");
-    for (id,) in call.tx.all::<(GoalId,)>(active).await? {
+    for id in call.tx.values::<GoalId>(active).await? {
         WATCHDOG.schedule(&mut call.tx, id, Some(call.now), call.now);
     }
     Ok(Vec::new())

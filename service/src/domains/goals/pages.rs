@@ -60,7 +60,7 @@ async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
         store::phases(&mut call.tx, goal, paging.position()?.unwrap_or(i32::MAX), paging.rows())
             .await?;
     let (phases, older) = paging.by_count(phases, |phase| phase.number - 1);
-    let timeline = history::of(&mut call.tx, goal.id, Before::default(), ENTRIES_SHOWN).await?;
+    let timeline = history::latest(&mut call.tx, goal.id, ENTRIES_SHOWN).await?;
     Screen::new(goal.title(), &GoalPage { visit, goal, phases, older, timeline, now: call.now })
 }
 
@@ -149,7 +149,7 @@ impl Goal {
     }
 
     fn tally(&self) -> String {
-        let completed = counted(self.work.phases_completed.try_into().unwrap_or_default(), "phase");
+        let completed = counted(self.work.phases_completed, "phase");
         format!("{completed} completed · turn {}", self.turn.0)
     }
 }

@@ -173,12 +173,8 @@ pub async fn phase(tx: &mut Tx, goal: &Goal, id: PhaseId) -> Result<Phase> {
     let ended =
         tx.optional(Sql::new(select_phases_where!("id = $3")).bind(goal.id).bind(id)).await?;
     ended.ok_or_else(|| {
-        Refusal::new(
-            Kind::NotFound,
-            "not_found",
-            "This goal has no such phase, so nothing was saved.",
-        )
-        .advising("It may be another goal's. ui_goal_phase_state_v055 lists this one's.")
+        Refusal::missing("This goal has no such phase, so nothing was saved.")
+            .advising("It may be another goal's. ui_goal_phase_state_v055 lists this one's.")
     })
 }
 

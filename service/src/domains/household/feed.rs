@@ -8,6 +8,7 @@ use chrono::TimeDelta;
 use super::agenda::{title_of_our_run, title_of_their_run};
 use super::ical::{self, Published};
 use super::store::{home, negotiations};
+use crate::kernel::text::sample_label;
 use crate::kernel::{Instant, Kernel, Key, Kind, Mode, Refusal, Result, Tx};
 use crate::view::{Answered, Endpoint, Knock};
 
@@ -24,13 +25,7 @@ pub fn path(key: &Key) -> String {
 }
 
 async fn answer(kernel: Arc<Kernel>, knock: Knock) -> Result<Answered> {
-    let gone = || {
-        Refusal::new(
-            Kind::NotFound,
-            "not_found",
-            "There is no such calendar. Its address may have been revoked.",
-        )
-    };
+    let gone = || Refusal::missing("There is no such calendar. Its address may have been revoked.");
     let key = knock.parameters.get("key").and_then(|key| Key::parse(key)).ok_or_else(gone)?;
     let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Read).await?;
     let household = home::find(&mut tx)
@@ -39,7 +34,7 @@ async fn answer(kernel: Arc<Kernel>, knock: Knock) -> Result<Answered> {
         .ok_or_else(gone)?;
 
     let (now, mut events) = (kernel.clock.now(), Vec::new());
-    let label = if household.sample { " (sample)" } else { "" };
+    let label = sample_label(household.sample);
     let bindings = negotiations::bindings(&mut tx, now - LOOKS_BACK, Instant::MAX_UTC).await?;
     for binding in bindings.iter().filter(|binding| binding.is_agreed) {
         let published = |slot: &Slot, title, is_busy| Published {

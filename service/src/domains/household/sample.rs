@@ -57,10 +57,6 @@ const OTHERS: [Family; 3] = [
     },
 ];
 
-pub fn label(is_sample: bool) -> &'static str {
-    if is_sample { " (sample)" } else { "" }
-}
-
 pub fn next_thursday(today: NaiveDate) -> NaiveDate {
     today.iter_days().skip(1).find(|day| day.weekday() == Weekday::Thu).unwrap_or(today)
 }

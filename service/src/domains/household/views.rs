@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::rules::{Negotiation, NegotiationId, ProposalId, Side, Status, in_sentence, words_for};
 use crate::kernel::paging::{Before, Budget};
 use crate::kernel::text::listed;
+use crate::kernel::text::sample_label;
 use crate::kernel::{Instant, Result, Tx, Zone, history};
 
 const FEED_LINES: i64 = 20;
@@ -128,18 +129,14 @@ impl NegotiationView {
             feed: Vec::new(),
             sample,
             url,
-            sentence: format!(
-                "{}{}.",
-                sentence(negotiation, zone),
-                if sample { " (sample)" } else { "" }
-            ),
+            sentence: format!("{}{}.", sentence(negotiation, zone), sample_label(sample)),
             must_contact_family: negotiation.must_contact_family,
         }
     }
 
     /// `unsaved` is what the present call is about to add.
     pub async fn with_feed(mut self, tx: &mut Tx, unsaved: Vec<FeedLine>) -> Result<Self> {
-        let saved = history::of(tx, self.negotiation_id, Before::default(), FEED_LINES).await?;
+        let saved = history::latest(tx, self.negotiation_id, FEED_LINES).await?;
         let saved =
             saved.into_iter().map(|entry| FeedLine { at: entry.at, text: entry.description });
         let mut feed: Vec<_> = unsaved.into_iter().rev().chain(saved).collect();

@@ -80,7 +80,7 @@ pub fn verify_receipt(file: &str, public_key: Option<&str>) -> Result<String, St
     };
     Ok(format!(
         "Valid receipt: {} for {}, issued {}.\nApproved by {} ({}).\n{signer}",
-        counted(terms.hours as usize, "hour"),
+        counted(terms.hours, "hour"),
         named(&terms.tender.title, receipt.sample),
         receipt.issued_at.format("%Y-%m-%d %H:%M UTC"),
         quoted(&approval.reviewer),

@@ -34,12 +34,12 @@ async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
         return Ok(Vec::new());
     };
     let (terms, lapsed) = (&proposal.terms, proposal.approval.as_ref().map(|old| old.lapses_at()));
-    let latest = history::of(tx, DESK, Before::default(), 1).await?.pop();
+    let latest = history::latest(tx, DESK, 1).await?.pop();
     let item = Item {
         state: "Needs approval",
         next_step: format!(
             "Approve or reject {} for this bid, on its page.",
-            counted(terms.hours as usize, "hour")
+            counted(terms.hours, "hour")
         ),
         expires_at: terms.eligible_until,
         ..Item::new(
@@ -79,10 +79,7 @@ fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {
     let (terms, approval) = (&proposal.terms, proposal.approval.as_ref()?);
     Some(Item {
         state: "Approved",
-        next_step: format!(
-            "Issue the permit, which commits {}.",
-            counted(terms.hours as usize, "hour")
-        ),
+        next_step: format!("Issue the permit, which commits {}.", counted(terms.hours, "hour")),
         call: Some(issuing(proposal)),
         expires_at: terms.eligible_until.into_iter().chain([approval.lapses_at()]).min(),
         ..Item::new(&terms.tender.title, desk.sample, path_of(terms.proposal_id), approval.given_at)
@@ -94,7 +91,7 @@ fn permitted(desk: &Desk, permit: &Permit) -> Item {
         state: "Active permit",
         next_step: format!(
             "Write the bid in its {}, then complete the permit.",
-            counted(permit.hours as usize, "hour")
+            counted(permit.hours, "hour")
         ),
         call: Some(ToolCall::read(
             "retest_pursuit_permit",

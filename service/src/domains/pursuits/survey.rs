@@ -63,13 +63,13 @@ impl Survey {
             (Some(_), _) => format!("{title} is recommended, and already has a permit"),
             (None, None) if !self.desk.has_slot_of(place.effort_hours) => format!(
                 "{title} is recommended, but no slot has its {}",
-                counted(place.effort_hours as usize, "hour")
+                counted(place.effort_hours, "hour")
             ),
             (None, None) => format!("{title} is recommended"),
             (None, Some(permit)) => format!(
                 "{title} is recommended, but the active permit for {} keeps its {}",
                 self.desk.named(&permit.title),
-                counted(permit.hours as usize, "hour")
+                counted(permit.hours, "hour")
             ),
         }
     }

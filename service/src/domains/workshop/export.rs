@@ -39,7 +39,7 @@ pub async fn parts_csv(call: &mut Call, visit: &Visit) -> Result<Download> {
 async fn everything(call: &mut Call, visit: &Visit) -> Result<(Journal, Vec<Entry>)> {
     let id = visit.id("project")?;
     let journal = Journal::load(&mut call.tx, id, ALL_ROWS).await?;
-    Ok((journal, history::of(&mut call.tx, id, Before::default(), ALL_ROWS).await?))
+    Ok((journal, history::latest(&mut call.tx, id, ALL_ROWS).await?))
 }
 
 fn download(

@@ -63,7 +63,7 @@ async fn project(call: &mut Call, visit: &Visit) -> Result<Screen> {
     const ENTRIES_SHOWN: i64 = 8;
     let id = visit.id("project")?;
     let journal = Journal::load(&mut call.tx, id, NOTES_SHOWN.into()).await?;
-    let history = history::of(&mut call.tx, id, Before::default(), ENTRIES_SHOWN).await?;
+    let history = history::latest(&mut call.tx, id, ENTRIES_SHOWN).await?;
     let qr_code = qr_code(&call.link(&format!("/workshop/{id}")))?;
     let project = &journal.project;
     Screen::new(

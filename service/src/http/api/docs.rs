@@ -22,8 +22,7 @@ pub fn routes(config: &mut ServiceConfig) {
 async fn file(name: Path<String>) -> Result<HttpResponse> {
     let config = Config::new(["/openapi.json"]).use_base_layout().validator_url("none");
     let file = utoipa_swagger_ui::serve(&name, Arc::new(config)).map_err(Refusal::internal)?;
-    let file =
-        file.ok_or_else(|| Refusal::new(Kind::NotFound, "not_found", "There is no such file."))?;
+    let file = file.ok_or_else(|| Refusal::missing("There is no such file."))?;
     Ok(HttpResponse::Ok()
         .content_type(file.content_type)
         .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))

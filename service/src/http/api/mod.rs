@@ -30,13 +30,10 @@ async fn call(
     if let Some(entrance) = service.catalogue.entrance(&name) {
         return enter(&service, entrance, &request, payload).await;
     }
-    let operation = service.catalogue.operation(&name).ok_or_else(|| {
-        Refusal::new(
-            Kind::NotFound,
-            "not_found",
-            "There is no such operation. They are listed at /docs.",
-        )
-    })?;
+    let operation = service
+        .catalogue
+        .operation(&name)
+        .ok_or_else(|| Refusal::missing("There is no such operation. They are listed at /docs."))?;
     let input = match *request.method() {
         Method::POST => parse(&body::read(&request, payload, operation.about.size_limit).await?),
         _ if operation.is_write() => return Ok(wrong_method("POST")),

@@ -119,11 +119,7 @@ impl Exchange {
 fn domain_named(name: &str) -> Result<&'static Domain> {
     Domain::named(name).ok_or_else(|| {
         let names: Vec<&str> = DOMAINS.iter().map(|domain| domain.name).collect();
-        Refusal::new(
-            Kind::NotFound,
-            "not_found",
-            format!("There is no such domain. These exist: {}.", names.join(", ")),
-        )
+        Refusal::missing(format!("There is no such domain. These exist: {}.", names.join(", ")))
     })
 }
 

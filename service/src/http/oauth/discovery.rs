@@ -46,8 +46,7 @@ pub async fn resource(
     request: HttpRequest,
     path: Path<String>,
 ) -> Result<HttpResponse> {
-    Resource::at(&path)
-        .ok_or_else(|| Refusal::new(Kind::NotFound, "not_found", "That is no MCP address."))?;
+    Resource::at(&path).ok_or_else(|| Refusal::missing("That is no MCP address."))?;
     let server = service.reached_by(&request);
     // Clients ask for all that is listed, and naming no domain already asks for every one.
     let supported = scopes(&Reach { domains: Some(Vec::new()), read_only: false });

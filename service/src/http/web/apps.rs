@@ -14,8 +14,7 @@ use crate::kernel::{Kind, Reach, Refusal, Result};
 pub async fn serve(service: Data<Service>, name: Path<String>) -> Result<HttpResponse> {
     let app =
         service.catalogue.apps(None, &Reach::default()).into_iter().find(|app| app.name == *name);
-    let app =
-        app.ok_or_else(|| Refusal::new(Kind::NotFound, "not_found", "There is no such app."))?;
+    let app = app.ok_or_else(|| Refusal::missing("There is no such app."))?;
     let [script, style] =
         [app.script(), app.style()].map(|text| STANDARD.encode(Sha256::digest(text)));
     let policy = format!(

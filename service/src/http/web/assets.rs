@@ -89,8 +89,7 @@ pub fn routes(config: &mut ServiceConfig) {
 async fn serve(path: Path<(String, String)>) -> Result<HttpResponse> {
     let (version, name) = path.into_inner();
     let asset = ASSETS.iter().find(|asset| asset.name == name);
-    let asset =
-        asset.ok_or_else(|| Refusal::new(Kind::NotFound, "not_found", "There is no such file."))?;
+    let asset = asset.ok_or_else(|| Refusal::missing("There is no such file."))?;
     // During an upgrade a page from one release may ask a replica of another. That must not be kept.
     let caching =
         if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };

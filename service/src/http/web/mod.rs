@@ -109,7 +109,7 @@ impl Browser {
 }
 
 pub async fn nowhere(browser: Browser) -> HttpResponse {
-    let refusal = Refusal::new(Kind::NotFound, "not_found", "There is nothing at this address.");
+    let refusal = Refusal::missing("There is nothing at this address.");
     if browser.wants_html() { layout::refused(&refusal, None) } else { refusal.error_response() }
 }
 

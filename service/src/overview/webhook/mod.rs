@@ -103,6 +103,5 @@ async fn remove(call: &mut Call, _: Nothing) -> Result<Reply<()>> {
     Vault::remove(&mut call.tx, THE_WEBHOOK);
     WATCHER.end(&mut call.tx, THE_WEBHOOK);
     let summary = "Removed the inbox's webhook.";
-    call.record(Event::new(summary));
-    Ok(Reply::new(summary, ()))
+    call.done(summary, ())
 }

@@ -11,6 +11,7 @@ use super::{Format, THE_WEBHOOK};
 use crate::kernel::history::Event;
 use crate::kernel::jobs::{AFTER_CHANGE, Job, Run};
 use crate::kernel::outgoing::Limits;
+use crate::kernel::text::sample_label;
 use crate::kernel::{Id, Instant, Kernel, Result, Tx};
 use crate::overview::inbox;
 
@@ -60,7 +61,7 @@ async fn look(tx: &mut Tx, now: Instant, announces: bool) -> Result<()> {
     let keys = waiting.iter().map(|each| each.key.clone()).chain([TEST_KEY.into()]);
     let known = store::keep_only(tx, keys.collect()).await?;
     for new in waiting.into_iter().filter(|each| !known.contains(&each.key)) {
-        let line = format!("{}{}.", new.line, if new.item.sample { " (sample)" } else { "" });
+        let line = format!("{}{}.", new.line, sample_label(new.item.sample));
         queue(tx, new.key, line, new.item.path, now, announces);
     }
     WATCHER.schedule(tx, THE_WEBHOOK, Some(now + BETWEEN_LOOKS), now);

@@ -60,9 +60,7 @@ pub async fn keep_only(tx: &mut Tx, keys: Vec<String>) -> Result<Vec<String>> {
         Sql::new("DELETE FROM webhook_outbox WHERE workspace_id = $1 AND item_key <> ALL ($2)")
             .bind(keys),
     );
-    let known: Vec<(String,)> =
-        tx.all(Sql::new("SELECT item_key FROM webhook_outbox WHERE workspace_id = $1")).await?;
-    Ok(known.into_iter().map(|(key,)| key).collect())
+    tx.values(Sql::new("SELECT item_key FROM webhook_outbox WHERE workspace_id = $1")).await
 }
 
 pub async fn forget(tx: &mut Tx, key: &'static str) -> Result<()> {

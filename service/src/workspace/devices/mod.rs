@@ -102,5 +102,5 @@ async fn join(arrival: Arrival, Joining { code, name }: Joining) -> Result<Enter
 fn spent() -> Refusal {
     let message = "This code does not work: it has been used, is over ten minutes old, or is \
                    mistyped. Make a new one under Settings, in a browser that has the workspace.";
-    Refusal::new(Kind::NotFound, "not_found", message)
+    Refusal::missing(message)
 }

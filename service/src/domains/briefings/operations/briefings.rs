@@ -199,16 +199,8 @@ pub async fn confirm_briefing(
     let digest = input.change.digest;
     briefing.confirm(&digest, call.now)?;
 
-    let mut approval = approvals::give(
-        call,
-        briefing.id,
-        digest.clone(),
-        &format!("/briefings/{}/review", briefing.id),
-    )?;
-    approval
-        .spend(&digest, call.now)
-        .map_err(|standing| Refusal::internal(format!("a new approval is {standing:?}")))?;
-    approval.save(&mut call.tx);
+    let review_path = format!("/briefings/{}/review", briefing.id);
+    let approval = approvals::give_and_spend(call, briefing.id, digest, &review_path)?;
     let how = if approval.was_relayed() { "Relayed the person's yes to" } else { "Confirmed" };
     save(call, &briefing, &format!("{how} the draft of {}", briefing.citations()), ()).await
 }
@@ -239,6 +231,5 @@ pub async fn delete_briefing(
     }
     store::delete(&mut call.tx, briefing.id).await?;
     let summary = format!("Deleted {}.", briefing.named());
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Deleted { briefing_id: briefing.id }))
+    call.done(summary, Deleted { briefing_id: briefing.id })
 }

@@ -125,7 +125,7 @@ async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Resul
         Refusal::conflict("draft_changed", "The draft has changed since the first page.")
             .advising("Read it again without a cursor.")
     })?;
-    let mut history = history::of(&mut call.tx, id, Before::default(), ENTRIES.into()).await?;
+    let mut history = history::latest(&mut call.tx, id, ENTRIES.into()).await?;
     // Held to half the room, so that the text always moves on.
     Budget::of_a_write().fit(&mut history, ENTRIES.into());
 

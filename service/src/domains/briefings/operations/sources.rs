@@ -169,6 +169,5 @@ pub async fn delete_source(call: &mut Call, input: DeleteSource) -> Result<Reply
     )?;
     store::delete(&mut call.tx, &source.id);
     let summary = format!("Deleted the source {}.", spoken(&source));
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Deleted { source_id: source.id }))
+    call.done(summary, Deleted { source_id: source.id })
 }

@@ -44,7 +44,7 @@ pub async fn work(call: &mut Call, visit: &Visit) -> Result<Screen> {
         sources: split(briefing, sources::all(&mut call.tx).await?).0,
         working: briefing.work.lease.as_ref().filter(|lease| lease.is_live(call.now)),
         next_tool: next_tool(briefing, call.now).unwrap_or_default(),
-        history: history::of(&mut call.tx, briefing.id, Before::default(), ENTRIES_SHOWN).await?,
+        history: history::latest(&mut call.tx, briefing.id, ENTRIES_SHOWN).await?,
     };
     Screen::new(&briefing.title, &page)
 }

@@ -124,8 +124,8 @@ pub fn save_section(tx: &mut Tx, briefing: BriefingId, section: Section) {
 
 pub async fn sections(tx: &mut Tx, briefing: BriefingId) -> Result<Vec<Section>> {
     let query = "SELECT section FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND section IS NOT NULL";
-    let rows: Vec<(Json<Section>,)> = tx.all(Sql::new(query).bind(briefing)).await?;
-    Ok(rows.into_iter().map(|(Json(section),)| section).collect())
+    let rows: Vec<Json<Section>> = tx.values(Sql::new(query).bind(briefing)).await?;
+    Ok(rows.into_iter().map(|Json(section)| section).collect())
 }
 
 /// Drops the drafts that nothing refers to any more.

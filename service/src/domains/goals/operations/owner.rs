@@ -52,6 +52,5 @@ pub async fn delete(call: &mut Call, locked: Locked<Nothing>) -> Result<Reply<()
     let (_, goal) = opened(locked)?;
     store::delete(&mut call.tx, goal.id).await?;
     let summary = format!("Deleted the goal {}.", named(&goal.text, goal.sample));
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, ()))
+    call.done(summary, ())
 }

@@ -171,7 +171,7 @@ impl Goal {
 
     /// A clause that says how things stand.
     pub fn spoken(&self) -> String {
-        let done = counted(self.work.phases_completed.try_into().unwrap_or_default(), "phase");
+        let done = counted(self.work.phases_completed, "phase");
         let standing = match self.work.standing {
             Standing::Active { .. } => format!("is under way, with {done} completed"),
             Standing::NeedsAttention(Attention::Question) => "waits for an answer".into(),

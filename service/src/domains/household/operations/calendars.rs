@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::done;
 use crate::domains::household::calendars::{self as intake, REFRESH};
 use crate::domains::household::ical::MOST_BYTES;
 use crate::domains::household::sample;
@@ -47,8 +46,7 @@ pub async fn import(call: &mut Call, Import { whose, ics }: Import) -> Result<Re
     REFRESH.end(&mut call.tx, calendar.id);
     let counts = intake::take_in(&mut call.tx, &mut calendar, reading, call.now).await?;
     let summary = intake::summary(&calendar, counts);
-    done(
-        call,
+    call.done(
         summary,
         Imported { counts, unread: calendar.unread, unread_total: calendar.unread_total },
     )
@@ -81,7 +79,7 @@ pub async fn subscribe(
     call.equipment.vault.put(&mut call.tx, calendar.id, url.as_str().as_bytes())?;
     calendars::save(&mut call.tx, &calendar);
     REFRESH.schedule(&mut call.tx, calendar.id, Some(call.now), call.now);
-    done(call, format!("Subscribed to {}, which is being fetched now.", quoted(&calendar.name)), ())
+    call.done(format!("Subscribed to {}, which is being fetched now.", quoted(&calendar.name)), ())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,7 +95,7 @@ pub async fn remove(call: &mut Call, Which { name }: Which) -> Result<Reply<()>>
     Vault::remove(&mut call.tx, calendar.id);
     REFRESH.end(&mut call.tx, calendar.id);
     reconsider_all(&mut call.tx, call.now).await?;
-    done(call, format!("Removed the calendar {} and its events.", quoted(&calendar.name)), ())
+    call.done(format!("Removed the calendar {} and its events.", quoted(&calendar.name)), ())
 }
 
 async fn named_or_new(call: &mut Call, Whose { name, adult }: Whose) -> Result<Calendar> {

@@ -161,12 +161,8 @@ pub async fn respond_to_proposal(
         negotiation.respond(proposal_id, approve, try_next.unwrap_or_default(), &mut turn.world)?;
     if let Some(proposal) = negotiation.proposal.as_ref().filter(|_| is_news && approve) {
         let digest = Digest::of(serde_json::json!([proposal.offer, proposal.terms]).to_string());
-        let mut approval =
-            approvals::give(call, proposal_id, digest.clone(), &path_of(negotiation.id))?;
-        approval
-            .spend(&digest, call.now)
-            .map_err(|standing| Refusal::internal(format!("a new yes is {standing:?}")))?;
-        approval.save(&mut call.tx);
+        let approval =
+            approvals::give_and_spend(call, proposal_id, digest, &path_of(negotiation.id))?;
         if approval.was_relayed() {
             turn.world.told.push("That yes was relayed by an assistant.".into());
         }

@@ -4,7 +4,6 @@ use chrono::{Days, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::done;
 use super::typed::{self, Typed};
 use crate::domains::household::ical::{Series, Start};
 use crate::domains::household::rules::{EventId, in_sentence};
@@ -146,8 +145,7 @@ pub async fn skip(
     reconsider_all(&mut call.tx, call.now).await?;
     let verb = if is_skipped { "Skipped" } else { "Put back" };
     let note = caution(call, &event, &zone).await?;
-    done(
-        call,
+    call.done(
         format!(
             "{verb} {} on {}{note}.",
             named(event.series.title(), event.sample),
@@ -170,7 +168,7 @@ pub async fn remove(
         .filter_map(|binding| binding.they_take.as_ref())
         .any(|(_, own)| own.id == event_id);
     let note = if is_covered { "; its cover still stands until you cancel it" } else { "" };
-    done(call, format!("Removed {}{note}.", named(event.series.title(), event.sample)), ())
+    call.done(format!("Removed {}{note}.", named(event.series.title(), event.sample)), ())
 }
 
 async fn typed_in(call: &mut Call, id: EventId) -> Result<Event> {
@@ -201,7 +199,7 @@ async fn save(call: &mut Call, event: &Event, verb: &str) -> Result<Reply<Saved>
         diary.activities.label(event.task_label.as_deref(), event.series.title()).to_string();
     let summary =
         format!("{verb} {}, {lead} {when}{note}.", named(event.series.title(), event.sample));
-    done(call, summary, Saved { event_id: event.id, date, wire_label })
+    call.done(summary, Saved { event_id: event.id, date, wire_label })
 }
 
 /// A family's own calendar is theirs to change, but a promise to another family does not change with it.

@@ -4,12 +4,12 @@ use between_protocol::Task;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::done;
 use crate::domains::household::rules::Hours;
 use crate::domains::household::store::home::{self, Household};
 use crate::domains::household::turn::reconsider_all;
 use crate::domains::household::{feed, sample};
 use crate::kernel::input::Nothing;
+use crate::kernel::text::sample_label;
 use crate::kernel::text::{one_line, quoted};
 use crate::kernel::{Call, Key, Refusal, Reply, Result, Text};
 
@@ -55,8 +55,7 @@ pub async fn set_household(
     home::save(&mut call.tx, &Household { name: name.clone(), ..household });
     reconsider_all(&mut call.tx, call.now).await?;
     let time_zone = call.workspace.time_zone.clone().unwrap_or("UTC".into());
-    done(
-        call,
+    call.done(
         format!("The household is {}, in {time_zone}{note}.", quoted(&name)),
         Named { name, time_zone },
     )
@@ -85,7 +84,7 @@ pub async fn set_rules(call: &mut Call, rules: Rules) -> Result<Reply<()>> {
     })?;
     home::save(&mut call.tx, &household);
     reconsider_all(&mut call.tx, call.now).await?;
-    done(call, format!("Saved the household's rules{}.", sample::label(household.sample)), ())
+    call.done(format!("Saved the household's rules{}.", sample_label(household.sample)), ())
 }
 
 fn replace(
@@ -118,12 +117,12 @@ pub async fn create_feed(call: &mut Call, _: Nothing) -> Result<Reply<Feed>> {
     let key = Key::generate(call.workspace.id)?;
     set_feed(call, Some(&key)).await?;
     let url = Some(call.link(&feed::path(&key)));
-    done(call, "Published agreed cover at a new secret address.".into(), Feed { url })
+    call.done("Published agreed cover at a new secret address.", Feed { url })
 }
 
 pub async fn revoke_feed(call: &mut Call, _: Nothing) -> Result<Reply<()>> {
     set_feed(call, None).await?;
-    done(call, "Agreed cover is no longer published.".into(), ())
+    call.done("Agreed cover is no longer published.", ())
 }
 
 async fn set_feed(call: &mut Call, key: Option<&Key>) -> Result<()> {

@@ -3,13 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{done, pairing};
+use super::pairing;
 use crate::domains::household::rules::{Negotiation, PeerId, in_sentence};
 use crate::domains::household::sample;
 use crate::domains::household::store::ledger::{self, Line};
 use crate::domains::household::store::{home, peers};
 use crate::kernel::paging::{Cursor, Paging, summarised};
 use crate::kernel::text::listed;
+use crate::kernel::text::sample_label;
 use crate::kernel::{Call, Reply, Result};
 
 #[derive(Serialize, JsonSchema)]
@@ -61,7 +62,7 @@ pub async fn ledger(call: &mut Call, paging: Paging) -> Result<Reply<Ledger>> {
         (owed, owing) if owed.is_empty() => format!("You owe favours to {owing}"),
         (owed, owing) => format!("You are owed favours by {owed}, and you owe {owing}"),
     };
-    let summary = summarised(format!("{sentence}{}", sample::label(sample)), next_cursor.as_ref());
+    let summary = summarised(format!("{sentence}{}", sample_label(sample)), next_cursor.as_ref());
     let ask_first = balances.first().map(|first| first.family.clone());
     Ok(Reply::new(summary, Ledger { balances, ask_first, entries, sample, next_cursor }))
 }
@@ -85,12 +86,11 @@ pub async fn set_opening(
     if is_sample {
         sample::mirror_opening(call, &peer, balance).await?;
     }
-    done(
-        call,
+    call.done(
         format!(
             "Set the opening balance with {} to {balance}{}.",
             in_sentence(&peer.name),
-            sample::label(is_sample)
+            sample_label(is_sample)
         ),
         (),
     )

@@ -10,6 +10,7 @@ use crate::domains::household::sample;
 use crate::domains::household::store::{events, home, negotiations};
 use crate::kernel::paging::{Cursor, Paging, summarised};
 use crate::kernel::text::counted;
+use crate::kernel::text::sample_label;
 use crate::kernel::{Call, Refusal, Reply, Result};
 
 const LONGEST_RANGE: Days = Days::new(732);
@@ -66,7 +67,7 @@ pub async fn list_calendar(
         start = end;
     }
     let (events, next_cursor) = paging.page(&(), items, Item::position);
-    let label = sample::label(household.is_some_and(|household| household.sample));
+    let label = sample_label(household.is_some_and(|household| household.sample));
     let summary = summarised(
         format!("Found {}{label}", counted(events.len(), "event")),
         next_cursor.as_ref(),

@@ -195,9 +195,3 @@ fn for_the_calendar() -> Vec<Operation> {
 fn owners(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
     Operation::declare(name, effect, description).offered_to(Audience::Owner)
 }
-
-/// Records the summary as what happened.
-fn done<T>(call: &mut Call, summary: String, body: T) -> Result<Reply<T>> {
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, body))
-}

@@ -5,7 +5,6 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::done;
 use crate::domains::household::rules::{Peer, PeerId, in_sentence};
 use crate::domains::household::sample;
 use crate::domains::household::store::home::{self, Household};
@@ -33,11 +32,7 @@ pub async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
     let key = Key::generate(call.workspace.id)?;
     home::insert_invite(&mut call.tx, &key, call.now + INVITES_LAST, call.now);
     let invite = Some(call.link(&format!("/household/join/{}", key.reveal())));
-    done(
-        call,
-        "Made an invitation, which one family can use within 7 days.".into(),
-        Invitation { invite },
-    )
+    call.done("Made an invitation, which one family can use within 7 days.", Invitation { invite })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -67,8 +62,7 @@ pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Resul
     // Only now, since two households may be accepting each other's invitations at this moment.
     call.lock_workspace().await?;
     let peer = trust(&mut call.tx, neighbour(&theirs), call.now).await?;
-    done(
-        call,
+    call.done(
         format!("Paired with {}.", in_sentence(&peer.name)),
         Paired { peer_id: peer.id, family: peer.name },
     )
@@ -82,7 +76,7 @@ pub async fn open_invite(
 ) -> Result<(Key, Errand, Household)> {
     let spent = || {
         let message = "This invitation does not work: it has been used, has run out, is incomplete, or is for another server. Ask for a new one.";
-        Refusal::new(Kind::NotFound, "not_found", message)
+        Refusal::missing(message)
     };
     let key = link.split(['/', '?', '#']).find_map(Key::parse).ok_or_else(spent)?;
     if key.workspace() == call.workspace.id {
@@ -190,7 +184,7 @@ pub async fn add(call: &mut Call, card: TheirCard) -> Result<Reply<Paired>> {
     };
     let peer = trust(&mut call.tx, peer, call.now).await?;
     let summary = format!("Added {}; they must add your card too.", in_sentence(&peer.name));
-    done(call, summary, Paired { peer_id: peer.id, family: peer.name })
+    call.done(summary, Paired { peer_id: peer.id, family: peer.name })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -209,8 +203,7 @@ pub async fn remove(call: &mut Call, Which { peer_id }: Which) -> Result<Reply<(
     peers::save(&mut call.tx, &peer);
     home::void_invites_of(&mut call.tx, &peer.wire_id);
     reconsider_all(&mut call.tx, call.now).await?;
-    done(
-        call,
+    call.done(
         format!(
             "No longer trusting {}; anything already agreed still stands.",
             in_sentence(&peer.name)

@@ -25,7 +25,7 @@ async fn trusted(call: &mut Call) -> Result<Vec<Peer>> {
 
 impl Peer {
     pub(super) fn standing(&self) -> String {
-        let favours = counted(self.balance.unsigned_abs().try_into().unwrap_or_default(), "favour");
+        let favours = counted(self.balance.unsigned_abs(), "favour");
         match self.balance {
             0 => "Even".into(),
             1.. => format!("They owe you {favours}"),

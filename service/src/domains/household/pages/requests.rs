@@ -107,7 +107,7 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let peers = peers::all(&mut call.tx).await?;
     let page = RequestPage {
         request: frame.view(&negotiation),
-        feed: history::of(&mut call.tx, id, Before::default(), LINES_SHOWN).await?,
+        feed: history::latest(&mut call.tx, id, LINES_SHOWN).await?,
         has_begun: negotiation.has_begun(call.now),
         can_be_told: negotiation.chosen().is_some_and(|chosen| {
             peers.iter().any(|peer| peer.id == chosen.peer && peer.takes_cancels())

@@ -167,5 +167,5 @@ pub async fn diary(
 /// Everyone that an event names.
 pub async fn adults(tx: &mut Tx) -> Result<Vec<String>> {
     let query = "SELECT DISTINCT adult FROM household_events WHERE workspace_id = $1 AND adult IS NOT NULL ORDER BY 1";
-    Ok(tx.all::<(String,)>(Sql::new(query)).await?.into_iter().map(|(adult,)| adult).collect())
+    tx.values(Sql::new(query)).await
 }

@@ -16,8 +16,8 @@ macro_rules! select_state_where {
 }
 
 async fn all(tx: &mut Tx, query: Sql) -> Result<Vec<Negotiation>> {
-    let rows: Vec<(Json<Negotiation>,)> = tx.all(query).await?;
-    Ok(rows.into_iter().map(|(Json(negotiation),)| negotiation).collect())
+    let rows: Vec<Json<Negotiation>> = tx.values(query).await?;
+    Ok(rows.into_iter().map(|Json(negotiation)| negotiation).collect())
 }
 
 async fn one(tx: &mut Tx, query: Sql) -> Result<Option<Negotiation>> {
@@ -127,8 +127,8 @@ pub async fn bindings(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Bin
         "SELECT binding FROM household_negotiations
          WHERE workspace_id = $1 AND ends_at > $2 AND starts_at < $3 AND binding IS NOT NULL ORDER BY starts_at, id",
     );
-    let rows: Vec<(Json<Binding>,)> = tx.all(query.bind(from).bind(to)).await?;
-    Ok(rows.into_iter().map(|(Json(binding),)| binding).collect())
+    let rows: Vec<Json<Binding>> = tx.values(query.bind(from).bind(to)).await?;
+    Ok(rows.into_iter().map(|Json(binding)| binding).collect())
 }
 
 pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Instant) -> Result<usize> {
@@ -181,16 +181,16 @@ pub fn insert_proposal(tx: &mut Tx, negotiation: NegotiationId, proposal: Propos
 
 /// Deletes what the kernel holds about them. Their rows go with the household.
 pub async fn forget_all(tx: &mut Tx) -> Result<()> {
-    for (id,) in tx
-        .all::<(NegotiationId,)>(Sql::new(
+    for id in tx
+        .values::<NegotiationId>(Sql::new(
             "SELECT id FROM household_negotiations WHERE workspace_id = $1",
         ))
         .await?
     {
         history::forget(tx, id);
     }
-    for (id,) in tx
-        .all::<(ProposalId,)>(Sql::new(
+    for id in tx
+        .values::<ProposalId>(Sql::new(
             "SELECT id FROM household_proposals WHERE workspace_id = $1",
         ))
         .await?

@@ -20,8 +20,8 @@ pub async fn all(tx: &mut Tx) -> Result<Vec<Peer>> {
 pub async fn awaiting_pairing(tx: &mut Tx) -> Result<Vec<Peer>> {
     let query =
         Sql::new("SELECT id FROM household_peers WHERE workspace_id = $1 AND awaits_pairing");
-    let ids: Vec<(PeerId,)> = tx.all(query).await?;
-    Ok(all(tx).await?.into_iter().filter(|peer| ids.contains(&(peer.id,))).collect())
+    let ids: Vec<PeerId> = tx.values(query).await?;
+    Ok(all(tx).await?.into_iter().filter(|peer| ids.contains(&peer.id)).collect())
 }
 
 pub fn save(tx: &mut Tx, peer: &Peer) {

@@ -49,7 +49,7 @@ pub async fn assess(call: &mut Call, input: Assess) -> Result<Reply<With<Saved>>
         "Assessed {}: {}, {} and {}.",
         change.desk.named(&old.tender.title),
         counted(gates.len(), "gate"),
-        counted(hours as usize, "hour"),
+        counted(hours, "hour"),
         input
             .win_chance
             .map_or("no win chance".into(), |chance| format!("a win chance of {chance}%"))

@@ -82,7 +82,7 @@ async fn propose(
         terms.supersedes.as_ref().map(|old| format!(", in place of {}", desk.named(&old.title)));
     let summary = format!(
         "Shortlisted {title} for {} of {}{}; none is committed without the owner's approval.",
-        counted(terms.hours as usize, "hour"),
+        counted(terms.hours, "hour"),
         quoted(&terms.slot.name),
         replacing.unwrap_or_default()
     );
@@ -119,7 +119,7 @@ pub async fn approve(call: &mut Call, input: Approve) -> Result<Reply<State>> {
     let summary = format!(
         "{reviewer} ({}) approved {} for {title}; none is committed until the permit is issued.",
         standing_of_name(approval.with_passphrase),
-        counted(terms.hours as usize, "hour")
+        counted(terms.hours, "hour")
     );
     Ok(change.conclude(Deed::Approved, summary, Some(approval.digest)))
 }

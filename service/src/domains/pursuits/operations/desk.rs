@@ -121,8 +121,7 @@ pub async fn save_slot(call: &mut Call, input: SaveSlot) -> Result<Reply<State>>
     let mut change = Change::at(call, input.expected_revision).await?;
     let known = input.slot_id.map(|id| change.desk.slot(id)).transpose()?;
     let id = known.map_or_else(Id::generate, |slot| slot.id);
-    let summary =
-        format!("The slot {} has {}.", quoted(&input.name), counted(input.hours as usize, "hour"));
+    let summary = format!("The slot {} has {}.", quoted(&input.name), counted(input.hours, "hour"));
     let has_changed =
         change.desk.put_slot(Slot { id, name: input.name.into(), hours: input.hours })?;
     Ok(change.edited(has_changed, summary))

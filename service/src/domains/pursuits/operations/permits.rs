@@ -48,7 +48,7 @@ pub async fn issue(call: &mut Call, input: Exactly) -> Result<Reply<With<Issued>
     let mut summary = format!(
         "Issued the permit for {}, which commits {} of {}",
         change.desk.named(&permit.title),
-        counted(permit.hours as usize, "hour"),
+        counted(permit.hours, "hour"),
         quoted(&terms.slot.name)
     );
     if let Some(old) = superseded {
@@ -189,7 +189,7 @@ async fn end(
     let freeing = format!(
         "the permit for {}, which frees {}",
         change.desk.named(&title),
-        counted(hours as usize, "hour")
+        counted(hours, "hour")
     );
     let (status, summary) = match &revoked_for {
         Some(reason) => (PermitStatus::Revoked, format!("Revoked {freeing}: {}.", quoted(reason))),

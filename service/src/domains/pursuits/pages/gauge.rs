@@ -70,7 +70,7 @@ fn reason(survey: &Survey) -> String {
         (_, Some(permit)) => format!(
             "No hours moved. {} keeps its {}, because a new recommendation does not inherit your approval.",
             quoted(&permit.title),
-            counted(permit.hours as usize, "hour")
+            counted(permit.hours, "hour")
         ),
         _ if planned(survey) > 0 => {
             "A recommendation moves no hours. Only an approved permit does.".into()

@@ -105,7 +105,7 @@ impl<'a> Frame<'a> {
     }
 
     fn hours(&self, count: &u32) -> String {
-        counted(*count as usize, "hour")
+        counted(*count, "hour")
     }
 }
 

@@ -77,7 +77,7 @@ impl Desk {
         let room = largest.map_or("there is no slot yet".into(), |slot| {
             format!("{} has only {}", quoted(&slot.name), slot.hours)
         });
-        let message = format!("It needs {}, but {room}.", counted(hours as usize, "hour"));
+        let message = format!("It needs {}, but {room}.", counted(hours, "hour"));
         Err(Refusal::conflict("over_capacity", message)
             .advising("Only the owner can add hours, and force changes nothing.")
             .with("hours", hours)
@@ -210,7 +210,7 @@ impl Desk {
             ))),
             (false, true, _) => Err(Self::changed(&format!(
                 "That proposal was replaced by another, of {} for {}.",
-                counted(latest.terms.hours as usize, "hour"),
+                counted(latest.terms.hours, "hour"),
                 self.named(&latest.terms.tender.title)
             ))),
             _ => Err(Self::outdated()),

@@ -201,7 +201,7 @@ impl Desk {
             "The active permit for {} holds {} in {slot}, so no hours moved. Only the owner can \
              end or supersede it.",
             self.named(&permit.title),
-            counted(permit.hours as usize, "hour")
+            counted(permit.hours, "hour")
         );
         Refusal::conflict("active_permit_conflict", message)
             .advising("force changes nothing. Tell the person; do not retry.")

@@ -67,7 +67,7 @@ pub async fn receipt(tx: &mut Tx, id: PermitId) -> Result<String> {
 
 pub async fn receipts(tx: &mut Tx) -> Result<Vec<String>> {
     let query = Sql::new("SELECT receipt FROM pursuit_permits WHERE workspace_id = $1");
-    Ok(tx.all::<(String,)>(query).await?.into_iter().map(|(receipt,)| receipt).collect())
+    tx.values(query).await
 }
 
 pub fn insert(tx: &mut Tx, permit: &Permit, receipt: String) {

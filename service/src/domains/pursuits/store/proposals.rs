@@ -26,7 +26,7 @@ pub fn save(tx: &mut Tx, proposal: &Proposal) {
 /// With their approvals and permits.
 pub(super) async fn delete_all(tx: &mut Tx) -> Result<()> {
     let delete = Sql::new("DELETE FROM pursuit_proposals WHERE workspace_id = $1 RETURNING id");
-    for (id,) in tx.all::<(ProposalId,)>(delete).await? {
+    for id in tx.values::<ProposalId>(delete).await? {
         approvals::forget(tx, id);
     }
     Ok(())

@@ -63,7 +63,7 @@ pub async fn get_resume_briefing(
 }
 
 fn nothing_unfinished() -> Refusal {
-    Refusal::new(Kind::NotFound, "not_found", "There is no unfinished project in this workspace.")
+    Refusal::missing("There is no unfinished project in this workspace.")
         .advising("create_project starts one, and list_projects shows the finished ones.")
 }
 

@@ -156,8 +156,7 @@ pub async fn delete_project(
     let project = store::locked(&mut call.tx, input.project_id, found).await?;
     store::delete(&mut call.tx, project.id).await?;
     let summary = format!("Deleted {}.", project.named());
-    call.record(Event::new(&summary));
-    Ok(Reply::new(summary, Deleted { project_id: project.id }))
+    call.done(summary, Deleted { project_id: project.id })
 }
 
 /// All that a replay needs of a stored result.

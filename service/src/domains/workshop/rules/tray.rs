@@ -116,8 +116,7 @@ fn taken_off(stash: &Stash, removed: &[Part]) -> Result<String> {
     if removed.is_empty() {
         let there = if stash.keep_other_places == Some(true) { " in that place" } else { "" };
         let message = format!("The tray has no {}{there} to take off.", quoted(&stash.name));
-        return Err(Refusal::new(Kind::NotFound, "not_found", message)
-            .advising("find_parts searches by name."));
+        return Err(Refusal::missing(message).advising("find_parts searches by name."));
     }
     Ok(format!("Took {} out of {}.", excerpt(&stash.name, 80), places(removed)))
 }

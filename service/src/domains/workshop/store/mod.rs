@@ -9,7 +9,7 @@ use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touch
 use super::views::{FoundPart, Progress};
 use crate::kernel::paging::Before;
 use crate::kernel::text::match_key;
-use crate::kernel::{Named, Refusal, Result, Revision, Sql, Tx, history};
+use crate::kernel::{Named, Refusal, Result, Revision, Sql, Tx, containing, history};
 
 macro_rules! select_project {
     ($rest:literal) => {
@@ -131,8 +131,7 @@ pub async fn find_parts(
     before: PartId,
     rows: i64,
 ) -> Result<Vec<FoundPart>> {
-    let escaped = |key: String| key.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-    let patterns: Vec<String> = keys.into_iter().map(|key| format!("%{}%", escaped(key))).collect();
+    let patterns: Vec<String> = keys.iter().map(|key| containing(key)).collect();
     let query = Sql::new(
         "SELECT part.id, part.name, part.location, part.quantity,
                 project.id AS project_id, project.title AS project_title, project.sample

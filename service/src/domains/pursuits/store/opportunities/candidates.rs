@@ -8,7 +8,7 @@ use sqlx::types::Json;
 use super::row::money;
 use crate::domains::pursuits::rules::{Candidate, Currency, Gate, OpportunityId, SetAside, Status};
 use crate::kernel::text::folded;
-use crate::kernel::{Instant, Named, Refusal, Result, Sql, Tx};
+use crate::kernel::{Instant, Named, Refusal, Result, Sql, Tx, containing};
 
 type Row = (
     OpportunityId,
@@ -28,7 +28,8 @@ pub async fn candidates(tx: &mut Tx, query: &str) -> Result<Vec<Candidate>> {
         "SELECT id, amount, currency, deadline, status, effort_hours, win_chance, gates::text, set_aside
          FROM pursuit_opportunities WHERE workspace_id = $1 AND words LIKE ALL ($2)",
     );
-    let rows: Vec<Row> = tx.all(select.bind(patterns(query))).await?;
+    let patterns: Vec<_> = folded(query).split_whitespace().map(containing).collect();
+    let rows: Vec<Row> = tx.all(select.bind(patterns)).await?;
     let mut parsed: HashMap<String, Arc<[Gate]>> = HashMap::new();
     let mut gates_of = |json: String| match parsed.get(&json) {
         Some(gates) => Ok(Arc::clone(gates)),
@@ -50,9 +51,4 @@ pub async fn candidates(tx: &mut Tx, query: &str) -> Result<Vec<Candidate>> {
         })
     };
     rows.into_iter().map(candidate).collect()
-}
-
-fn patterns(query: &str) -> Vec<String> {
-    let literal = folded(query).replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-    literal.split_whitespace().map(|word| format!("%{word}%")).collect()
 }
