@@ -63,6 +63,7 @@ test("an approval asks for the passphrase, which the tab never keeps", async (t)
   const page = await bench.visitor(t);
   await setPassphrase(page);
   await page.goto("/settings");
+  await page.getByLabel("Passphrase").fill(PASSPHRASE);
   await press(page, "Ask for my passphrase");
   await draftTheSample(page);
   await press(page, "Confirm this draft");

@@ -59,6 +59,7 @@ export async function* accessPages(page, visitor) {
   await parks.request.post("/api/v1/accept_invite", { data: { invite } });
   const file = await (await page.request.get("/export")).body();
   await page.goto("/settings");
+  await page.getByLabel("Passphrase").fill(PASSPHRASE);
   await press(page, "Ask for my passphrase");
   yield "passphrase required";
   await draftTheSample(page);

@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::DomainName;
-use crate::kernel::history::Event;
 use crate::kernel::{Audience, Call, Effect, Operation, Reply, Result, Scope};
 
 pub fn operations() -> [Operation; 2] {

@@ -140,6 +140,13 @@ pub fn void<T>(tx: &mut Tx, subject: Id<T>, now: Instant) {
     tx.stage(Sql::new(update).bind(subject.uuid()).bind(now));
 }
 
+/// For when the workspace begins to ask for the passphrase.
+pub fn void_unused_without_passphrase(tx: &mut Tx, now: Instant) {
+    let update = "UPDATE approvals SET voided_at = $2
+                  WHERE workspace_id = $1 AND voided_at IS NULL AND used_at IS NULL AND NOT with_passphrase";
+    tx.stage(Sql::new(update).bind(now));
+}
+
 /// Deletes a record's approvals along with the record.
 pub fn forget<T>(tx: &mut Tx, subject: Id<T>) {
     tx.stage(

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::store;
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
-use crate::kernel::{Audience, Call, Effect, Operation, Passphrase, Refusal, Reply, Result};
+use crate::kernel::{
+    Audience, Call, Effect, Interface, Operation, Passphrase, Refusal, Reply, Result, approvals,
+};
 
 pub fn set_approval_policy() -> Operation {
     let description = "Choose whether an assistant may relay your spoken yes, only you can approve, \
@@ -67,6 +69,13 @@ async fn set(call: &mut Call, wish: Wish) -> Result<Reply<Policy>> {
     if policy.passphrase_required && call.workspace.passphrase.is_none() {
         let message = "This workspace has no passphrase yet. Set one first.";
         return Err(Refusal::conflict("recovery_needed", message).advising("Use set_recovery."));
+    }
+    if policy.passphrase_required {
+        // Or a click would bind the person to a passphrase that they have forgotten.
+        if call.caller.interface == Interface::Web && !call.gave_passphrase {
+            return Err(Passphrase::required("passphrase", "make that rule"));
+        }
+        approvals::void_unused_without_passphrase(&mut call.tx, call.now);
     }
     let reply = policy.stated();
     store::set_policy(&mut call.tx, policy);

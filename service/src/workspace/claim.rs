@@ -9,7 +9,7 @@ use crate::kernel::history::{self, Event};
 use crate::kernel::input::Nothing;
 use crate::kernel::paging::Before;
 use crate::kernel::{
-    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Kind, Mode, Operation, Refusal,
+    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Mode, Operation, Refusal,
     Reply, Result, Role, Scope, Tx,
 };
 

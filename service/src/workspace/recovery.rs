@@ -7,7 +7,6 @@ use super::credentials::is_last_browser;
 use super::entering::Doorway;
 use super::{archive, store};
 use crate::kernel::directory::{self, Label};
-use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::{folded, match_key, one_line};
 use crate::kernel::{

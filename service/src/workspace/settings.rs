@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
-use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::{listed, quoted};
 use crate::kernel::{Audience, Call, Effect, Operation, Reply, Result, Text};

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::credentials::{self, Credential};
 use super::store;
 use crate::domains::DomainName;
-use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::quoted;
 use crate::kernel::{

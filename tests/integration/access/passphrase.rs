@@ -20,6 +20,18 @@ fn with(passphrase: &str, input: &Value) -> Value {
 }
 
 #[tokio::test]
+async fn making_the_rule_takes_the_passphrase_on_the_page_and_voids_a_yes_given_without_it() {
+    let app = App::start().await;
+    let team = Team::with_sample(&app).await;
+    let proposal = team.approved(WINNER).await;
+    team.owner.ok("set_recovery", recovery()).await;
+    let refused = team.owner.fill("/settings", "#make-rule", &[]).await;
+    assert_says(&refused.text_of("#troubles"), "needed to make that rule");
+    team.owner.fill("/settings", "#make-rule", &[("passphrase", PASSPHRASE)]).await;
+    assert_eq!(team.issue(&proposal).await.unwrap_err()["code"], "approval_required");
+}
+
+#[tokio::test]
 async fn the_cookie_alone_approves_nothing_in_any_domain() {
     let app = App::start().await;
     let (ahmads, _parks) = Family::pair(&app).await;

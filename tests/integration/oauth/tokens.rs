@@ -79,6 +79,17 @@ async fn a_code_an_access_token_and_an_unused_grant_each_run_out() {
 }
 
 #[tokio::test]
+async fn a_refresh_token_that_was_cut_short_does_not_end_its_grant() {
+    let (_app, owner, assistant) = set_up().await;
+    let tokens = assistant.tokens(&owner, &[]).await;
+    let whole = tokens["refresh_token"].as_str().unwrap();
+    let cut = json!({ "refresh_token": whole[..whole.len() - 1] });
+    assert_error(&assistant.refresh(&cut).await, 400, "invalid_grant");
+    assert_eq!(assistant.refresh(&tokens).await.status, 200);
+    assert_eq!(assistant.status_at("/connect/mcp/", &tokens).await, 200);
+}
+
+#[tokio::test]
 async fn ten_refreshes_at_once_all_work_and_reuse_after_two_minutes_ends_the_grant() {
     let (app, owner, assistant) = set_up().await;
     let (first, replica) = (assistant.tokens(&owner, &[]).await, app.replica().await);

@@ -114,6 +114,17 @@ async fn a_windows_sheet_is_asked_about_previewed_and_only_then_imported() {
 }
 
 #[tokio::test]
+async fn a_preview_does_not_outlive_the_time_zone_that_it_was_read_in() {
+    let app = App::start().await;
+    let Team { owner, .. } = Team::new(&app).await;
+    let file = json!({ "name": "a.csv", "content": "Title,Deadline\nRoof,2099-03-01 12:00" });
+    let digest = owner.ok("preview_import", fresh(file)).await["preview"]["digest"].take();
+    owner.ok("update_workspace", json!({ "time_zone": "Asia/Tokyo" })).await;
+    let confirm = fresh(json!({ "digest": digest }));
+    assert_eq!(owner.refused("confirm_import", confirm).await, "upload_changed");
+}
+
+#[tokio::test]
 async fn a_bad_file_changes_nothing_and_names_its_row() {
     let app = App::start().await;
     let team = Team::new(&app).await;
@@ -125,6 +136,7 @@ async fn a_bad_file_changes_nothing_and_names_its_row() {
         ("Title,Value\nRoof,£6\n\"Wall,£7".into(), "invalid_input", "Row 3"),
         (r#"{"releases":[{"ocid":"a""#.into(), "invalid_input", "line 1"),
         ("Title,Deadline\nRoof,03/04/2099".into(), "ambiguous_import", "date_order"),
+        ("Title,Deadline\nRoof,1 March 2099 09:00-12:00".into(), "invalid_input", "two times"),
         (format!("Title\n{many}"), "limit_reached", "50,000"),
         (format!("Title\n{}", "x".repeat(20 << 20)), "too_large", "20 MB"),
     ] {

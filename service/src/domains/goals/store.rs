@@ -8,7 +8,7 @@ use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId
 use super::watchdog::WATCHDOG;
 use crate::kernel::history::{self, Event};
 use crate::kernel::paging::Before;
-use crate::kernel::{Call, Instant, Kind, Named, Refusal, Result, Sql, Tx};
+use crate::kernel::{Call, Instant, Named, Refusal, Result, Sql, Tx};
 
 macro_rules! select_goals_where {
     ($rest:literal) => {

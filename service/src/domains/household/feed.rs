@@ -9,7 +9,7 @@ use super::agenda::{title_of_our_run, title_of_their_run};
 use super::ical::{self, Published};
 use super::store::{home, negotiations};
 use crate::kernel::text::sample_label;
-use crate::kernel::{Instant, Kernel, Key, Kind, Mode, Refusal, Result, Tx};
+use crate::kernel::{Instant, Kernel, Key, Mode, Refusal, Result, Tx};
 use crate::view::{Answered, Endpoint, Knock};
 
 const LOOKS_BACK: TimeDelta = TimeDelta::days(90);

@@ -25,12 +25,19 @@ pub const OVERVIEW: Overview = Overview {
 };
 
 async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
-    let proposed = negotiations::proposed(tx).await?;
-    if proposed.is_empty() {
+    let found = negotiations::needing_us(tx, now).await?;
+    if found.is_empty() {
         return Ok(Vec::new());
     }
     let (zone, sample) = (Zone::of(tx).await?, home::get(tx).await?.sample);
     let waiting = |(touched_at, negotiation): &(Instant, sqlx::types::Json<Negotiation>)| {
+        if negotiation.must_contact_family {
+            return Some(Waiting {
+                key: format!("{} untold", negotiation.id),
+                line: "A family has not been told of a cancellation",
+                item: item(negotiation, &zone, sample, *touched_at),
+            });
+        }
         let expires_at = Some(negotiation.chosen()?.lapses_at()).filter(|at| *at > now)?;
         Some(Waiting {
             key: negotiation.proposal.as_ref()?.id.to_string(),
@@ -46,7 +53,7 @@ async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
             },
         })
     };
-    Ok(proposed.iter().filter_map(waiting).collect())
+    Ok(found.iter().filter_map(waiting).collect())
 }
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

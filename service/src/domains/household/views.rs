@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules::{Negotiation, NegotiationId, ProposalId, Side, Status, in_sentence, words_for};
-use crate::kernel::paging::{Before, Budget};
+use crate::kernel::paging::Budget;
 use crate::kernel::text::listed;
 use crate::kernel::text::sample_label;
 use crate::kernel::{Instant, Result, Tx, Zone, history};

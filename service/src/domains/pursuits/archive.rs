@@ -4,11 +4,14 @@
 use uuid::Uuid;
 
 use super::import::Stamps;
+use super::overview::OVERVIEW;
 use super::rules::{
     Currency, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
 };
-use crate::kernel::archive::{Archive, table};
-use crate::kernel::{Digest, Instant, Revision};
+use crate::kernel::archive::{Archive, LooseEnd, table};
+use crate::kernel::text::quoted;
+use crate::kernel::{Call, Digest, Instant, Result, Revision};
+use crate::view::Waiting;
 
 pub fn archive() -> Archive {
     let tables = vec![
@@ -40,5 +43,14 @@ pub fn archive() -> Archive {
         }),
     ];
     let left_out = &[("pursuit_uploads", "a file whose import was never confirmed")];
-    Archive { left_out, ..Archive::of(tables) }
+    Archive { tables, left_out, settle: |call| Box::pin(approve_again(call)) }
+}
+
+/// No approval that was still unused travels.
+async fn approve_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
+    let waiting = (OVERVIEW.waiting)(&mut call.tx, call.now).await?;
+    let task = |each: &Waiting| {
+        format!("Review the bid for {} here: no approval came along.", quoted(&each.item.title))
+    };
+    Ok(waiting.iter().map(|each| LooseEnd { task: task(each), path: "/pursuits" }).collect())
 }

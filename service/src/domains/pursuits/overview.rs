@@ -7,7 +7,6 @@ use super::rules::{ApprovalState, Desk, Permit, Proposal};
 use super::store::desk;
 use super::views::path_of;
 use super::voice;
-use crate::kernel::paging::Before;
 use crate::kernel::text::counted;
 use crate::kernel::{Call, Instant, Result, Tx, history};
 use crate::view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};

@@ -5,7 +5,7 @@ use askama::Template;
 use super::journal::Journal;
 use super::rules::Part;
 use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::{ALL_ROWS, Before};
+use crate::kernel::paging::ALL_ROWS;
 use crate::kernel::{Call, Result};
 use crate::view::{Download, Times, Visit, escape, render};
 

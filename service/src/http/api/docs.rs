@@ -8,7 +8,7 @@ use actix_web::middleware::Compress;
 use actix_web::web::{Path, ServiceConfig, get, redirect, resource};
 use utoipa_swagger_ui::Config;
 
-use crate::kernel::{Kind, Refusal, Result};
+use crate::kernel::{Refusal, Result};
 
 /// As the workbench's, but Swagger UI styles its elements inline.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \

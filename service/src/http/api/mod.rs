@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::jar::Jar;
 use super::problem::wrong_method;
 use super::{Service, arrival, body};
-use crate::kernel::{self, Entrance, Fields, Interface, Kind, Operation, Refusal, Result};
+use crate::kernel::{self, Entrance, Fields, Interface, Operation, Refusal, Result};
 use crate::workspace::SIGNED_OUT;
 
 pub fn routes(config: &mut ServiceConfig) {

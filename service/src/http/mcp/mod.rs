@@ -15,7 +15,7 @@ use super::jar::Jar;
 use super::problem::wrong_method;
 use super::{Service, body};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
+use crate::kernel::{Call, Interface, Presented, Reach, Refusal, Result, Role, Text};
 use crate::workspace;
 use crate::workspace::oauth::MCP_PATHS;
 use tools::Tools;
@@ -23,7 +23,7 @@ use transport::Envelope;
 
 pub fn routes(config: &mut ServiceConfig) {
     for path in MCP_PATHS {
-        config.service(resource(path).to(endpoint));
+        config.service(resource([path.to_owned(), format!("{path}/")]).to(endpoint));
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{AUTHORIZE, REGISTER, REVOKE, TOKEN};
 use crate::http::Service;
-use crate::kernel::{Kind, Reach, Refusal, Result};
+use crate::kernel::{Reach, Refusal, Result};
 use crate::workspace::Options;
 use crate::workspace::oauth::{Resource, scopes};
 
@@ -28,7 +28,8 @@ pub async fn challenge(
         && Options::of(&service.kernel.equipment).challenges
     {
         let request = response.request();
-        let path = Resource::at(request.path()).map_or("", |_| request.path());
+        let path = request.path().trim_end_matches('/');
+        let path = Resource::at(path).map_or("", |_| path);
         let metadata = service.reached_by(request).join(&format!("{RESOURCE}{path}"));
         let sent_one = request.headers().contains_key(header::AUTHORIZATION);
         let error = if sent_one { ", error=\"invalid_token\"" } else { "" };

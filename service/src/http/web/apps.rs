@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
 use crate::http::Service;
-use crate::kernel::{Kind, Reach, Refusal, Result};
+use crate::kernel::{Reach, Refusal, Result};
 
 /// The sandbox takes this site's origin away from it, even if it is opened by itself.
 pub async fn serve(service: Data<Service>, name: Path<String>) -> Result<HttpResponse> {

@@ -9,7 +9,7 @@ use actix_web::middleware::Compress;
 use actix_web::web::{Path, ServiceConfig, get, resource};
 use sha2::{Digest, Sha256};
 
-use crate::kernel::{Kind, Refusal, Result};
+use crate::kernel::{Refusal, Result};
 
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";

@@ -22,7 +22,7 @@ use super::jar::Jar;
 use super::oauth::AUTHORIZE;
 use super::{Service, arrival, reading};
 use crate::catalogue::Catalogue;
-use crate::kernel::{Carrier, Interface, Key, Kind, Presented, Refusal, Result};
+use crate::kernel::{Carrier, Interface, Key, Presented, Refusal, Result};
 use crate::view::Submission;
 use crate::workspace::IMPORT_PATH;
 

@@ -24,7 +24,7 @@ pub struct Imported {
 pub async fn check_empty(call: &mut Call) -> Result<()> {
     call.require_owner()?;
     if are_occupied(tables().collect::<Vec<_>>(), &mut call.tx).await? {
-        let message = "This workspace has work or a sample in it, and an import needs an empty one. Start a new workspace, and import there.";
+        let message = "This workspace has work or a sample in it, and an import needs an empty one. Start a new workspace, and import there. If you have sent this file before, it may be here already.";
         return Err(Refusal::conflict("workspace_not_empty", message));
     }
     if store::policy(&mut call.tx).await?.passphrase_required {

@@ -12,8 +12,8 @@ use super::{credentials, store};
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Instant, Kernel, Kind, Mode, Operation,
-    Refusal, Reply, Result, Text, Tx, directory,
+    Arrival, Audience, Call, Effect, Entered, Entrance, Instant, Kernel, Mode, Operation, Refusal,
+    Reply, Result, Text, Tx, directory,
 };
 
 const INVITES_LAST: TimeDelta = TimeDelta::minutes(10);

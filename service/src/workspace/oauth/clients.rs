@@ -147,7 +147,11 @@ impl Metadata {
             excerpt(&self.client_name.as_deref().unwrap_or_default().replace(is_hidden, " "), 59);
         Ok(Client {
             id,
-            name: if name.is_empty() { "An unnamed assistant".into() } else { name },
+            name: if name.contains(char::is_alphanumeric) {
+                name
+            } else {
+                "An unnamed assistant".into()
+            },
             redirect_uris,
             secret_hash: secret.map(Digest::of),
             provenance: Provenance::Nobody,
@@ -175,9 +179,9 @@ impl Metadata {
 
 /// Returns the answer that RFC 7591 describes.
 pub async fn register(kernel: &Kernel, body: &[u8], address: &str) -> Result<Value> {
-    let unusable = |message| fault("invalid_client_metadata", message);
+    let unusable = |message: &str| fault("invalid_client_metadata", message);
     let metadata: Metadata = serde_json::from_slice(body)
-        .map_err(|_| unusable("The body is not client metadata in JSON."))?;
+        .map_err(|error| unusable(&format!("The body is not client metadata in JSON: {error}.")))?;
     if metadata
         .grant_types
         .as_ref()

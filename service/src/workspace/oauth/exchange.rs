@@ -117,8 +117,10 @@ impl Proof {
     }
 }
 
+/// One that was cut short is nobody's, or a slip in copying it would count as its reuse.
 fn family_of(refresh_token: &str) -> Option<Key> {
-    Key::parse(refresh_token.split_once('.')?.0)
+    let (family, secret) = refresh_token.split_once('.')?;
+    Key::parse(family).filter(|_| <[u8; 32] as hex::FromHex>::from_hex(secret).is_ok())
 }
 
 /// Under the workspace's lock, as every change to its credentials is.

@@ -4,8 +4,8 @@ use url::Url;
 
 const LONGEST: usize = 500;
 const LOOPBACK_ORIGINS: [&str; 3] = ["http://127.0.0.1", "http://[::1]", "http://localhost"];
-/// A browser handles these itself, so they are no app's own.
-const BROWSER_SCHEMES: [&str; 12] = [
+/// A browser or the system handles these itself, so they are no app's own.
+const BROWSER_SCHEMES: [&str; 16] = [
     "about",
     "blob",
     "chrome",
@@ -14,6 +14,10 @@ const BROWSER_SCHEMES: [&str; 12] = [
     "filesystem",
     "ftp",
     "javascript",
+    "mailto",
+    "sms",
+    "tel",
+    "urn",
     "vbscript",
     "view-source",
     "ws",
@@ -100,6 +104,7 @@ mod tests {
             "https://trusted.example@a.example/",
             "https://a.example/\ncb",
             "/cb",
+            "mailto:someone@a.example",
         ] {
             assert!(Destination::of(uri).is_err(), "{uri}");
         }

@@ -9,7 +9,6 @@ use crate::domains::briefings::rules::{Briefing, Item, Lease, SourceId, Status};
 use crate::domains::briefings::store::{briefings, sources};
 use crate::domains::briefings::views::{SourceCard, next_tool};
 use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::Before;
 use crate::kernel::text::counted;
 use crate::kernel::{Call, Result};
 use crate::view::{Form, Screen, Visit, history_page};

@@ -364,7 +364,11 @@ fn with_sources(mut items: Vec<Item>, sources: &[SourceId], field: &str) -> Resu
             let message = format!(
                 "A briefing uses at most {MAX_SOURCES} sources, not {count}. Choose which."
             );
-            Err(Refusal::limit_reached(MAX_SOURCES, message).advising("Name them in source_ids."))
+            Err(Refusal::limit_reached(MAX_SOURCES, message).advising(if field == "source_ids" {
+                "Name them in source_ids."
+            } else {
+                "Name some in remove_sources."
+            }))
         }
         _ => Ok(items),
     }

@@ -129,7 +129,9 @@ fn for_the_page() -> Vec<Operation> {
         Operation::declare(name, effect, description).offered_to(Audience::Owner)
     };
     let changing = |name, effect, description| {
-        owners(name, effect, description).on_replay(answer::as_it_is_now)
+        owners(name, effect, description)
+            .on_replay(answer::as_it_is_now)
+            .with_passing(&["next_cursor"])
     };
     vec![
         Operation::declare("list_goals", Reads, "List the goals, last touched first.")

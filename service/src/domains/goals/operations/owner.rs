@@ -7,7 +7,6 @@ use super::answer::{Answer, Locked, opened, save};
 use crate::domains::goals::guidance::Caller;
 use crate::domains::goals::rules::{Turn, WakeId, Words};
 use crate::domains::goals::store;
-use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::named;
 use crate::kernel::{Call, Digest, Reply, Result};

@@ -173,7 +173,7 @@ pub async fn respond_to_proposal(
 #[derive(Deserialize, JsonSchema)]
 pub struct Cancel {
     negotiation_id: NegotiationId,
-    /// Only after a contact_family refusal, once the person has told the other family themselves.
+    /// Only when their server cannot be told, once the person has told the other family themselves.
     family_told: Option<bool>,
 }
 

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::typed::{self, Typed};
 use crate::domains::household::agenda::{self, Item, Position};
-use crate::domains::household::sample;
 use crate::domains::household::store::{events, home, negotiations};
 use crate::kernel::paging::{Cursor, Paging, summarised};
 use crate::kernel::text::counted;

@@ -13,8 +13,7 @@ use super::app::CARDS;
 use super::ical::MOST_BYTES;
 use super::sample;
 use crate::kernel::Effect::{Adds, Reads, Replaces};
-use crate::kernel::history::Event;
-use crate::kernel::{Audience, Call, Declaration, Effect, Operation, Reply, Result};
+use crate::kernel::{Audience, Declaration, Effect, Operation};
 
 /// The largest file, with room for JSON's escapes.
 const LARGEST_IMPORT_REQUEST: usize = 3 * MOST_BYTES;

@@ -14,7 +14,7 @@ use crate::domains::household::wire::COURIER;
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::{match_key, one_line};
-use crate::kernel::{Author, Call, Errand, Instant, Key, Kind, Refusal, Reply, Result, Text, Tx};
+use crate::kernel::{Author, Call, Errand, Instant, Key, Refusal, Reply, Result, Text, Tx};
 
 const MOST_PEERS: usize = 50;
 const INVITES_LAST: TimeDelta = TimeDelta::days(7);

@@ -98,6 +98,8 @@ struct RequestPage<'a> {
     has_begun: bool,
     /// Whether the other family's server would take a cancel.
     can_be_told: bool,
+    /// Whether the one thing left is for the person to say that they have told that family.
+    awaits_telling: bool,
 }
 
 pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -105,10 +107,13 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let (frame, id) = (Frame::of(call, visit).await?, visit.id("request")?);
     let negotiation = negotiations::get(&mut call.tx, id).await?;
     let peers = peers::all(&mut call.tx).await?;
+    let has_begun = negotiation.has_begun(call.now);
     let page = RequestPage {
         request: frame.view(&negotiation),
         feed: history::latest(&mut call.tx, id, LINES_SHOWN).await?,
-        has_begun: negotiation.has_begun(call.now),
+        has_begun,
+        awaits_telling: negotiation.wants_cancel
+            || (negotiation.must_contact_family && (has_begun || negotiation.status.is_over())),
         can_be_told: negotiation.chosen().is_some_and(|chosen| {
             peers.iter().any(|peer| peer.id == chosen.peer && peer.takes_cancels())
         }),

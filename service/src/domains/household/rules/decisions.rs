@@ -1,7 +1,7 @@
 //! What the family itself decides: yes, no, and backing out. Call
 //! [`advance`](Negotiation::advance) after each.
 
-use super::{Negotiation, Peer, ProposalId, Side, Status, World, in_sentence};
+use super::{Exchange, Negotiation, Peer, ProposalId, Side, Status, World, in_sentence};
 use crate::kernel::{Instant, Refusal, Result};
 
 impl Negotiation {
@@ -60,7 +60,21 @@ impl Negotiation {
 
     /// `family_told` undoes our side alone, with a family whose server cannot be told.
     pub fn cancel(&mut self, family_told: bool, world: &mut World) -> Result<()> {
+        let is_settled = self.status.is_over() || self.has_begun(world.now);
         match self.status {
+            _ if family_told && self.must_contact_family && is_settled => {
+                self.must_contact_family = false;
+                world.tell("Told the other family in person.");
+            }
+            Status::Confirming if family_told && self.wants_cancel => {
+                self.wants_cancel = false;
+                self.chosen_mut().into_iter().for_each(Exchange::give_up);
+                self.end(
+                    Status::Cancelled,
+                    "Told the other family, and stopped waiting for their server.",
+                    world,
+                );
+            }
             Status::Agreed => return self.back_out(family_told, world),
             // They may have committed already. Only their answer to our accept can say.
             Status::Confirming if !self.wants_cancel => {
@@ -94,7 +108,7 @@ impl Negotiation {
             exchange.cancel(world);
         } else if !family_told {
             let message = format!(
-                "The server used by {family} cannot undo an agreement, so it still stands. Contact them yourself."
+                "There is no way to tell the server used by {family}, so the agreement still stands. Contact them yourself."
             );
             return Err(Refusal::conflict("contact_family", message)
                 .advising("Once the person has told them, call again with family_told true."));

@@ -135,6 +135,13 @@ impl Exchange {
         );
     }
 
+    /// Ends our copy of the thread, and sends nothing more.
+    pub(super) fn give_up(&mut self) {
+        self.thread.abandon(Refusal::ThreadClosed);
+        self.outbox.clear();
+        self.ending = Some(Ending::WeDeclined);
+    }
+
     pub(super) fn lapse_if_due(&mut self, world: &World) {
         if self.thread.is_live() && self.lapses_at() <= world.now {
             self.thread.lapse(world.now);

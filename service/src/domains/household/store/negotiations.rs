@@ -77,10 +77,11 @@ pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {
     all(tx, Sql::new(query).bind(rows)).await
 }
 
-/// Those with a proposal for this family, each with when it came.
-pub async fn proposed(tx: &mut Tx) -> Result<Vec<(Instant, Json<Negotiation>)>> {
-    let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND status = 'proposal_ready'";
-    tx.all(Sql::new(query)).await
+/// Those with a proposal for this family, or a family to contact, each with when it came.
+pub async fn needing_us(tx: &mut Tx, now: Instant) -> Result<Vec<(Instant, Json<Negotiation>)>> {
+    let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND ends_at > $2
+                 AND (status = 'proposal_ready' OR state -> 'must_contact_family' = 'true')";
+    tx.all(Sql::new(query).bind(now)).await
 }
 
 /// Those that wait for another family, or for help that may still come. Last touched first.

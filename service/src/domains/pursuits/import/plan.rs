@@ -31,6 +31,9 @@ pub struct Preview {
     pub digest: Digest,
     /// What the report was worked out against.
     pub revision: Revision,
+    /// In which its times were read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
     pub answers: Answers,
     /// While there are any, there is no report.
     pub questions: Vec<Question>,

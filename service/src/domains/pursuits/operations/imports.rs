@@ -16,7 +16,7 @@ use crate::domains::pursuits::views::State;
 use crate::kernel::history::Event;
 use crate::kernel::input::Nothing;
 use crate::kernel::text::{counted, quoted};
-use crate::kernel::{Call, Digest, Id, Refusal, Reply, Result, Revision, Text};
+use crate::kernel::{Call, Digest, Id, Refusal, Reply, Result, Text};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Upload {
@@ -98,8 +98,8 @@ pub struct Confirm {
 
 pub async fn confirm(call: &mut Call, Confirm { digest }: Confirm) -> Result<Reply<With<Report>>> {
     let mut change = Change::begin(call).await?;
-    let (file, previewed_at) = take_waiting(&mut change, &digest).await?;
-    if previewed_at != change.desk.revision {
+    let (file, is_current) = take_waiting(&mut change, &digest).await?;
+    if !is_current {
         let message = "Something has changed since this preview, so nothing was imported. Preview the file again.";
         return Err(Refusal::conflict("upload_changed", message).advising("Call answer_import."));
     }
@@ -116,7 +116,8 @@ pub async fn discard(call: &mut Call, _: Nothing) -> Result<Reply<State>> {
     Ok(Reply::new(summary, change.finish()))
 }
 
-async fn take_waiting(change: &mut Change<'_>, digest: &Digest) -> Result<(File, Revision)> {
+/// Also says whether its report would still be the same.
+async fn take_waiting(change: &mut Change<'_>, digest: &Digest) -> Result<(File, bool)> {
     let waiting = uploads::take(&mut change.call.tx).await?;
     let (preview, content) =
         waiting.filter(|(preview, _)| preview.digest == *digest).ok_or_else(|| {
@@ -125,7 +126,9 @@ async fn take_waiting(change: &mut Change<'_>, digest: &Digest) -> Result<(File,
                 "That preview is no longer the one that waits, so nothing was imported.",
             )
         })?;
-    Ok((File { name: preview.name, content, answers: preview.answers }, preview.revision))
+    let is_current = preview.revision == change.desk.revision
+        && preview.time_zone.is_none_or(|zone| zone == change.call.zone().name());
+    Ok((File { name: preview.name, content, answers: preview.answers }, is_current))
 }
 
 async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed>>> {
@@ -144,7 +147,8 @@ async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed
     let File { name, content, answers } = file;
     let digest =
         Digest::of(serde_json::json!([name, Digest::of(&content), answers, revision]).to_string());
-    let preview = Preview { name, digest, revision, answers, questions, report };
+    let time_zone = Some(change.call.zone().name().to_owned());
+    let preview = Preview { name, digest, revision, time_zone, answers, questions, report };
     uploads::put(&mut change.call.tx, &preview, content);
     let summary = format!("{summary}; nothing is imported yet.");
     change.call.record(Event::new(&summary));

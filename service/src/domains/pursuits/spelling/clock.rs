@@ -1,10 +1,12 @@
 //! The time of day that may stand before or after a date.
 
-use chrono::NaiveTime;
+use chrono::{NaiveTime, Timelike};
 
 use super::date::Token::{self, Digits, Mark, Word};
 
 const NO_SUCH_TIME: &str = "has a time that no clock shows; write it like 17:00 or 5pm";
+const TWO_TIMES: &str =
+    "has two times, or a time and an offset; write one, like 17:00 or 09:00 UTC-10";
 const HOUR: i32 = 3600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,13 @@ impl Clock {
         for start in 0..tokens.len() {
             let Some((face, rest)) = face(tokens.split_at(start).1) else { continue };
             let (time, rest) = time(face, rest).ok_or(NO_SUCH_TIME)?;
+            let is_iso = matches!(
+                tokens.split_at(start),
+                ([.., Word("t")], _) | (_, [_, _, _, Mark(':'), ..])
+            );
+            if !is_iso && is_end_of_range(time, rest) {
+                return Err(TWO_TIMES.into());
+            }
             let (offset, rest) = offset(rest).ok_or(NO_SUCH_TIME)?;
             let end = tokens.len() - rest.len();
             tokens.drain(start..end);
@@ -73,6 +82,12 @@ fn time<'a>(face: [&str; 3], rest: Tokens<'a>) -> Option<(NaiveTime, Tokens<'a>)
         (hour, minute, second) => NaiveTime::from_hms_opt(hour, minute, second)?,
     };
     Some((time, rest))
+}
+
+/// "09:00-12:00" is a morning far more often than it is nine o'clock on Baker Island.
+fn is_end_of_range(start: NaiveTime, rest: Tokens<'_>) -> bool {
+    let [Mark('-'), Digits(hour), Mark(':'), Digits(_)] = rest else { return false };
+    hour.parse().is_ok_and(|hour: u32| hour >= start.hour())
 }
 
 /// "Z", "BST", "+01:00" or "UTC+1", if `tokens` start with one, and the rest.

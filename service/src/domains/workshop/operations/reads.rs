@@ -11,7 +11,7 @@ use crate::domains::workshop::views::{FoundPart, NumberedStep, PauseNote, Progre
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Budget, Cursor, Paging, summarised};
 use crate::kernel::text::{counted, listed, match_key, named, quoted};
-use crate::kernel::{Call, Kind, Refusal, Reply, Result, Sql, Tx};
+use crate::kernel::{Call, Refusal, Reply, Result, Sql, Tx};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ResumeBriefing {

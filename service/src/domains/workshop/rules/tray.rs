@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Label, MAX_PARTS, Project, Touched};
 use crate::kernel::text::{excerpt, listed, match_key, quoted};
-use crate::kernel::{Id, Instant, Kind, Refusal, Result};
+use crate::kernel::{Id, Instant, Refusal, Result};
 
 pub type PartId = Id<Part>;
 

@@ -313,6 +313,29 @@ fn an_agreement_cannot_be_cancelled_once_begun_or_over_version_1() {
 }
 
 #[test]
+fn a_family_that_was_told_in_person_no_longer_holds_a_slot_or_a_warning() {
+    let told = |house: &mut House| house.step(0, None, |each, world| each.cancel(true, world));
+    let mut street = confirming();
+    // The first cancel waits for their server, whatever it says.
+    told(&mut street[1]).unwrap();
+    assert_eq!(street[1].status(), Status::Confirming);
+    told(&mut street[1]).unwrap();
+    assert_eq!(
+        (street[1].status(), street[1].peers[0].balance, street[1].outgoing()),
+        (Status::Cancelled, 0, vec![])
+    );
+
+    let mut street = confirming();
+    settle(&mut street);
+    street[0].cancel(0).unwrap();
+    let cancel = street[0].outgoing().remove(0);
+    street[0].hear(&cancel, &Delivery::Refused(Refusal::ThreadClosed));
+    assert!(street[0].negotiations[0].must_contact_family);
+    told(&mut street[0]).unwrap();
+    assert!(!street[0].negotiations[0].must_contact_family);
+}
+
+#[test]
 fn an_offer_never_outlasts_a_day_or_its_slots_whatever_the_other_side_says() {
     let mut street = asking(&["A", "H"]);
     street[1].entries.push(tradeable("Piano", 5, 60));
