@@ -19,7 +19,8 @@ export class Server {
 
   async #launch(listen) {
     const { PATH, HOME, CARRYOVER_BIN } = process.env;
-    const env = { PATH, HOME, RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen, ...this.settings };
+    const defaults = { RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen, CARRYOVER_RATE_LIMITS: "off" };
+    const env = { PATH, HOME, ...defaults, ...this.settings };
     this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.pipe(process.stderr);
     for await (const line of createInterface(this.process.stdout)) {
@@ -30,12 +31,11 @@ export class Server {
   }
 
   async #end(signal) {
-    this.process.kill(signal);
-    await once(this.process, "exit");
+    if (this.process.kill(signal)) await once(this.process, "exit");
   }
 
-  async killAndRestart() {
-    await this.#end("SIGKILL");
+  async killAndRestart(signal = "SIGKILL") {
+    await this.#end(signal);
     await this.#launch(new URL(this.url).host);
   }
 
