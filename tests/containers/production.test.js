@@ -159,6 +159,21 @@ test("a live stream is not held up", { timeout: 14_000 }, async () => {
   await events.return();
 });
 
+test("a visitor is known by their own address, not the proxy's or one that they claim", async () => {
+  const { headers } = await send("/", { headers: { "x-forwarded-for": "192.0.2.1" } });
+  const log = (await compose("logs", "--no-log-prefix", ...REPLICAS)).split("\n");
+  const { address } = JSON.parse(log.find((line) => line.includes(headers["x-request-id"])));
+  // The gateway, since the published port is reached from this machine.
+  assert.equal(address, "10.203.81.1");
+});
+
+test("an import has somewhere to write, though the replicas' files are read-only", async () => {
+  const exported = await send("/export");
+  const stranger = (await send("/", { headers: { cookie: "" } })).headers["set-cookie"][0].split(";")[0];
+  const { status, body } = await send("/import", { body: exported.body, headers: { cookie: stranger } });
+  assert.equal(status, 200, body);
+});
+
 test("rolling to a new secret replaces both replicas, and no write fails", async (t) => {
   const containers = async () => (await compose("ps", "--quiet", ...REPLICAS)).split("\n");
   const earlier = await containers();
