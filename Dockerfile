@@ -6,6 +6,7 @@ COPY Cargo.toml Cargo.lock ./
 COPY service/Cargo.toml service/
 COPY service/between-protocol service/between-protocol
 COPY tests/Cargo.toml tests/
+COPY tests/load/Cargo.toml tests/load/
 RUN mkdir service/src \
     && echo 'fn main() {}' > service/src/main.rs \
     && touch service/src/lib.rs \

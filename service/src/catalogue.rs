@@ -2,7 +2,7 @@
 
 use crate::domains::{DOMAINS, Domain, samples};
 use crate::kernel::jobs::Job;
-use crate::kernel::{App, Audience, Entrance, Operation, Reach, Scope};
+use crate::kernel::{App, Audience, Entrance, Operation, Reach, Scope, storage};
 use crate::view::Page;
 use crate::{overview, workspace};
 
@@ -97,7 +97,8 @@ impl Catalogue {
     }
 
     pub fn jobs() -> Vec<&'static Job> {
-        DOMAINS.iter().flat_map(|domain| domain.jobs).chain(&overview::JOBS).copied().collect()
+        let domains = DOMAINS.iter().flat_map(|domain| domain.jobs);
+        domains.chain(&overview::JOBS).copied().chain([&storage::MEASURING]).collect()
     }
 
     fn add(

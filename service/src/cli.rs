@@ -9,18 +9,21 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
 use tokio::signal::unix::{SignalKind, signal};
-use tracing_subscriber::EnvFilter;
 
 use crate::config::{Settings, ignoring_empty_variable};
 use crate::domains::verify_receipt;
 use crate::kernel::text::counted;
 use crate::kernel::{Clock, Database, PublicUrl};
 use crate::private_postgres::PrivatePostgres;
-use crate::secret;
 use crate::server::Server;
 use crate::view::upload;
+use crate::{logging, secret};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A workspace in which people and their AI assistants share durable work.
 ///
@@ -38,6 +41,8 @@ struct Cli {
 enum Command {
     /// Succeeds if the server at CARRYOVER_LISTEN is ready. For containers' health checks.
     Healthcheck,
+    /// Brings the database's schema up to date, and exits.
+    Migrate,
     /// After losing CARRYOVER_SECRET: deletes the keys that it sealed, so that the server can start.
     ReplaceSecret,
     /// Checks a downloaded Pursuits receipt, offline.
@@ -55,6 +60,9 @@ pub fn main() -> ExitCode {
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Some(Command::Healthcheck) => healthcheck(settings.listen),
+        Some(Command::Migrate) => {
+            actix_web::rt::System::new().block_on(open_database(&settings)).map(drop)
+        }
         Some(Command::ReplaceSecret) => {
             actix_web::rt::System::new().block_on(replace_secret(settings))
         }
@@ -71,12 +79,14 @@ pub fn main() -> ExitCode {
 }
 
 async fn serve(settings: Settings) -> anyhow::Result<()> {
-    start_logging();
+    logging::start(settings.log_format);
+    allow_many_sockets();
     // First, so that a taken port is reported before any database is touched.
-    let listener = TcpListener::bind(settings.listen).with_context(|| {
-        format!("cannot listen on {}; set CARRYOVER_LISTEN to another address", settings.listen)
-    })?;
-
+    let listener = listen(settings.listen, "CARRYOVER_LISTEN")?;
+    let metrics = settings
+        .metrics_listen
+        .map(|address| listen(address, "CARRYOVER_METRICS_LISTEN"))
+        .transpose()?;
     let mut equipment = settings.equipment()?;
 
     let mut stop = pin!(stop_signal()?);
@@ -93,7 +103,9 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
         clock.move_to(start);
     }
     equipment.vault = secret::open_vault(&settings, &database).await?;
-    let server = Server::start(listener, database, clock, public_url, equipment)?;
+    let mut server =
+        Server::start(listener, database, clock, public_url, equipment, settings.limits)?;
+    metrics.into_iter().try_for_each(|listener| server.serve_metrics(listener))?;
     // Nobody may be reading, and that is no reason to stop.
     let _ = writeln!(std::io::stdout(), "Carryover is ready at {address}");
 
@@ -126,30 +138,38 @@ fn verify(file: &Path, public_key: Option<&str>) -> anyhow::Result<()> {
 }
 
 async fn open_database(settings: &Settings) -> anyhow::Result<(Database, Option<PrivatePostgres>)> {
-    let (options, private): (PgConnectOptions, _) = match &settings.database_url {
-        Some(url) => (url.parse().context("DATABASE_URL is not a Postgres URL")?, None),
-        None => {
-            let postgres =
-                PrivatePostgres::start(&settings.data_dir()?, settings.postgres_bin.as_deref())
-                    .await?;
-            (postgres.url().parse()?, Some(postgres))
-        }
+    let connections = settings.database_connections.try_into()?;
+    let Some(url) = &settings.database_url else {
+        let postgres =
+            PrivatePostgres::start(&settings.data_dir()?, settings.postgres_bin.as_deref()).await?;
+        return Ok((
+            Database::open(postgres.url().parse()?, None, connections).await?,
+            Some(postgres),
+        ));
     };
-    Ok((Database::open(options, settings.database_connections).await?, private))
+    let options: PgConnectOptions = url.parse().context("DATABASE_URL is not a Postgres URL")?;
+    let (direct, pooler) = match &settings.direct_database_url {
+        Some(url) => (
+            url.parse().context("CARRYOVER_DIRECT_DATABASE_URL is not a Postgres URL")?,
+            Some(options),
+        ),
+        None => (options, None),
+    };
+    Ok((Database::open(direct, pooler, connections).await?, None))
 }
 
-fn start_logging() {
-    // rmcp logs whole requests and results, with what people wrote and the links that they are
-    // given. So only a setting that names it turns it on.
-    let wanted = std::env::var("RUST_LOG").ok().filter(|setting| !setting.is_empty());
-    let filter =
-        EnvFilter::new(format!("rmcp=off,{}", wanted.as_deref().unwrap_or("warn,carryover=info")));
-    let ansi = std::io::stderr().is_terminal();
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_ansi(ansi)
-        .with_writer(std::io::stderr)
-        .init();
+fn listen(address: SocketAddr, setting: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address)
+        .with_context(|| format!("cannot listen on {address}; set {setting} to another address"))
+}
+
+/// Each open page holds a socket, and the usual allowance is 1,024. If this fails, that one stands.
+fn allow_many_sockets() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(
+        Resource::Nofile,
+        Rlimit { current: maximum.map(|most| most.min(65_536)), maximum },
+    );
 }
 
 /// Ctrl-C, `docker stop`, or the terminal closing.

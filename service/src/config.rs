@@ -8,6 +8,8 @@ use anyhow::Context;
 use crate::domains::DomainSettings;
 use crate::kernel::outgoing::{Outgoing, PrivatePeers};
 use crate::kernel::{Equipment, Instant, PublicUrl, Vault};
+use crate::logging::LogFormat;
+use crate::server::Limits;
 use crate::workspace::AccessSettings;
 
 #[derive(Clone, clap::Args)]
@@ -15,6 +17,15 @@ pub struct Settings {
     /// Postgres 15 or later. Without it, a private Postgres runs in the data folder.
     #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
     pub database_url: Option<String>,
+
+    /// Postgres itself, when DATABASE_URL is a pooler such as PgBouncer. For migrating and listening.
+    #[arg(
+        long,
+        env = "CARRYOVER_DIRECT_DATABASE_URL",
+        hide_env_values = true,
+        requires = "database_url"
+    )]
+    pub direct_database_url: Option<String>,
 
     /// The most connections that requests use at once.
     #[arg(long, env = "CARRYOVER_DATABASE_CONNECTIONS", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..))]
@@ -32,6 +43,14 @@ pub struct Settings {
     #[arg(long, env = "CARRYOVER_LISTEN", default_value = "127.0.0.1:8080", value_parser = socket_address)]
     pub listen: SocketAddr,
 
+    /// The address and port for Prometheus to read /metrics from [default: none]
+    #[arg(long, env = "CARRYOVER_METRICS_LISTEN", value_parser = socket_address)]
+    pub metrics_listen: Option<SocketAddr>,
+
+    /// The form of the log, on standard error.
+    #[arg(long, env = "CARRYOVER_LOG_FORMAT", value_enum, default_value_t)]
+    pub log_format: LogFormat,
+
     /// The address that people use. Sets the allowed hosts, cookie flags and links.
     #[arg(long, env = "CARRYOVER_PUBLIC_URL")]
     pub public_url: Option<PublicUrl>,
@@ -47,6 +66,9 @@ pub struct Settings {
     /// Whether outgoing requests may reach loopback and private addresses, and use plain HTTP.
     #[arg(long, env = "CARRYOVER_PRIVATE_PEERS", value_enum, default_value_t)]
     pub private_peers: PrivatePeers,
+
+    #[command(flatten)]
+    pub limits: Limits,
 
     #[command(flatten)]
     pub access: AccessSettings,

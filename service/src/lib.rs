@@ -10,8 +10,11 @@ pub mod catalogue;
 pub mod cli;
 pub mod config;
 pub mod domains;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod http;
 pub mod kernel;
+pub mod logging;
 mod overview;
 pub mod private_postgres;
 mod secret;

@@ -2,15 +2,21 @@
 //! private cluster. It prints the URL, and tears the database down when its input closes, which
 //! happens however the tests end.
 
+use std::fs::Permissions;
+use std::net::TcpListener;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::time::Duration;
 
 use anyhow::Result;
 use carryover::private_postgres::PrivatePostgres;
+use sqlx::postgres::PgConnectOptions;
 use testcontainers::core::WaitFor;
 use testcontainers::core::client::docker_client_instance;
 use testcontainers::runners::AsyncRunner;
 use testcontainers::{GenericImage, ImageExt};
 use tokio::signal::unix::{SignalKind, signal};
+
+const NOBODY: u32 = 65534;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
@@ -43,7 +49,53 @@ async fn lend(source: &str, url: &str) -> Result<()> {
     // A pool keeps trying for half a minute while a server is still starting.
     sqlx::PgPool::connect(url).await?.close().await;
     eprintln!("Postgres for these tests comes from {source}");
-    println!("{url}");
+    let pooler = match std::env::var_os("TEST_PGBOUNCER") {
+        Some(_) => Some(Pooler::before(url).await?),
+        None => None,
+    };
+    println!("{url} {}", pooler.as_ref().map_or("", |pooler| &pooler.url));
     std::io::copy(&mut std::io::stdin(), &mut std::io::sink())?;
     Ok(())
+}
+
+/// PgBouncer in transaction mode, which gives each transaction another connection if it can.
+struct Pooler {
+    url: String,
+    _process: tokio::process::Child,
+    _settings: tempfile::NamedTempFile,
+}
+
+impl Pooler {
+    async fn before(url: &str) -> Result<Self> {
+        let target: PgConnectOptions = url.parse()?;
+        let host = target
+            .get_socket()
+            .map_or(target.get_host().into(), |folder| folder.display().to_string());
+        let (user, port) =
+            (target.get_username(), TcpListener::bind("127.0.0.1:0")?.local_addr()?.port());
+        // It refuses to stay root, and must still be able to open the private cluster's socket.
+        let owner =
+            target.get_socket().map(std::fs::metadata).transpose()?.map(|folder| folder.uid());
+        let settings =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o644)).tempfile()?;
+        let text = format!(
+            "[databases]\n* = host={host} port={} user={user} password=test\n\
+             [pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n\
+             auth_type = any\npool_mode = transaction\nserver_round_robin = 1\ndefault_pool_size = 8\n",
+            target.get_port()
+        );
+        std::fs::write(&settings, text)?;
+        let mut command = tokio::process::Command::new("pgbouncer");
+        if settings.as_file().metadata()?.uid() == 0 {
+            command.uid(owner.unwrap_or(NOBODY));
+        }
+        let process = command.arg("-q").arg(settings.path()).kill_on_drop(true).spawn()?;
+        let url = format!("postgres://{user}@127.0.0.1:{port}/postgres");
+        sqlx::PgPool::connect_with(url.parse::<PgConnectOptions>()?.extra_float_digits(None))
+            .await?
+            .close()
+            .await;
+        eprintln!("Transactions go through PgBouncer");
+        Ok(Self { url, _process: process, _settings: settings })
+    }
 }

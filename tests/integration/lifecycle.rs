@@ -109,9 +109,8 @@ async fn a_write_is_four_statements() {
         proxy.take_statements();
         project.write(operation, change).await;
         let mut statements = proxy.take_statements();
-        // Hints go out apart from the write, and a new connection looks up type names once.
-        statements
-            .retain(|statement| !["NOTIFY", "LISTEN", "SELECT"].contains(&statement.as_str()));
+        // A new connection sets its timeouts and looks up type names, once.
+        statements.retain(|statement| !["LISTEN", "SET", "SELECT"].contains(&statement.as_str()));
         assert_eq!(statements, ["BEGIN", "prepared", "prepared", "COMMIT"], "{operation}");
     }
 }
@@ -132,11 +131,7 @@ async fn while_the_database_is_away_callers_may_retry_and_nothing_typed_is_lost(
     assert_eq!(sorry.field("form", "request_id"), page.field("#note", "request_id"));
 
     proxy.cut(false);
-    // Each dead connection in the pool can fail one more request.
-    let mut tries = 0..10;
-    while owner.submit(&project.path(), &sorry, "form", &[]).await.status == 503 {
-        assert!(tries.next().is_some(), "the service did not come back");
-    }
+    assert_eq!(owner.submit(&project.path(), &sorry, "form", &[]).await.status, 200);
     assert_eq!(each(&project.read().await["notes"], "text"), ["5 Nm"]);
 }
 

@@ -170,8 +170,11 @@ async fn the_readmes_curl_lines_work_as_printed() {
         serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let results: Vec<_> =
         answers.map(|answer| answer.unwrap()["result"]["structuredContent"].take()).collect();
-    let [_ping, created, briefing, workbench] = results.try_into().unwrap();
-    assert_eq!((&created["replayed"], &briefing["project"]), (&json!(false), &created["project"]));
+    let [_ping, created, standing, workbench] = results.try_into().unwrap();
+    assert_eq!(
+        (&created["replayed"], &standing["in_progress"][0]["title"]),
+        (&json!(false), &created["project"]["title"])
+    );
     assert_says(workbench["url"].as_str().unwrap(), "/claim/");
 }
 

@@ -7,24 +7,28 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { newOwner } from "./owner.js";
+import { freePort } from "./postgres.js";
 
 export class Server {
   static async start(settings = {}) {
     const server = new Server();
     server.settings = settings;
     server.folder = await mkdtemp(join(tmpdir(), "carryover-test-"));
-    await server.#launch("127.0.0.1:0");
+    // With a public URL, that is what it prints, and not its port.
+    server.port = settings.CARRYOVER_PUBLIC_URL ? await freePort() : 0;
+    await server.#launch();
     return server;
   }
 
-  async #launch(listen) {
+  async #launch() {
     const { PATH, HOME, CARRYOVER_BIN } = process.env;
-    const defaults = { RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: listen, CARRYOVER_RATE_LIMITS: "off" };
+    const defaults = { RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: `127.0.0.1:${this.port}`, CARRYOVER_RATE_LIMITS: "off" };
     const env = { PATH, HOME, ...defaults, ...this.settings };
     this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.pipe(process.stderr);
     for await (const line of createInterface(this.process.stdout)) {
       this.url = line.split(" ").at(-1);
+      this.port ||= Number(new URL(this.url).port);
       return;
     }
     throw new Error("the server did not start");
@@ -36,7 +40,7 @@ export class Server {
 
   async killAndRestart(signal = "SIGKILL") {
     await this.#end(signal);
-    await this.#launch(new URL(this.url).host);
+    await this.#launch();
   }
 
   /** The same server, that many hours later. */
@@ -44,7 +48,7 @@ export class Server {
     this.hoursAhead = (this.hoursAhead ?? 0) + hours;
     this.settings = { ...this.settings, CARRYOVER_CLOCK_START: new Date(Date.now() + this.hoursAhead * 3_600_000).toISOString() };
     await this.#end("SIGTERM");
-    await this.#launch(new URL(this.url).host);
+    await this.#launch();
   }
 
   async stop() {

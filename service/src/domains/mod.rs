@@ -12,6 +12,10 @@ use std::any::Any;
 
 use futures_util::future::BoxFuture;
 
+#[cfg(feature = "fuzzing")]
+pub(crate) use self::{
+    briefings::fuzzing::*, household::fuzzing::*, pursuits::fuzzing::*, workshop::fuzzing::*,
+};
 pub use self::name::DomainName;
 pub use self::pursuits::verify_receipt;
 use crate::kernel::archive::Archive;

@@ -1,6 +1,5 @@
 //! What can be told of a caller who has no credential.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
@@ -34,13 +33,5 @@ pub fn device_name(request: &HttpRequest) -> String {
     match SYSTEMS.iter().find(|system| agent.contains(**system)) {
         Some(system) => format!("{browser} on {system}"),
         None => browser.to_owned(),
-    }
-}
-
-/// For counting a caller's requests. One IPv6 subscriber has a whole /64.
-pub fn address(request: &HttpRequest) -> String {
-    match request.peer_addr().map(|peer| peer.ip().to_canonical()) {
-        Some(IpAddr::V6(address)) => format!("{:x}", address.to_bits() >> 64),
-        other => other.map(|address| address.to_string()).unwrap_or_default(),
     }
 }

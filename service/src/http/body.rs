@@ -1,27 +1,76 @@
-//! Reading a request's body, up to a limit.
+//! Reading a request's body, within limits on its size and its pace.
 
-use actix_web::HttpRequest;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
 use actix_web::http::header;
-use actix_web::web::{Bytes, Payload};
+use actix_web::web::{Bytes, BytesMut, Data, Payload};
+use actix_web::{HttpMessage, HttpRequest};
+use chrono::TimeDelta;
+use futures_util::{Stream, TryStreamExt, stream};
 use serde_json::Value;
+use tokio::time::{Instant, timeout};
 
-use crate::kernel::{Fields, Refusal, Result};
+use super::Service;
+use crate::kernel::{Fields, Operation, Refusal, Result};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// How far a sender may fall behind the slowest rate, and so also its longest pause.
+const GRACE: Duration = Duration::from_secs(15);
+/// A byte every so often is 8 KB a second.
+const SLOWEST_BYTE: Duration = Duration::from_nanos(122_070);
+/// How much of all large bodies a replica holds at once.
+pub const ROOM_FOR_LARGE: usize = 96 * 1024 * 1024;
 
 pub async fn read(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Bytes> {
     let declared =
         text_of(request, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
     check_size(declared.unwrap_or_default(), limit)?;
-    match payload.to_bytes_limited(limit).await {
-        // Windows tools put one before the JSON that they save.
-        Ok(Ok(body)) if body.starts_with(BYTE_ORDER_MARK) => {
-            Ok(body.slice(BYTE_ORDER_MARK.len()..))
+    let (mut chunks, mut body) = (pin!(chunks(payload)), BytesMut::new());
+    while let Some(chunk) = chunks.try_next().await? {
+        check_size(body.len() + chunk.len(), limit)?;
+        if body.len() > Operation::USUAL_SIZE_LIMIT {
+            take_room(request, chunk.len())?;
         }
-        Ok(Ok(body)) => Ok(body),
-        Ok(Err(_)) => Err(Refusal::unreadable("The request's body did not arrive whole.")),
-        Err(_) => Err(Refusal::too_large("request", limit)),
+        body.extend_from_slice(&chunk);
     }
+    // Windows tools put one before the JSON that they save.
+    let start = if body.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    Ok(body.freeze().slice(start..))
+}
+
+/// The body as it arrives. It ends in a refusal if the sender breaks off, stalls or crawls.
+pub fn chunks<E>(
+    payload: impl Stream<Item = Result<Bytes, E>> + Unpin,
+) -> impl Stream<Item = Result<Bytes>> {
+    stream::try_unfold((payload, GRACE), async |(mut payload, credit)| {
+        let asked = Instant::now();
+        match timeout(credit, payload.try_next()).await {
+            Ok(Ok(chunk)) => Ok(chunk.map(|chunk| {
+                let earned = SLOWEST_BYTE * u32::try_from(chunk.len()).unwrap_or(u32::MAX);
+                (chunk, (payload, (credit.saturating_sub(asked.elapsed()) + earned).min(GRACE)))
+            })),
+            Ok(Err(_)) => Err(Refusal::unreadable(
+                "The request's body did not arrive whole, so nothing was saved.",
+            )),
+            Err(_) => Err(Refusal::unreadable(
+                "The request's body came too slowly, so nothing was saved.",
+            )),
+        }
+    })
+}
+
+/// Held until the request ends. It never waits, since two half-read bodies could wait for each other.
+fn take_room(request: &HttpRequest, bytes: usize) -> Result<()> {
+    let service =
+        request.app_data::<Data<Service>>().ok_or_else(|| Refusal::internal("no service"))?;
+    let room = Arc::clone(&service.room_for_large_bodies)
+        .try_acquire_many_owned(bytes.try_into().unwrap_or(u32::MAX));
+    let room =
+        room.map_err(|_| Refusal::rate_limited("large uploads at once", TimeDelta::seconds(10)))?;
+    request.extensions_mut().get_or_insert_with(Vec::new).push(room);
+    Ok(())
 }
 
 /// A header's value, if it is there and is text.
@@ -48,4 +97,26 @@ pub fn to_fields(pairs: impl IntoIterator<Item = (String, String)>) -> Fields {
 
 pub fn check_size(size: usize, limit: usize) -> Result<()> {
     if size <= limit { Ok(()) } else { Err(Refusal::too_large("request", limit)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::StreamExt;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_sender_may_be_slow_but_may_not_stall_or_crawl() {
+        for (bytes, pause_seconds, taken) in
+            [(8192, 1, 100), (200_000, 14, 100), (200_000, 16, 0), (1, 2, 7)]
+        {
+            let sender = stream::iter(0..100).then(async |_| {
+                tokio::time::sleep(Duration::from_secs(pause_seconds)).await;
+                Ok::<_, ()>(Bytes::from(vec![0; bytes]))
+            });
+            let arrived: Vec<_> = chunks(pin!(sender)).collect().await;
+            assert_eq!(arrived.iter().flatten().count(), taken);
+            assert_eq!(arrived.last().unwrap().is_ok(), taken == 100);
+        }
+    }
 }

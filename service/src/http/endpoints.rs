@@ -1,13 +1,14 @@
 //! The domains' addresses for other servers.
 
+use std::pin::pin;
 use std::sync::Arc;
 
 use actix_web::http::StatusCode;
 use actix_web::web::{Data, Payload, ServiceConfig, post, resource};
 use actix_web::{HttpRequest, HttpResponse};
-use futures_util::StreamExt;
+use futures_util::TryStreamExt;
 
-use super::{Service, reading};
+use super::{Service, body, reading};
 use crate::domains::DOMAINS;
 use crate::kernel::{Refusal, Result};
 use crate::view::{Answered, Endpoint, Knock};
@@ -24,15 +25,14 @@ async fn answer(
     endpoint: &Endpoint,
     service: Data<Service>,
     request: HttpRequest,
-    mut payload: Payload,
+    payload: Payload,
 ) -> Result<HttpResponse> {
     let (mut body, enough) = (Vec::new(), endpoint.takes_bytes.map_or(0, |most| most + 1));
+    let mut chunks = pin!(body::chunks(payload));
     while body.len() < enough
-        && let Some(chunk) = payload.next().await
+        && let Some(chunk) = chunks.try_next().await?
     {
-        body.extend(
-            chunk.map_err(|_| Refusal::unreadable("The request's body did not arrive whole."))?,
-        );
+        body.extend(chunk);
     }
     body.truncate(enough);
     let headers = request.headers().iter();

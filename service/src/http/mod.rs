@@ -3,7 +3,9 @@
 mod api;
 mod arrival;
 mod body;
+mod client_address;
 mod endpoints;
+mod gate;
 mod guard;
 mod jar;
 mod mcp;
@@ -11,6 +13,7 @@ mod oauth;
 mod problem;
 mod web;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use actix_web::body::MessageBody;
@@ -20,9 +23,12 @@ use actix_web::http::header;
 use actix_web::middleware::{DefaultHeaders, from_fn};
 use actix_web::web::{Data, resource, route, scope, to};
 use actix_web::{App, HttpRequest, HttpResponse, Route};
+pub use client_address::TrustedProxies;
+pub use gate::REQUEST_LOG;
+use tokio::sync::Semaphore;
 
 use crate::catalogue::Catalogue;
-use crate::kernel::{Kernel, PublicUrl, Result};
+use crate::kernel::{Kernel, PublicUrl, Result, metrics};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; \
@@ -32,11 +38,18 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
 pub struct Service {
     kernel: Arc<Kernel>,
     catalogue: Catalogue,
+    proxies: TrustedProxies,
+    room_for_large_bodies: Arc<Semaphore>,
 }
 
 impl Service {
-    pub fn new(kernel: Arc<Kernel>, catalogue: Catalogue) -> Self {
-        Self { kernel, catalogue }
+    pub fn new(kernel: Arc<Kernel>, catalogue: Catalogue, proxies: TrustedProxies) -> Self {
+        let room_for_large_bodies = Arc::new(Semaphore::new(body::ROOM_FOR_LARGE));
+        Self { kernel, catalogue, proxies, room_for_large_bodies }
+    }
+
+    fn address_of(&self, request: &HttpRequest) -> IpAddr {
+        self.proxies.client_of(request)
     }
 
     /// The server's address as that request knows it.
@@ -72,6 +85,7 @@ pub fn app(
         .default_service(to(web::nowhere));
     App::new()
         .app_data(service.clone())
+        .wrap(from_fn(gate::pass))
         .wrap(headers)
         // Outside the guard: probes come by address, not by name.
         .service(
@@ -91,4 +105,14 @@ fn reading() -> Route {
 async fn ready(service: Data<Service>) -> Result<HttpResponse> {
     service.kernel.database.ping().await?;
     Ok(HttpResponse::Ok().body("ready\n"))
+}
+
+/// For a port of its own, which the public cannot reach.
+pub fn metrics_route(kernel: &Arc<Kernel>) -> actix_web::Resource {
+    const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let report = async |kernel: Data<Kernel>| {
+        metrics::report(&kernel)
+            .map(|text| HttpResponse::Ok().content_type(OPEN_METRICS).body(text))
+    };
+    resource("/metrics").app_data(Data::from(Arc::clone(kernel))).route(reading().to(report))
 }

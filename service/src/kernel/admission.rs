@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Row};
+use tokio::time::timeout;
 
+use super::database::LONGEST_WAIT;
 use super::receipts::{Receipt, RequestId};
 use super::{
     Call, Caller, Carrier, Instant, Interface, Kernel, Mode, Presented, Reach, Refusal, Result,
@@ -26,14 +28,22 @@ pub(super) async fn admit(
     request_id: Option<&RequestId>,
     opening: Option<Sql>,
 ) -> Result<Admitted> {
-    let mut tx = Tx::open(&kernel.database, presented.key.workspace(), mode).await?;
-    let statement = statement(credential(presented, kernel.clock.now()), request_id, opening);
-    let row = tx.rows(statement).await?.pop().ok_or_else(Refusal::unknown_credential)?;
+    let (key, workspace) = (&presented.key, presented.key.workspace());
+    let begun = async {
+        let turn = kernel.pacing.turn(workspace).await;
+        Tx::open(&kernel.database, workspace, mode).await.map(|tx| tx.in_turn(turn))
+    };
+    let mut tx = timeout(LONGEST_WAIT, begun).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
+    let now = kernel.clock.now();
+    let row = tx.rows(statement(credential(presented, now), request_id, opening)).await?.pop();
+    let role = row.as_ref().map(|row| row.try_get("caller_role")).transpose()?;
+    kernel.pacing.learn(key, role, now);
+    let (row, role) = row.zip(role).ok_or_else(Refusal::unknown_credential)?;
 
     let caller = Caller {
         credential: row.try_get("caller_id")?,
         name: row.try_get("caller_name")?,
-        role: presented.role(row.try_get("caller_role")?),
+        role: presented.role(role),
         reach: Reach {
             domains: row.try_get("caller_domains")?,
             read_only: row.try_get("caller_read_only")?,
@@ -93,6 +103,7 @@ fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sq
                 w.relay_approvals AS workspace_relay_approvals,
                 w.passphrase_required AS workspace_passphrase_required,
                 w.passphrase_hash AS workspace_passphrase, w.watched AS workspace_watched,
+                w.stored_bytes AS workspace_stored_bytes,
                 r.fingerprint AS receipt_fingerprint, r.result AS receipt_result,
                 opening.*
          FROM (",

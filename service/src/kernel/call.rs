@@ -171,8 +171,11 @@ impl Call {
             self.tx.execute(jobs::wake_watcher(self.now)).await?;
         }
         match self.mode {
-            Mode::Write => self.tx.commit().await?,
-            // Its rollback goes out as the connection returns to the pool, and nobody waits for it.
+            Mode::Write => {
+                self.tx.flush().await?;
+                self.kernel.storage.note_write(&mut self.tx, &self.workspace, self.now);
+                self.tx.commit().await?;
+            }
             Mode::Read => drop(self.tx),
         }
         if changed {

@@ -51,7 +51,7 @@ pub enum Interface {
     Mcp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Role {
@@ -101,4 +101,7 @@ pub struct Workspace {
     /// Whether it has a job that [each change wakes](super::jobs::AFTER_CHANGE).
     #[sqlx(rename = "workspace_watched")]
     pub watched: bool,
+    /// As [last measured](super::storage).
+    #[sqlx(rename = "workspace_stored_bytes")]
+    pub stored_bytes: i64,
 }

@@ -4,19 +4,22 @@
 //! and in batches. One can therefore be lost, and a subscriber must also look for itself now and then.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use chrono::TimeDelta;
 use tokio::sync::{Notify, watch};
 use tokio::time::sleep;
 
-use super::{Database, WorkspaceId};
+use super::{Database, Refusal, Result, WorkspaceId, unpoisoned};
 
 const CHANNEL: &str = "carryover_changes";
 const BETWEEN_BATCHES: Duration = Duration::from_millis(100);
 const BETWEEN_CONNECTIONS: Duration = Duration::from_secs(1);
 /// A notification holds under 8,000 bytes.
 const IDS_PER_NOTIFICATION: usize = 200;
+/// For one workspace on one replica.
+const MOST_SUBSCRIPTIONS: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Changes(Arc<Shared>);
@@ -31,18 +34,29 @@ struct Shared {
 impl Changes {
     /// Call this after the commit.
     pub fn announce(&self, workspace: WorkspaceId) {
-        lock(&self.0.unsent).insert(workspace);
+        unpoisoned(&self.0.unsent).insert(workspace);
         self.0.has_unsent.notify_one();
     }
 
-    pub fn subscribe(&self, workspace: WorkspaceId) -> Subscription {
-        let receiver = lock(&self.0.watchers).entry(workspace).or_default().subscribe();
-        Subscription { changes: self.clone(), workspace, receiver }
+    pub fn subscribe(&self, workspace: WorkspaceId) -> Result<Subscription> {
+        let mut watchers = unpoisoned(&self.0.watchers);
+        let watcher = watchers.entry(workspace).or_default();
+        if watcher.receiver_count() >= MOST_SUBSCRIPTIONS {
+            return Err(Refusal::rate_limited(
+                "pages of this workspace open",
+                TimeDelta::seconds(15),
+            ));
+        }
+        Ok(Subscription { changes: self.clone(), workspace, receiver: watcher.subscribe() })
+    }
+
+    pub fn subscriptions(&self) -> usize {
+        unpoisoned(&self.0.watchers).values().map(watch::Sender::receiver_count).sum()
     }
 
     /// Ends every subscription, so that open streams do not hold up a shutdown.
     pub fn close(&self) {
-        lock(&self.0.watchers).clear();
+        unpoisoned(&self.0.watchers).clear();
     }
 
     /// Sends and receives hints until it is dropped.
@@ -53,7 +67,8 @@ impl Changes {
     async fn send(&self, database: &Database) {
         loop {
             self.0.has_unsent.notified().await;
-            let ids: Vec<String> = lock(&self.0.unsent).drain().map(|id| id.to_string()).collect();
+            let ids: Vec<String> =
+                unpoisoned(&self.0.unsent).drain().map(|id| id.to_string()).collect();
             for batch in ids.chunks(IDS_PER_NOTIFICATION) {
                 // A failure is already logged, and subscribers' own checks make up for it.
                 let _ = database.notify(format!("NOTIFY {CHANNEL}, '{}'", batch.join(" "))).await;
@@ -74,9 +89,9 @@ impl Changes {
     async fn receive_while_connected(&self, database: &Database) -> sqlx::Result<()> {
         let mut listener = database.listen(CHANNEL).await?;
         // Anything may have happened while nobody listened.
-        lock(&self.0.watchers).values().for_each(|watcher| watcher.send_replace(()));
+        unpoisoned(&self.0.watchers).values().for_each(|watcher| watcher.send_replace(()));
         while let Some(notification) = listener.try_recv().await? {
-            let watchers = lock(&self.0.watchers);
+            let watchers = unpoisoned(&self.0.watchers);
             let changed = notification.payload().split(' ').filter_map(|id| id.parse().ok());
             changed.filter_map(|id| watchers.get(&id)).for_each(|watcher| watcher.send_replace(()));
         }
@@ -99,14 +114,9 @@ impl Subscription {
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        let mut watchers = lock(&self.changes.0.watchers);
+        let mut watchers = unpoisoned(&self.changes.0.watchers);
         if watchers.get(&self.workspace).is_some_and(|watcher| watcher.receiver_count() <= 1) {
             watchers.remove(&self.workspace);
         }
     }
-}
-
-/// These collections stay valid whatever a panicking holder left half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use tokio::sync::OwnedSemaphorePermit;
-
 use super::author::Author;
 use super::history::{self, Event};
 use super::{Instant, Kernel, Mode, Result, Tx, WorkspaceId, jobs};
@@ -18,7 +16,6 @@ pub struct Errand {
     events: Vec<(Event, Author)>,
     watchers: Vec<WorkspaceId>,
     shows_anyway: bool,
-    pub(super) permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Errand {
@@ -38,7 +35,6 @@ impl Errand {
             events: Vec::new(),
             watchers: vec![workspace],
             shows_anyway: false,
-            permit: None,
         })
     }
 

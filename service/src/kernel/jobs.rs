@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use super::{Author, Errand, Id, Instant, Kernel, Mode, Result, Sql, Tx, WorkspaceId};
+use super::{Author, Errand, Id, Instant, Kernel, Mode, Result, Sql, Tx, WorkspaceId, metrics};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 /// Most of them are waiting for someone else's server.
@@ -100,7 +100,7 @@ impl Run {
         let permit = Arc::clone(&self.transactions).acquire_owned().await.ok();
         let author = Author::timer(self.job.actor);
         let mut errand = Errand::open(&self.kernel, self.workspace, self.job.kind, author).await?;
-        errand.permit = permit;
+        errand.tx = errand.tx.in_turn(permit);
         // One record that stays locked must not hold up everyone else's jobs.
         errand.tx.execute(Sql::new("SET LOCAL lock_timeout = '500ms'")).await?;
         Ok(errand)
@@ -148,7 +148,7 @@ impl Worker {
     async fn start_due(&mut self) -> Result<usize> {
         let (now, mut started) = (self.kernel.clock.now(), 0);
         while self.running.try_join_next().is_some() {}
-        let due = self.kernel.database.workspaces_due(WORKSPACES_WITH_JOBS_DUE, now).await?;
+        let due = self.kernel.database.list_workspaces(WORKSPACES_WITH_JOBS_DUE, now).await?;
         // Several at once, since a claim mostly waits for Postgres.
         for workspaces in due.chunks(MOST_TRANSACTIONS) {
             while self.running.len() >= MOST_RUNNING {
@@ -167,10 +167,13 @@ impl Worker {
 
     fn start(&mut self, workspace: WorkspaceId, job: &'static Job, subject: Uuid) {
         let (kernel, transactions) = (Arc::clone(&self.kernel), Arc::clone(&self.transactions));
-        let run = (job.run)(Run { kernel, workspace, job, subject, transactions });
+        let run =
+            (job.run)(Run { kernel: Arc::clone(&kernel), workspace, job, subject, transactions });
         self.running.spawn(async move {
-            if let Err(refusal) = run.await {
-                tracing::warn!(job.kind, refusal.code, "a job failed, and will be tried again");
+            let ended = run.await;
+            kernel.metrics.count_job(job.kind, metrics::outcome(&ended));
+            if let Err(refusal) = ended {
+                tracing::warn!(job.kind, %workspace, refusal.code, "a job failed, and will be tried again");
             }
         });
     }

@@ -23,9 +23,11 @@ mod id;
 pub mod input;
 pub mod jobs;
 mod key;
+pub mod metrics;
 mod named;
 mod operation;
 pub mod outgoing;
+mod pacing;
 pub mod paging;
 mod passphrase;
 mod pipeline;
@@ -37,6 +39,7 @@ pub mod removal;
 mod revision;
 mod schema;
 mod sql;
+pub mod storage;
 pub mod text;
 mod throttle;
 mod tx;
@@ -44,7 +47,7 @@ mod vault;
 mod zone;
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use app::App;
 pub use author::{ActorRole, Author, Channel};
@@ -62,6 +65,7 @@ pub use id::{Id, Identified};
 pub use key::Key;
 pub use named::Named;
 pub use operation::{AnyFields, Audience, Declaration, Effect, Fields, Operation, Reply};
+pub use pacing::{Pacing, Payer};
 pub use passphrase::{Passphrase, PassphraseHash};
 pub use pipeline::invoke;
 pub use public_url::PublicUrl;
@@ -82,6 +86,9 @@ pub struct Kernel {
     pub changes: Changes,
     pub public_url: PublicUrl,
     pub equipment: Arc<Equipment>,
+    pub pacing: Pacing,
+    pub storage: storage::Storage,
+    pub metrics: metrics::Metrics,
 }
 
 /// What the operator's settings make of a server, beyond its database and its address.
@@ -96,4 +103,9 @@ impl Equipment {
     pub fn find<T: Any>(&self) -> Option<&T> {
         self.options.iter().find_map(|each| each.downcast_ref())
     }
+}
+
+/// The kernel's collections stay valid whatever a panicking holder left half done.
+fn unpoisoned<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

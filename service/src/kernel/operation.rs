@@ -146,6 +146,23 @@ impl Operation {
         self.about.effect != Effect::Reads
     }
 
+    /// Whatever deletes, ends or secures something goes on working in a full workspace.
+    pub fn needs_room(&self) -> bool {
+        const ALWAYS: [&str; 10] = [
+            "cancel_",
+            "delete_",
+            "discard_",
+            "remove_",
+            "revoke_",
+            "stop_",
+            "withdraw_",
+            "open_workbench",
+            "set_recovery",
+            "invite_device",
+        ];
+        self.is_write() && !ALWAYS.iter().any(|start| self.about.name.starts_with(start))
+    }
+
     /// Whether sending the same input twice can never do more than sending it once.
     pub fn is_idempotent(&self) -> bool {
         !self.is_write() || self.about.needs_request_id || self.about.is_safe_to_repeat

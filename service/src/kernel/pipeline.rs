@@ -14,7 +14,7 @@ use super::operation::{Run, WriteExtras, take, to_fields};
 use super::receipts::{self, Fingerprint, RequestId};
 use super::{
     Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Presented,
-    Refusal, Result, Scope, Sql, history,
+    Refusal, Result, Scope, Sql, history, metrics,
 };
 
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
@@ -30,7 +30,12 @@ pub async fn invoke(
     // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
     let answer = async { invocation.witness(invocation.answer(input).await).await };
     let outcome = AssertUnwindSafe(answer).catch_unwind().await;
-    outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{} panicked", operation.about.name))))
+    let name = operation.about.name;
+    let result = outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))));
+    let outcome = metrics::outcome(&result);
+    kernel.metrics.count_call(name, outcome);
+    tracing::Span::current().record("operation", name).record("outcome", outcome);
+    result
 }
 
 struct Invocation<'a> {
@@ -146,6 +151,9 @@ impl Invocation<'_> {
             return self.replay(call, receipt.redeem(retry.fingerprint)?).await;
         }
 
+        if self.operation.needs_room() {
+            self.kernel.storage.check_room(&call.workspace)?;
+        }
         call.gave_passphrase = proven.is_some() && proven == call.workspace.passphrase;
         let mut result = run(&mut call, opened).await?;
         if let Some(Retry { id, fingerprint }) = retry {

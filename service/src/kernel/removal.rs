@@ -1,6 +1,6 @@
 //! The end of a workspace.
 
-use super::{Kernel, Mode, Result, Sql, Tx, WorkspaceId, directory};
+use super::{Kernel, Mode, Result, Sql, Tx, directory};
 
 /// Deletes the transaction's workspace, to which every other row cascades, and commits.
 ///
@@ -8,11 +8,7 @@ use super::{Kernel, Mode, Result, Sql, Tx, WorkspaceId, directory};
 /// can be removed, never rows that nothing leads to.
 pub async fn remove(kernel: &Kernel, tx: Tx) -> Result<()> {
     let query = "SELECT workspace_id FROM workspaces WHERE annex_of = $1";
-    let annexes: Vec<WorkspaceId> = sqlx::query_scalar(query)
-        .bind(tx.workspace())
-        .fetch_all(&mut *kernel.database.begin_listing().await?)
-        .await?;
-    for annex in annexes {
+    for annex in kernel.database.list_workspaces(query, tx.workspace()).await? {
         delete(kernel, Tx::open(&kernel.database, annex, Mode::Write).await?).await?;
     }
     delete(kernel, tx).await
@@ -20,6 +16,7 @@ pub async fn remove(kernel: &Kernel, tx: Tx) -> Result<()> {
 
 async fn delete(kernel: &Kernel, mut tx: Tx) -> Result<()> {
     let workspace = tx.workspace();
+    tx.allow_bulk().await?;
     tx.execute(Sql::new("DELETE FROM workspaces WHERE workspace_id = $1")).await?;
     directory::keep_only(&mut tx, []).await?;
     tx.commit().await.map(|()| kernel.changes.announce(workspace))

@@ -1,16 +1,19 @@
 //! Statements as values, so that several can travel to Postgres as one.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt::Write;
 
+use sqlx::encode::IsNull;
 use sqlx::error::BoxDynError;
-use sqlx::postgres::PgArguments;
+use sqlx::postgres::{PgArgumentBuffer, PgArguments, PgTypeInfo};
 use sqlx::query::Query;
 use sqlx::{Arguments, AssertSqlSafe, Encode, Postgres, Type};
 
 use super::{Refusal, Result, WorkspaceId};
 
-type Binding = Box<dyn FnOnce(&mut PgArguments) -> Result<(), BoxDynError> + Send>;
+pub(super) type Statement = Query<'static, Postgres, PgArguments>;
+type Binding = Box<dyn FnOnce(&mut PgArguments, &Cell<usize>) -> Result<(), BoxDynError> + Send>;
 
 /// A statement and its values. **`$1` is always the workspace**, which the transaction supplies;
 /// [`Sql::bind`] gives `$2` and onwards.
@@ -37,7 +40,7 @@ impl Sql {
     where
         T: Encode<'static, Postgres> + Type<Postgres> + Send + 'static,
     {
-        self.bindings.push(Box::new(|arguments| arguments.add(value)));
+        self.bindings.push(Box::new(|arguments, bytes| arguments.add(Weighed { value, bytes })));
         self
     }
 
@@ -70,16 +73,37 @@ impl Sql {
         all.then(Self::new(" SELECT"))
     }
 
-    pub(super) fn into_query(
-        self,
-        workspace: WorkspaceId,
-    ) -> Result<Query<'static, Postgres, PgArguments>> {
-        let mut arguments = PgArguments::default();
+    /// Also says how many bytes its values take.
+    pub(super) fn into_statement(self, workspace: WorkspaceId) -> Result<(Statement, usize)> {
+        let (mut arguments, bytes) = (PgArguments::default(), Cell::new(0));
+        arguments.reserve(self.bindings.len() + 1, 32 * (self.bindings.len() + 1));
         arguments.add(workspace).map_err(Refusal::internal)?;
         for binding in self.bindings {
-            binding(&mut arguments).map_err(Refusal::internal)?;
+            binding(&mut arguments, &bytes).map_err(Refusal::internal)?;
         }
-        Ok(sqlx::query_with(AssertSqlSafe(self.text), arguments))
+        Ok((sqlx::query_with(AssertSqlSafe(self.text), arguments), bytes.get()))
+    }
+}
+
+/// Notes how full the buffer is after this value, which sqlx shows only to an encoder.
+struct Weighed<'a, T> {
+    value: T,
+    bytes: &'a Cell<usize>,
+}
+
+impl<T: Type<Postgres>> Type<Postgres> for Weighed<'_, T> {
+    fn type_info() -> PgTypeInfo {
+        T::type_info()
+    }
+}
+
+impl<T: Encode<'static, Postgres>> Encode<'static, Postgres> for Weighed<'_, T> {
+    fn encode_by_ref(&self, buffer: &mut PgArgumentBuffer) -> Result<IsNull, BoxDynError> {
+        self.value.encode_by_ref(buffer).inspect(|_| self.bytes.set(buffer.len()))
+    }
+
+    fn produces(&self) -> Option<PgTypeInfo> {
+        self.value.produces()
     }
 }
 

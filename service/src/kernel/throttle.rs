@@ -38,7 +38,11 @@ impl Throttle {
     }
 
     /// The error is how long to wait.
-    fn after_a_try(&self, rested_at: Instant, now: Instant) -> Result<Instant, TimeDelta> {
+    pub(super) fn after_a_try(
+        &self,
+        rested_at: Instant,
+        now: Instant,
+    ) -> Result<Instant, TimeDelta> {
         let rested_at = rested_at.max(now) + self.pause;
         let excess = rested_at - now - self.pause * self.burst;
         if excess > TimeDelta::zero() { Err(excess) } else { Ok(rested_at) }

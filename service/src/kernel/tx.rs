@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
 use sqlx::postgres::PgRow;
-use sqlx::{Decode, FromRow, Postgres, Row, Transaction, Type};
-use tokio::sync::Notify;
+use sqlx::{Decode, FromRow, Postgres, Row, Type};
+use tokio::sync::{Notify, OwnedSemaphorePermit};
 
+use super::database::Lease;
+use super::sql::Statement;
 use super::{Database, Result, Sql, WorkspaceId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +22,15 @@ pub enum Mode {
 /// A transaction in which Postgres shows and accepts one workspace's rows only.
 /// Dropping it rolls it back.
 pub struct Tx {
-    inner: Transaction<'static, Postgres>,
+    lease: Lease,
     workspace: WorkspaceId,
     staged: Vec<Sql>,
+    /// Of all the values sent so far, which is about the most that it can have stored.
+    pub(super) bytes_sent: usize,
     /// It has scheduled a job that should not wait for the worker's next look.
     pub(super) has_work_for_now: bool,
     work_added: Arc<Notify>,
+    turn: Option<OwnedSemaphorePermit>,
 }
 
 impl Tx {
@@ -42,12 +47,20 @@ impl Tx {
              SET LOCAL carryover.workspace = '{workspace}'"
         );
         Ok(Self {
-            inner: database.begin(opening).await?,
+            lease: database.begin(opening).await?,
             workspace,
             staged: Vec::new(),
+            bytes_sent: 0,
             has_work_for_now: false,
             work_added: Arc::clone(&database.work_added),
+            turn: None,
         })
+    }
+
+    /// Keeps its place in a queue until it ends.
+    pub(super) fn in_turn(mut self, turn: Option<OwnedSemaphorePermit>) -> Self {
+        self.turn = turn;
+        self
     }
 
     /// One that sees the directory, and no workspace's rows.
@@ -127,9 +140,14 @@ impl Tx {
         self.execute(lock).await
     }
 
+    /// Lifts the time limits, for work on a whole workspace.
+    pub async fn allow_bulk(&mut self) -> Result<()> {
+        Ok(self.lease.allow_bulk().await?)
+    }
+
     pub async fn commit(mut self) -> Result<()> {
         self.flush().await?;
-        self.inner.commit().await?;
+        self.lease.commit().await?;
         if self.has_work_for_now {
             self.work_added.notify_one();
         }
@@ -137,19 +155,20 @@ impl Tx {
     }
 
     pub(super) async fn rows(&mut self, query: Sql) -> Result<Vec<PgRow>> {
-        self.flush().await?;
-        Ok(query.into_query(self.workspace)?.fetch_all(&mut *self.inner).await?)
+        Ok(self.attempt(query).await??)
     }
 
     /// For more rows than memory should hold at once.
     pub(super) fn stream(&mut self, query: Sql) -> Result<BoxStream<'_, sqlx::Result<PgRow>>> {
-        Ok(query.into_query(self.workspace)?.fetch(&mut *self.inner))
+        let statement = self.bound(query)?;
+        Ok(self.lease.stream(statement)?)
     }
 
     /// For a statement that Postgres may well refuse, and whose caller can say why.
-    pub(super) async fn attempt(&mut self, statement: Sql) -> Result<sqlx::Result<()>> {
+    pub(super) async fn attempt(&mut self, statement: Sql) -> Result<sqlx::Result<Vec<PgRow>>> {
         self.flush().await?;
-        Ok(statement.into_query(self.workspace)?.execute(&mut *self.inner).await.map(drop))
+        let statement = self.bound(statement)?;
+        Ok(self.lease.rows(statement).await)
     }
 
     /// Sends the staged writes now, so that the next can build on them.
@@ -159,8 +178,15 @@ impl Tx {
         let mut staged = std::mem::take(&mut self.staged).into_iter().peekable();
         while staged.peek().is_some() {
             let writes = Sql::together(staged.by_ref().take(WRITES_PER_STATEMENT).collect());
-            writes.into_query(self.workspace)?.execute(&mut *self.inner).await?;
+            let statement = self.bound(writes)?;
+            self.lease.rows(statement).await?;
         }
         Ok(())
+    }
+
+    fn bound(&mut self, sql: Sql) -> Result<Statement> {
+        let (statement, bytes) = sql.into_statement(self.workspace)?;
+        self.bytes_sent += bytes;
+        Ok(statement)
     }
 }

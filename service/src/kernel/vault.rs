@@ -5,6 +5,7 @@ use anyhow::{Context, anyhow, ensure};
 use argon2::Argon2;
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
+use sqlx::Row;
 use uuid::Uuid;
 
 use super::{Database, Id, Mode, Refusal, Result, Sql, Tx, WorkspaceId};
@@ -95,17 +96,15 @@ impl Vault {
     pub async fn adopt(&self, database: &Database, chose: bool) -> anyhow::Result<()> {
         let known: Vec<Uuid> = self.0.iter().map(|key| key.fingerprint).collect();
         ensure!(workspaces_beyond(database, &known).await?.is_empty(), WRONG_SECRET);
-        let mut tx = database.begin("BEGIN; LOCK installation.secret".into()).await?;
-        let noted: Option<Uuid> = sqlx::query_scalar("SELECT fingerprint FROM installation.secret")
-            .fetch_one(&mut *tx)
-            .await?;
-        ensure!(noted.is_none_or(|noted| known.contains(&noted)), WRONG_SECRET);
+        let mut lease = database.begin("BEGIN; LOCK installation.secret".into()).await?;
+        for row in lease.rows(sqlx::query("SELECT fingerprint FROM installation.secret")).await? {
+            let noted: Option<Uuid> = row.try_get(0)?;
+            ensure!(noted.is_none_or(|noted| known.contains(&noted)), WRONG_SECRET);
+        }
         let Some(first) = known.first().filter(|_| chose) else { return Ok(()) };
-        sqlx::query("UPDATE installation.secret SET fingerprint = $1")
-            .bind(first)
-            .execute(&mut *tx)
-            .await?;
-        tx.commit().await?;
+        let note = sqlx::query("UPDATE installation.secret SET fingerprint = $1").bind(*first);
+        lease.rows(note).await?;
+        lease.commit().await?;
 
         for workspace in workspaces_beyond(database, &[*first]).await? {
             let mut tx = Tx::open(database, workspace, Mode::Write).await?;
@@ -165,10 +164,7 @@ fn place<T>(workspace: WorkspaceId, subject: Id<T>) -> Vec<u8> {
 
 async fn workspaces_beyond(database: &Database, fingerprints: &[Uuid]) -> Result<Vec<WorkspaceId>> {
     let query = "SELECT DISTINCT workspace_id FROM sealed WHERE sealed_with <> ALL ($1)";
-    Ok(sqlx::query_scalar(query)
-        .bind(fingerprints)
-        .fetch_all(&mut *database.begin_listing().await?)
-        .await?)
+    database.list_workspaces(query, fingerprints.to_vec()).await
 }
 
 #[cfg(test)]

@@ -17,6 +17,8 @@ mod store;
 pub mod sweep;
 mod tokens;
 
+use std::net::IpAddr;
+
 pub use credentials::SIGNED_OUT;
 pub use options::{AccessSettings, Options};
 pub use pages::{IMPORT_PATH, pages};
@@ -45,9 +47,10 @@ pub fn entrances() -> [Entrance; 2] {
 }
 
 /// Makes an empty workspace, and the cookie key of the browser or assistant that asked for it.
-pub async fn start(kernel: &Kernel, role: Role, name: &str) -> Result<Key> {
+pub async fn start(kernel: &Kernel, role: Role, name: &str, from: IpAddr) -> Result<Key> {
     let key = Key::generate(Id::from_uuid(uuid::Uuid::new_v4()))?;
     let now = kernel.clock.now();
+    kernel.pacing.charge_for_new_workspace(from, now)?;
     let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Write).await?;
     match role {
         Role::Owner => store::insert_workspace(&mut tx, "My workspace", true, now),

@@ -51,7 +51,7 @@ async fn remove_idle(kernel: &Kernel, cutoff: Instant) -> Result<()> {
     let list = "SELECT workspace_id FROM workspaces WHERE last_seen_at < $1 AND annex_of IS NULL";
     let lock =
         "SELECT true FROM workspaces WHERE workspace_id = $1 AND last_seen_at < $2 FOR UPDATE";
-    for workspace in kernel.database.workspaces_due(list, cutoff).await? {
+    for workspace in kernel.database.list_workspaces(list, cutoff).await? {
         let mut tx = Tx::open(&kernel.database, workspace, Mode::Write).await?;
         if tx.value::<bool>(Sql::new(lock).bind(cutoff)).await?.is_some() {
             removal::remove(kernel, tx).await?;
@@ -68,7 +68,7 @@ async fn delete_due(
     delete: &'static str,
 ) -> Result<()> {
     loop {
-        let due = kernel.database.workspaces_due(list, cutoff).await?;
+        let due = kernel.database.list_workspaces(list, cutoff).await?;
         if due.is_empty() {
             return Ok(());
         }

@@ -56,7 +56,7 @@ export function fetchPage(workspace) {
  * @returns {Promise<Document | undefined>}
  */
 export async function showPage(response) {
-  if (response.status >= 500) return undefined;
+  if (response.status >= 500 || response.status === 429) return undefined;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const [page, freshPage, footer, freshFooter] = ["page", "footer"].flatMap((id) =>
     [document, fresh].map((each) => each.getElementById(id)),

@@ -73,8 +73,9 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     .flat_map(|part| [part.to_owned(), part.replace('-', "")])
     .collect();
     let vault = carryover::kernel::Vault::new(SERVER_SECRET).unwrap();
-    let pool =
-        carryover::kernel::Database::open(database.url.as_str().parse().unwrap(), 1).await.unwrap();
+    let pool = carryover::kernel::Database::open(database.url.as_str().parse().unwrap(), None, 1)
+        .await
+        .unwrap();
     let mut tx =
         carryover::kernel::Tx::open(&pool, owner.key().workspace(), carryover::kernel::Mode::Read)
             .await

@@ -56,7 +56,11 @@ async fn a_workspace_moves_to_another_server_whole_and_its_approvals_leases_and_
     let imported = import(&owner, file.clone()).await;
     assert_eq!(
         each(&imported["to_do"], "task"),
-        ["Pair with “The Parks” again.", "Subscribe to “Work” again."]
+        [
+            "Pair with “The Parks” again.",
+            "Subscribe to “Work” again.",
+            "Review the bid for “Parking permits portal” here: no approval came along."
+        ]
     );
     new.catch_up().await;
     assert_eq!(content(&export(&owner).await), content(&file));

@@ -7,7 +7,7 @@ use carryover::catalogue::Catalogue;
 use carryover::kernel::jobs::Worker;
 use carryover::kernel::outgoing::{Outgoing, PrivatePeers};
 use carryover::kernel::{Clock, Database, Equipment, Kernel, PublicUrl, Vault};
-use carryover::server::Server;
+use carryover::server::{Limits, Server};
 use carryover::workspace::Options;
 use chrono::TimeDelta;
 use tokio::sync::oneshot;
@@ -16,6 +16,9 @@ use url::Url;
 use super::{Client, TestDatabase};
 
 static VAULT: LazyLock<Vault> = LazyLock::new(|| Vault::new("the tests' secret").unwrap());
+
+pub const UNLIMITED: Limits =
+    Limits { rate_limits: false, trusted_proxies: None, storage_limit_mb: u16::MAX };
 
 pub struct App {
     pub url: String,
@@ -36,12 +39,17 @@ impl App {
     }
 
     pub async fn on(database: &Arc<TestDatabase>, url: &Url, public_url: Option<&str>) -> Self {
-        Self::launch(database, url, public_url, Options::default()).await
+        Self::launch(database, url, public_url, Options::default(), UNLIMITED).await
+    }
+
+    pub async fn limited(limits: Limits) -> Self {
+        let database = Arc::new(TestDatabase::create().await);
+        Self::launch(&database, &database.url, None, Options::default(), limits).await
     }
 
     pub async fn with(options: Options) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, options).await
+        Self::launch(&database, &database.url, None, options, UNLIMITED).await
     }
 
     async fn launch(
@@ -49,6 +57,7 @@ impl App {
         url: &Url,
         public_url: Option<&str>,
         options: Options,
+        limits: Limits,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let local = PublicUrl::local(listener.local_addr().unwrap());
@@ -57,11 +66,16 @@ impl App {
         let equipment =
             Equipment { vault: VAULT.clone(), outgoing, options: vec![Box::new(options)] };
         let options = url.as_str().parse().unwrap();
+        let pooler = database
+            .pooler()
+            .filter(|_| *url == database.url)
+            .map(|url| url.as_str().parse().unwrap());
         let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
         let serve = move || async move {
-            let pool = Database::open(options, 8).await.unwrap();
+            let pool = Database::open(options, pooler, 8).await.unwrap();
             let server =
-                Server::start(listener, pool, Clock::default(), public_url, equipment).unwrap();
+                Server::start(listener, pool, Clock::default(), public_url, equipment, limits)
+                    .unwrap();
             let _ = start.send(Arc::clone(&server.kernel));
             server.run_until(async { drop(stopped.await) }).await.unwrap();
         };
@@ -80,10 +94,11 @@ impl App {
     pub async fn catch_up(&self) {
         loop {
             Worker::new(&self.kernel, Catalogue::jobs()).run_due().await.unwrap();
-            let now = self.kernel.clock.now();
-            let unfinished =
-                format!("SELECT kind FROM jobs WHERE attempts > 0 OR due_at <= '{now}'");
-            if self.database.texts(unfinished).await.is_empty() {
+            // The time is read last, since that worker may have added a job meanwhile.
+            let jobs = "SELECT CASE attempts WHEN 0 THEN extract(epoch FROM due_at) ELSE 0 END::text FROM jobs";
+            let due = self.database.texts(jobs).await;
+            let now = self.kernel.clock.now().timestamp_micros() as f64 / 1e6;
+            if due.iter().all(|due| due.parse::<f64>().unwrap() > now) {
                 return;
             }
         }

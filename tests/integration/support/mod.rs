@@ -6,7 +6,7 @@ mod process;
 mod proxy;
 mod relay;
 
-pub use app::App;
+pub use app::{App, UNLIMITED};
 pub use client::{Answer, Client, Via, new_id};
 pub use postgres::TestDatabase;
 pub use process::Process;

@@ -64,7 +64,8 @@ impl Client {
         let mut fields = page.fields(form);
         fields.retain(|(name, _)| !typed.iter().any(|(each, _)| each == name));
         fields.extend(typed.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
-        let answer = self.send(self.request(Method::POST, path).form(&fields)).await;
+        let request = self.request(Method::POST, path).header("accept", "text/html");
+        let answer = self.send(request.form(&fields)).await;
         if answer.status == 303 { self.get(answer.header("location")).await } else { answer }
     }
 

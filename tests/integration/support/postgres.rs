@@ -7,16 +7,34 @@ use std::sync::LazyLock;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use url::Url;
 
-/// A superuser's URL, and the process that lends that Postgres until this one ends.
-static SERVER: LazyLock<(Url, Option<Child>)> = LazyLock::new(|| {
+struct Lent {
+    /// A superuser's.
+    url: Url,
+    /// PgBouncer in front of it, if `TEST_PGBOUNCER` asks for one.
+    pooler: Option<Url>,
+    /// Keeps both until this process ends.
+    _lender: Option<Child>,
+}
+
+static SERVER: LazyLock<Lent> = LazyLock::new(|| {
     if let Some(url) = std::env::var("TEST_DATABASE_URL").ok().filter(|url| !url.is_empty()) {
-        return (url.parse().expect("TEST_DATABASE_URL is not a URL"), None);
+        assert!(
+            std::env::var_os("TEST_PGBOUNCER").is_none(),
+            "TEST_PGBOUNCER needs a Postgres of its own"
+        );
+        return Lent {
+            url: url.parse().expect("TEST_DATABASE_URL is not a URL"),
+            pooler: None,
+            _lender: None,
+        };
     }
     let mut lender = Command::new(env!("CARGO_BIN_EXE_test-postgres"));
     let mut lender = lender.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let mut url = String::new();
-    BufReader::new(lender.stdout.take().unwrap()).read_line(&mut url).unwrap();
-    (url.parse().expect("no Postgres could be started; see above"), Some(lender))
+    let mut line = String::new();
+    BufReader::new(lender.stdout.take().unwrap()).read_line(&mut line).unwrap();
+    let mut urls = line.split_whitespace().map(|url| url.parse().unwrap());
+    let url = urls.next().expect("no Postgres could be started; see above");
+    Lent { url, pooler: urls.next(), _lender: Some(lender) }
 });
 
 pub struct TestDatabase {
@@ -29,9 +47,13 @@ impl TestDatabase {
     pub async fn create() -> Self {
         let name = format!("carryover_test_{}", uuid::Uuid::new_v4().simple());
         administer(format!("CREATE DATABASE {name}")).await;
-        let mut url = SERVER.0.clone();
+        let mut url = SERVER.url.clone();
         url.set_path(&name);
         Self { name, url }
+    }
+
+    pub fn pooler(&self) -> Option<Url> {
+        SERVER.pooler.as_ref().map(|url| url.join(&self.name).unwrap())
     }
 
     /// Hands the database to a user with no special powers but those that hosted Postgres gives.
@@ -103,6 +125,6 @@ impl Drop for TestDatabase {
 }
 
 async fn administer(statement: String) {
-    let mut connection = PgConnection::connect(SERVER.0.as_str()).await.unwrap();
+    let mut connection = PgConnection::connect(SERVER.url.as_str()).await.unwrap();
     sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
 }

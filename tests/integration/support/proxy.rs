@@ -50,7 +50,7 @@ impl Proxy {
     }
 
     /// Those since the last call: a plain statement's first word, or "prepared".
-    /// Listings under the worker's role are left out.
+    /// Listings and hints, which go under the worker's role, are left out.
     pub fn take_statements(&self) -> Vec<String> {
         std::mem::take(&mut self.statements.lock().unwrap())
     }
@@ -93,7 +93,7 @@ async fn relay(
             let length = from_client.read_u32().await?;
             let mut body = vec![0; length as usize - 4];
             from_client.read_exact(&mut body).await?;
-            let first_word = || {
+            let first_word = || -> String {
                 String::from_utf8_lossy(&body)
                     .chars()
                     .take_while(char::is_ascii_alphabetic)
@@ -102,7 +102,7 @@ async fn relay(
             match kind.as_slice() {
                 // The worker looks for due jobs all the time, whatever a test is doing.
                 b"Q" if body.ends_with(b"carryover_worker\0") => is_listing = true,
-                b"Q" if is_listing => is_listing = false,
+                b"Q" if is_listing => is_listing = first_word() == "NOTIFY",
                 _ if is_listing => {}
                 b"Q" => statements.lock().unwrap().push(first_word()),
                 b"E" => statements.lock().unwrap().push("prepared".into()),

@@ -2,6 +2,8 @@
 //! confirms.
 
 mod archive;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod operations;
 mod overview;
 mod pages;

@@ -9,6 +9,8 @@ mod archive;
 mod bedrock;
 mod calendars;
 mod feed;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod ical;
 mod operations;
 mod overview;

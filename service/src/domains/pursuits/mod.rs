@@ -7,6 +7,8 @@ mod archive;
 mod audit;
 mod change;
 mod export;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod import;
 mod operations;
 mod overview;

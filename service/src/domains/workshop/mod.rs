@@ -2,6 +2,8 @@
 
 mod archive;
 mod export;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod grammar;
 mod journal;
 mod operations;

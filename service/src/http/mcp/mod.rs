@@ -15,7 +15,7 @@ use super::jar::Jar;
 use super::problem::wrong_method;
 use super::{Service, body};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Interface, Presented, Reach, Refusal, Result, Role, Text};
+use crate::kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
 use crate::workspace;
 use crate::workspace::oauth::MCP_PATHS;
 use tools::Tools;
@@ -104,13 +104,14 @@ impl Exchange {
         }
         if matches!(response.status(), StatusCode::OK | StatusCode::UNAUTHORIZED) {
             let name = client_name(&self.body);
-            let key = workspace::start(
-                &self.service.kernel,
-                Role::Assistant,
-                name.as_deref().unwrap_or("Assistant"),
-            )
-            .await?;
-            self.jar.keep(&mut response, &key);
+            let (name, from) =
+                (name.as_deref().unwrap_or("Assistant"), self.service.address_of(&self.request));
+            match workspace::start(&self.service.kernel, Role::Assistant, name, from).await {
+                Ok(key) => self.jar.keep(&mut response, &key),
+                // Hosted assistants share addresses and keep no cookies. They still get their answer.
+                Err(refusal) if refusal.kind == Kind::RateLimited => {}
+                Err(refusal) => return Err(refusal),
+            }
         }
         Ok(response)
     }

@@ -14,6 +14,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
+use tracing::{Instrument, Span};
 
 use super::apps;
 use crate::domains::{DOMAINS, Domain};
@@ -46,6 +47,8 @@ pub struct Tools {
     /// Narrows what is listed. A call is judged by the kernel, whatever this says.
     reach: Reach,
     rejection: OnceLock<Refusal>,
+    /// The request's, since rmcp calls a tool from a task of its own.
+    span: Span,
 }
 
 impl Tools {
@@ -55,7 +58,14 @@ impl Tools {
         presented: Option<Presented>,
         reach: Reach,
     ) -> Self {
-        Self { service: service.clone(), domain, presented, reach, rejection: OnceLock::new() }
+        Self {
+            service: service.clone(),
+            domain,
+            presented,
+            reach,
+            rejection: OnceLock::new(),
+            span: Span::current(),
+        }
     }
 
     /// Set when a call found the credential bad, which is for HTTP to say, not for a tool.
@@ -127,7 +137,8 @@ impl ServerHandler for Tools {
             return Err(ErrorData::invalid_params(message, None));
         };
         let input = request.arguments.unwrap_or_default().into();
-        let result = match kernel::invoke(&self.service.kernel, presented, operation, input).await {
+        let call = kernel::invoke(&self.service.kernel, presented, operation, input);
+        let result = match Box::pin(call).instrument(self.span.clone()).await {
             Ok(result) => CallToolResult::structured(result.into()),
             Err(refusal) => self.refuse(refusal),
         };

@@ -12,7 +12,7 @@ pub use discovery::challenge;
 use serde_json::json;
 
 use super::body::{self, text_of};
-use super::{Service, arrival, reading};
+use super::{Service, reading};
 use crate::kernel::{Kind, Result};
 use crate::workspace::oauth::{self, Parameters, Proof, fault};
 
@@ -41,7 +41,9 @@ pub fn routes(config: &mut ServiceConfig) {
 async fn register(service: Data<Service>, request: HttpRequest, payload: Payload) -> HttpResponse {
     answer(&request, async {
         let body = body::read(&request, payload, LARGEST_BODY).await?;
-        let client = oauth::register(&service.kernel, &body, &arrival::address(&request)).await?;
+        let client =
+            oauth::register(&service.kernel, &body, &service.address_of(&request).to_string())
+                .await?;
         Ok(HttpResponse::Created().json(client))
     })
     .await
@@ -121,5 +123,9 @@ async fn answer(
     if status == StatusCode::UNAUTHORIZED && request.headers().contains_key(header::AUTHORIZATION) {
         response.insert_header((header::WWW_AUTHENTICATE, "Basic realm=\"Carryover\""));
     }
-    response.json(json!({ "error": error, "error_description": refusal.message }))
+    // RFC 6749, 5.2, allows printable ASCII but for these two.
+    let is_barred = |c: char| !matches!(c, ' '..='~') || matches!(c, '"' | '\\');
+    response.json(
+        json!({ "error": error, "error_description": refusal.message.replace(is_barred, "'") }),
+    )
 }

@@ -1,5 +1,7 @@
 //! `GET /export` and `POST /import`. Neither holds the file in memory.
 
+use std::pin::pin;
+
 use actix_web::http::header;
 use actix_web::web::{Bytes, Payload};
 use actix_web::{HttpResponse, ResponseError};
@@ -10,7 +12,7 @@ use tokio::sync::mpsc;
 use super::Browser;
 use super::pages::{self, After};
 use crate::http::api::no_credential;
-use crate::http::body::text_of;
+use crate::http::body::{self, text_of};
 use crate::kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result};
 use crate::view::{Returned, Submission};
 use crate::workspace::Options;
@@ -55,20 +57,21 @@ pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResp
     }
 }
 
-async fn receive(browser: &Browser, mut payload: Payload, form: &mut Submission) -> Result<Fields> {
+async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> Result<Fields> {
+    let mut payload = pin!(body::chunks(payload));
     let limit = Options::of(&browser.service.kernel.equipment).import_limit;
     let declared =
         text_of(&browser.request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
     let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
     let Ok(boundary) = multer::parse_boundary(content_type) else {
-        return restore(browser, None, declared, payload.map_err(|_| cut_short())).await;
+        return restore(browser, None, declared, payload).await;
     };
 
     // The parser wants a stream that could move between threads, and a payload cannot.
     let (sender, mut receiver) = mpsc::channel(1);
     let forward = async move {
         while let Some(chunk) = payload.next().await {
-            let _ = sender.send(chunk.map_err(|_| cut_short())).await;
+            let _ = sender.send(chunk).await;
         }
         drop(sender);
         std::future::pending().await

@@ -11,7 +11,6 @@ use super::layout::{self, Layout};
 use super::workspaces::{self, Glance};
 use super::{Browser, from_page, see_other};
 use crate::domains::{DOMAINS, Domain, DomainName};
-use crate::http::arrival;
 use crate::kernel::{Kind, Reach, Refusal, Result, WorkspaceId};
 use crate::view::{Screen, Submission, Trouble};
 use crate::workspace::oauth::{Authorization, Callback, Destination, Parameters, Provenance};
@@ -64,13 +63,19 @@ async fn respond(browser: &Browser, answer: Option<Submission>) -> HttpResponse 
 async fn consider(browser: &Browser, answer: Option<&Submission>) -> Result<HttpResponse> {
     let Browser { service, request, .. } = browser;
     let (query, issuer) = (Parameters(browser.query()), service.reached_by(request));
-    let callback =
-        match Callback::of(&service.kernel, &query, &issuer, &arrival::address(request)).await {
-            Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Unauthenticated) => {
-                return unfit(&refusal, None);
-            }
-            callback => callback?,
-        };
+    let callback = match Callback::of(
+        &service.kernel,
+        &query,
+        &issuer,
+        &service.address_of(request).to_string(),
+    )
+    .await
+    {
+        Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Unauthenticated) => {
+            return unfit(&refusal, None);
+        }
+        callback => callback?,
+    };
     let authorization = match Authorization::read(&query, &issuer) {
         Ok(authorization) => authorization,
         Err(refusal) if callback.is_harmless() => {

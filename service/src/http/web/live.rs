@@ -23,8 +23,10 @@ pub async fn stream(browser: Browser) -> Result<HttpResponse> {
         from_page(browser.jar.key(named.as_deref())?.ok_or_else(Refusal::unknown_credential)?);
     let kernel = Arc::clone(&browser.service.kernel);
 
+    // Checked first, so that no stranger can take one of the workspace's places.
+    Call::reading(&kernel, &presented).await?.close().await?;
     // Subscribed before the first look, so that no change falls between the two.
-    let subscription = kernel.changes.subscribe(presented.key.workspace());
+    let subscription = kernel.changes.subscribe(presented.key.workspace())?;
     let first = event("version", version(&kernel, &presented).await?);
     let rest = stream::unfold(
         (kernel, presented, subscription),

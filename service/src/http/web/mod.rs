@@ -13,18 +13,19 @@ mod pages;
 mod submission;
 mod workspaces;
 
+use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource};
-use actix_web::{HttpRequest, HttpResponse, ResponseError};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, ResponseError};
 
 use super::body::{self, text_of};
 use super::jar::Jar;
 use super::oauth::AUTHORIZE;
 use super::{Service, arrival, reading};
 use crate::catalogue::Catalogue;
-use crate::kernel::{Carrier, Interface, Key, Presented, Refusal, Result};
+use crate::kernel::{Carrier, Interface, Key, Presented, Refusal, Result, Role};
 use crate::view::Submission;
-use crate::workspace::IMPORT_PATH;
+use crate::workspace::{self, IMPORT_PATH};
 
 pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
     for (index, page) in catalogue.pages.iter().enumerate() {
@@ -106,11 +107,32 @@ impl Browser {
     fn device_name(&self) -> String {
         arrival::device_name(&self.request)
     }
+
+    async fn start_workspace(&self) -> Result<Key> {
+        let address = self.service.address_of(&self.request);
+        workspace::start(&self.service.kernel, Role::Owner, &self.device_name(), address).await
+    }
 }
 
 pub async fn nowhere(browser: Browser) -> HttpResponse {
     let refusal = Refusal::missing("There is nothing at this address.");
     if browser.wants_html() { layout::refused(&refusal, None) } else { refusal.error_response() }
+}
+
+/// For a request that never reached its handler. A form of ordinary size comes back to be sent again.
+pub async fn turn_away(
+    mut request: ServiceRequest,
+    refusal: Refusal,
+) -> actix_web::Result<ServiceResponse> {
+    let (browser, payload) = request.extract::<(Browser, Payload)>().await?;
+    let response = if browser.wants_html() {
+        let is_plain_form = request.content_type() == "application/x-www-form-urlencoded";
+        let typed = if is_plain_form { browser.plain_submission(payload).await.ok() } else { None };
+        layout::refused(&refusal, typed.as_ref())
+    } else {
+        refusal.error_response()
+    };
+    Ok(request.into_response(response))
 }
 
 fn from_page(key: Key) -> Presented {

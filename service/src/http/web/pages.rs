@@ -11,11 +11,10 @@ use actix_web::{HttpResponse, HttpResponseBuilder, ResponseError};
 use super::layout::{self, Chrome, Layout};
 use super::{Browser, from_page, workspaces};
 use crate::kernel::{
-    Call, Fields, Interface, Kind, Presented, Refusal, Result, Role, Scope, history, receipts,
+    Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, history, receipts,
 };
 use crate::overview::inbox;
 use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
-use crate::workspace;
 
 /// What led to this drawing of the page.
 pub enum After {
@@ -42,9 +41,7 @@ pub async fn show(browser: Browser, index: usize) -> HttpResponse {
 async fn presented_or_first_visit(browser: &Browser) -> Result<Presented> {
     match browser.jar.presented(&browser.request, Interface::Web)? {
         Some(presented) => Ok(presented),
-        None => workspace::start(&browser.service.kernel, Role::Owner, &browser.device_name())
-            .await
-            .map(from_page),
+        None => browser.start_workspace().await.map(from_page),
     }
 }
 

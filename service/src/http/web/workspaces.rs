@@ -10,9 +10,8 @@ use super::{Browser, from_page, see_other};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::Before;
 use crate::kernel::text::excerpt;
-use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, Role, WorkspaceId};
+use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, WorkspaceId};
 use crate::view::{Screen, Submission, Times};
-use crate::workspace;
 
 /// Every request carries all their cookies, and proxies cap the size of a header.
 const MAX_HELD: usize = 40;
@@ -128,7 +127,7 @@ pub async fn start(browser: &Browser) -> Result<Key> {
             format!("A browser can start {MAX_HELD} workspaces."),
         ));
     }
-    workspace::start(&browser.service.kernel, Role::Owner, &browser.device_name()).await
+    browser.start_workspace().await
 }
 
 /// Drops a cookie only if it opens nothing, since it may be the one way in.

@@ -42,6 +42,7 @@ pub async fn export(
 }
 
 async fn write(mut call: Call, mut file: Outlet) -> Result<()> {
+    call.tx.allow_bulk().await?;
     let workspace = call.workspace.clone();
     let settings = Settings {
         name: workspace.name,

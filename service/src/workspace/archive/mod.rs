@@ -80,3 +80,10 @@ async fn turn() -> Result<SemaphorePermit<'static>> {
     let busy = |_| Refusal::rate_limited("exports and imports at once", TimeDelta::seconds(30));
     waiting.map_err(busy)?.map_err(Refusal::internal)
 }
+
+#[cfg(feature = "fuzzing")]
+pub(crate) fn fuzz(file: &[u8]) {
+    if let Ok(scratch) = tempfile::tempfile() {
+        let _ = reader::read(file, &mut spool::Shelf(scratch));
+    }
+}

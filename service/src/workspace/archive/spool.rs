@@ -53,7 +53,7 @@ impl Upload {
 }
 
 /// Holds texts until they are wanted, in any order. It blocks, so use it off the request threads.
-pub struct Shelf(File);
+pub struct Shelf(pub(super) File);
 
 #[derive(Clone, Copy)]
 pub struct Place {

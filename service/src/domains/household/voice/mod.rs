@@ -1,6 +1,6 @@
 //! What can be said to Household.
 
-mod sentence;
+pub mod sentence;
 
 use chrono::{Days, NaiveDate};
 use serde_json::json;

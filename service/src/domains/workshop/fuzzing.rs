@@ -1,0 +1,3 @@
+pub fn workshop_command(line: &str) {
+    let _ = super::grammar::parse(line);
+}

@@ -1,0 +1,38 @@
+//! Whether the database is there at all, for when a statement has gone unanswered.
+
+use std::time::{Duration, Instant};
+
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{ConnectOptions, Connection};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+const LONGEST_SILENCE: Duration = Duration::from_millis(2500);
+/// However many statements wait, they share one finding.
+const FINDING_LASTS: Duration = Duration::from_millis(500);
+
+pub struct Pulse {
+    options: PgConnectOptions,
+    finding: Mutex<Option<(Instant, bool)>>,
+}
+
+impl Pulse {
+    pub fn of(options: PgConnectOptions) -> Self {
+        Self { options, finding: Mutex::default() }
+    }
+
+    /// Any answer counts, even that there are too many connections.
+    pub async fn beats(&self) -> bool {
+        let mut finding = self.finding.lock().await;
+        if let Some((_, beats)) = finding.filter(|(at, _)| at.elapsed() < FINDING_LASTS) {
+            return beats;
+        }
+        let visit = async { self.options.connect().await?.close().await };
+        let beats = matches!(
+            timeout(LONGEST_SILENCE, visit).await,
+            Ok(Ok(()) | Err(sqlx::Error::Database(_)))
+        );
+        *finding = Some((Instant::now(), beats));
+        beats
+    }
+}

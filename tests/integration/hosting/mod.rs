@@ -1,0 +1,4 @@
+//! What a server that is open to the public needs.
+
+mod limits;
+mod running;
