@@ -12,12 +12,12 @@ use std::any::Any;
 
 use futures_util::future::BoxFuture;
 
+pub use self::name::DomainName;
+pub use self::pursuits::verify_receipt;
 #[cfg(feature = "fuzzing")]
 pub(crate) use self::{
     briefings::fuzzing::*, household::fuzzing::*, pursuits::fuzzing::*, workshop::fuzzing::*,
 };
-pub use self::name::DomainName;
-pub use self::pursuits::verify_receipt;
 use crate::kernel::archive::Archive;
 use crate::kernel::jobs::Job;
 use crate::kernel::{Call, Operation, Result};

@@ -220,19 +220,29 @@ impl Table {
 
 /// Whether any of the tables holds something that an import or a sample would collide with.
 pub async fn are_occupied(tables: Vec<&Table>, tx: &mut Tx) -> Result<bool> {
-    let tables = tables.into_iter().filter(|table| !table.merges);
-    tx.value(any_row(tables, |table| format!("NOT ({})", table.vacant)))
-        .await
-        .map(Option::unwrap_or_default)
+    holds(occupied(tables.into_iter()), tx).await
+}
+
+/// [`are_occupied`] for each of several archives, in one round trip.
+pub async fn which_are_occupied(archives: Vec<&Archive>, tx: &mut Tx) -> Result<Vec<bool>> {
+    let each = joined(archives.iter().map(|archive| occupied(archive.tables.iter())));
+    let query = Sql::composed(format!("SELECT ARRAY[{each}]"));
+    tx.value(query).await.map(Option::unwrap_or_default)
 }
 
 pub async fn hold_real_work(tables: Vec<&Table>, tx: &mut Tx) -> Result<bool> {
-    tx.value(any_row(tables.into_iter(), |table| table.real.into()))
-        .await
-        .map(Option::unwrap_or_default)
+    holds(any_row(tables.into_iter(), |table| table.real.into()), tx).await
 }
 
-fn any_row<'a>(tables: impl Iterator<Item = &'a Table>, test: fn(&Table) -> String) -> Sql {
+async fn holds(condition: String, tx: &mut Tx) -> Result<bool> {
+    tx.value(Sql::composed(format!("SELECT {condition}"))).await.map(Option::unwrap_or_default)
+}
+
+fn occupied<'a>(tables: impl Iterator<Item = &'a Table>) -> String {
+    any_row(tables.filter(|table| !table.merges), |table| format!("NOT ({})", table.vacant))
+}
+
+fn any_row<'a>(tables: impl Iterator<Item = &'a Table>, test: fn(&Table) -> String) -> String {
     let exists = |table: &Table| {
         format!(
             " OR EXISTS (SELECT FROM {} WHERE workspace_id = $1 AND {})",
@@ -240,7 +250,7 @@ fn any_row<'a>(tables: impl Iterator<Item = &'a Table>, test: fn(&Table) -> Stri
             test(table)
         )
     };
-    Sql::composed(format!("SELECT false{}", tables.map(exists).collect::<String>()))
+    format!("false{}", tables.map(exists).collect::<String>())
 }
 
 fn joined(parts: impl Iterator<Item = impl Into<String>>) -> String {

@@ -47,7 +47,7 @@ impl Tx {
              SET LOCAL carryover.workspace = '{workspace}'"
         );
         Ok(Self {
-            lease: database.begin(opening).await?,
+            lease: database.begin(opening, mode).await?,
             workspace,
             staged: Vec::new(),
             bytes_sent: 0,

@@ -96,7 +96,8 @@ impl Vault {
     pub async fn adopt(&self, database: &Database, chose: bool) -> anyhow::Result<()> {
         let known: Vec<Uuid> = self.0.iter().map(|key| key.fingerprint).collect();
         ensure!(workspaces_beyond(database, &known).await?.is_empty(), WRONG_SECRET);
-        let mut lease = database.begin("BEGIN; LOCK installation.secret".into()).await?;
+        let mut lease =
+            database.begin("BEGIN; LOCK installation.secret".into(), Mode::Write).await?;
         for row in lease.rows(sqlx::query("SELECT fingerprint FROM installation.secret")).await? {
             let noted: Option<Uuid> = row.try_get(0)?;
             ensure!(noted.is_none_or(|noted| known.contains(&noted)), WRONG_SECRET);
@@ -136,7 +137,7 @@ impl Vault {
             tx.commit().await?;
         }
         database
-            .begin("BEGIN; UPDATE installation.secret SET fingerprint = NULL".into())
+            .begin("BEGIN; UPDATE installation.secret SET fingerprint = NULL".into(), Mode::Write)
             .await?
             .commit()
             .await?;

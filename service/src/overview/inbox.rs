@@ -3,7 +3,7 @@
 
 use crate::domains::{DOMAINS, Domain};
 use crate::kernel::{Instant, Result, Tx};
-use crate::view::Waiting;
+use crate::view::{Tally, Waiting};
 
 /// What runs out soonest comes first, and then what is newest.
 pub async fn of(
@@ -27,15 +27,6 @@ pub async fn whole(tx: &mut Tx, now: Instant) -> Result<Vec<(&'static Domain, Wa
     of(&DOMAINS.iter().collect::<Vec<_>>(), tx, now).await
 }
 
-/// What the navigation shows of it.
-pub struct Tally {
-    pub count: usize,
-    /// When time alone will next take an item out.
-    pub changes_in_ms: Option<i64>,
-}
-
 pub async fn tally(tx: &mut Tx, now: Instant) -> Result<Tally> {
-    let all = whole(tx, now).await?;
-    let soonest = all.first().and_then(|(_, waiting)| waiting.item.expires_at);
-    Ok(Tally { count: all.len(), changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) })
+    Ok(Tally::of(whole(tx, now).await?.iter().map(|(_, waiting)| &waiting.item), now))
 }

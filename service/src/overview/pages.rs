@@ -6,11 +6,11 @@ use super::activity::Feed;
 use super::standing::{Placed, Standing};
 use super::webhook::{self, Webhook};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::archive::are_occupied;
+use crate::kernel::archive::which_are_occupied;
 use crate::kernel::paging::Paging;
 use crate::kernel::text::excerpt;
 use crate::kernel::{Call, Result};
-use crate::view::{Screen, Visit};
+use crate::view::{Screen, Tally, Visit};
 use crate::workspace;
 
 /// Of each domain's work in progress, and of all that waits.
@@ -30,25 +30,21 @@ struct Home<'a> {
 }
 
 pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let standing = Standing::of(call, &DOMAINS.iter().collect::<Vec<_>>(), ON_HOME.0).await?;
-    let mut untried = Vec::new();
-    for (domain, archive) in DOMAINS.iter().zip(workspace::archive::ARCHIVES.iter()) {
-        let has_items = standing
-            .needs_you
-            .iter()
-            .chain(&standing.in_progress)
-            .any(|(each, _)| each.name == domain.name);
-        if !call.workspace.written
-            || !(has_items || are_occupied(archive.tables.iter().collect(), &mut call.tx).await?)
-        {
-            untried.push(domain);
-        }
+    let archives = workspace::archive::ARCHIVES.iter().take(DOMAINS.len()).collect();
+    let (mut tried, mut untried) = (Vec::new(), Vec::new());
+    for (domain, is_occupied) in
+        DOMAINS.iter().zip(which_are_occupied(archives, &mut call.tx).await?)
+    {
+        if is_occupied { &mut tried } else { &mut untried }.push(domain);
     }
+    let standing = Standing::of(call, &tried, ON_HOME.0).await?;
+    let tally = Tally::of(standing.needs_you.iter().map(|(_, item)| item), call.now);
     let is_new = untried.len() == DOMAINS.len();
     let host = call.link("").split("//").last().unwrap_or_default().to_owned();
     let hangs_on_one_cookie = !is_new && workspace::hangs_on_one_cookie(call).await?;
     let home = Home { visit, is_new, host, standing, untried, hangs_on_one_cookie };
     Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &home)
+        .map(|screen| screen.with_tally(tally))
 }
 
 impl Home<'_> {
@@ -81,6 +77,7 @@ struct Inbox<'a> {
 
 pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let all = super::inbox::whole(&mut call.tx, call.now).await?;
+    let tally = Tally::of(all.iter().map(|(_, waiting)| &waiting.item), call.now);
     let page = Inbox {
         visit,
         unshown: all.len().saturating_sub(IN_INBOX),
@@ -93,7 +90,7 @@ pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
         is_owner: call.caller.is_owner(),
         webhook: webhook::find(&mut call.tx).await?,
     };
-    Screen::new("Inbox", &page)
+    Screen::new("Inbox", &page).map(|screen| screen.with_tally(tally))
 }
 
 fn formats() -> Vec<(String, String)> {

@@ -112,3 +112,19 @@ impl Meaning {
         Self::Say(question.into(), None)
     }
 }
+
+/// What the navigation shows of the inbox.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub count: usize,
+    /// When time alone will next take an item out.
+    pub changes_in_ms: Option<i64>,
+}
+
+impl Tally {
+    pub fn of<'a>(waiting: impl ExactSizeIterator<Item = &'a Item>, now: Instant) -> Self {
+        let count = waiting.len();
+        let soonest = waiting.filter_map(|item| item.expires_at).min();
+        Self { count, changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) }
+    }
+}

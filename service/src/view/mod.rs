@@ -16,7 +16,7 @@ pub use endpoint::{Answered, Endpoint, Knock};
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};
 pub use history::history_page;
-pub use item::{Item, Meaning, Overview, Pitch, ToolCall, UnderWay, Waiting};
+pub use item::{Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting};
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use qr::qr_code;
 pub use times::Times;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 use futures_util::future::LocalBoxFuture;
 
-use super::{Forms, Times};
+use super::{Forms, Tally, Times};
 use crate::kernel::paging::{Cursor, Paging};
 use crate::kernel::{Call, Fields, Id, Refusal, Result, Scope};
 
@@ -89,11 +89,18 @@ pub enum Drawn {
 pub struct Screen {
     pub title: String,
     pub html: String,
+    /// From a page that has read the inbox anyway, so that the layout need not.
+    pub tally: Option<Tally>,
 }
 
 impl Screen {
     pub fn new(title: impl Into<String>, body: &impl Template) -> Result<Self> {
-        Ok(Self { title: title.into(), html: render(body)? })
+        Ok(Self { title: title.into(), html: render(body)?, tally: None })
+    }
+
+    #[must_use]
+    pub fn with_tally(self, tally: Tally) -> Self {
+        Self { tally: Some(tally), ..self }
     }
 }
 

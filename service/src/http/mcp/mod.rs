@@ -22,8 +22,9 @@ use tools::Tools;
 use transport::Envelope;
 
 pub fn routes(config: &mut ServiceConfig) {
-    for path in MCP_PATHS {
-        config.service(resource([path.to_owned(), format!("{path}/")]).to(endpoint));
+    // One by one, since a list of paths is matched by a regular expression.
+    for path in MCP_PATHS.iter().flat_map(|path| [(*path).to_owned(), format!("{path}/")]) {
+        config.service(resource(path).to(endpoint));
     }
 }
 

@@ -9,8 +9,7 @@ use uuid::Uuid;
 use super::assets;
 use crate::domains::DOMAINS;
 use crate::kernel::{Kind, Refusal, Result, Workspace};
-use crate::overview::inbox::Tally;
-use crate::view::{Screen, Submission, Trouble, render};
+use crate::view::{Screen, Submission, Tally, Trouble, render};
 
 #[derive(Template)]
 #[template(path = "layout.html")]

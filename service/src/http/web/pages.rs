@@ -89,7 +89,10 @@ pub async fn draw(
     let notice = notice(&mut call, &visit, status).await?;
     let chrome = Chrome {
         version: history::version(&mut call.tx).await?,
-        inbox: inbox::tally(&mut call.tx, call.now).await?,
+        inbox: match screen.tally {
+            Some(tally) => tally,
+            None => inbox::tally(&mut call.tx, call.now).await?,
+        },
         workspace: call.workspace.clone(),
         is_owner: call.caller.is_owner(),
         time_zone: visit.times.zone(),

@@ -1,6 +1,7 @@
 //! Postgres: its schema, and the few ways to it that are not a workspace's transaction.
 
 mod errors;
+mod lease;
 mod pool;
 mod pulse;
 
@@ -8,14 +9,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-pub(super) use pool::{LONGEST_WAIT, Lease};
+pub(super) use lease::Lease;
+pub(super) use pool::LONGEST_WAIT;
 use sqlx::migrate::Migrator;
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Encode, PgConnection, Postgres, Row, Type};
 use tokio::sync::Notify;
 
 use self::pool::Pool;
-use super::{Instant, Result, WorkspaceId};
+use super::{Instant, Mode, Result, WorkspaceId};
 
 static MIGRATIONS: Migrator = sqlx::migrate!("../migrations");
 
@@ -89,8 +91,8 @@ impl Database {
         rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
     }
 
-    pub(super) async fn begin(&self, opening: String) -> Result<Lease> {
-        Ok(self.pool.begin(opening).await?)
+    pub(super) async fn begin(&self, opening: String, mode: Mode) -> Result<Lease> {
+        Ok(self.pool.begin(opening, mode).await?)
     }
 
     pub(super) async fn notify(&self, statement: String) -> Result<()> {
@@ -111,7 +113,7 @@ impl Database {
     }
 
     async fn begin_outside(&self) -> Result<Lease> {
-        self.begin("BEGIN READ ONLY; SET LOCAL ROLE carryover_worker".into()).await
+        self.begin("BEGIN READ ONLY; SET LOCAL ROLE carryover_worker".into(), Mode::Read).await
     }
 }
 

@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::domains::workshop::rules::{
     Label, Note, NoteId, Part, PartId, Project, ProjectId, Status,
 };
-use crate::domains::workshop::store;
+use crate::domains::workshop::store::{self, ToResume};
 use crate::domains::workshop::views::{FoundPart, NumberedStep, PauseNote, Progress};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Budget, Cursor, Paging, summarised};
 use crate::kernel::text::{counted, listed, match_key, named, quoted};
 use crate::kernel::{Call, Refusal, Reply, Result, Sql, Tx};
+
+const NOTES: u8 = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ResumeBriefing {
@@ -36,23 +38,19 @@ pub struct Briefing {
 
 impl ResumeBriefing {
     pub fn opening(&self) -> Sql {
-        self.project_id.map_or_else(store::last_unfinished, store::by_id)
+        // The handler refuses a cursor that cannot be read.
+        let after = self.paging.position().ok().flatten().unwrap_or(PartId::FIRST);
+        store::to_resume(self.project_id, after, self.paging.rows(), NOTES.into())
     }
 }
 
 pub async fn get_resume_briefing(
-    call: &mut Call,
-    (ResumeBriefing { project_id, paging }, found): (ResumeBriefing, Option<Project>),
+    _: &mut Call,
+    (ResumeBriefing { project_id, paging }, found): (ResumeBriefing, Option<ToResume>),
 ) -> Result<Reply<Briefing>> {
-    const NOTES: u8 = 5;
-    let whole = found
+    let ToResume { project: whole, parts, mut notes } = found
         .ok_or_else(|| project_id.map_or_else(nothing_unfinished, |_| store::no_such_project()))?;
-    let after = paging.position()?.unwrap_or(PartId::FIRST);
-    let parts = store::parts(&mut call.tx, whole.id, after, paging.rows()).await?;
-    let mut notes = match whole.current_step() {
-        Some(step) => store::notes_on(&mut call.tx, whole.id, step.id, NOTES.into()).await?,
-        None => Vec::new(),
-    };
+    paging.position::<PartId>()?;
 
     let (project, checkpoint) = (Progress::of(&whole), PauseNote::of(&whole));
     // Room is kept for one part, so that paging always moves on.

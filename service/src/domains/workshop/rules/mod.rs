@@ -42,7 +42,6 @@ pub struct Project {
     pub parts_total: usize,
     pub archived: bool,
     pub sample: bool,
-    pub created_at: Instant,
     pub touched_at: Instant,
 }
 
@@ -78,7 +77,7 @@ pub struct Checkpoint {
     pub written: Moment,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     pub id: NoteId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -145,7 +144,6 @@ impl Project {
             parts_total: 0,
             archived: false,
             sample: false,
-            created_at: now,
             touched_at: now,
         };
         Ok((project, Change { summary: description.clone(), description, touched: Touched::Steps }))

@@ -5,7 +5,7 @@ mod rows;
 use sqlx::FromRow;
 use sqlx::types::Json;
 
-use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touched};
+use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, Touched};
 use super::views::{FoundPart, Progress};
 use crate::kernel::paging::Before;
 use crate::kernel::text::match_key;
@@ -15,7 +15,7 @@ macro_rules! select_project {
     ($rest:literal) => {
         concat!(
             "SELECT id, title, revision, status, steps, checkpoint, parts_total, archived, sample,
-                    created_at, touched_at ",
+                    touched_at ",
             $rest
         )
     };
@@ -25,11 +25,49 @@ pub fn by_id(id: ProjectId) -> Sql {
     Sql::new(select_project!("FROM workshop_projects WHERE workspace_id = $1 AND id = $2")).bind(id)
 }
 
-pub fn last_unfinished() -> Sql {
-    Sql::new(select_project!(
-        "FROM workshop_projects WHERE workspace_id = $1 AND status <> 'done' AND NOT archived
-         ORDER BY touched_at DESC, id DESC LIMIT 1"
-    ))
+/// A project, with what someone who takes it up again needs to hear.
+#[derive(FromRow)]
+pub struct ToResume {
+    #[sqlx(flatten)]
+    pub project: Project,
+    /// In the order they were first stashed.
+    #[sqlx(json)]
+    pub parts: Vec<Part>,
+    /// On the current step, newest first.
+    #[sqlx(json)]
+    pub notes: Vec<Note>,
+}
+
+/// With no `id`, the unfinished project that was last touched.
+pub fn to_resume(id: Option<ProjectId>, after: PartId, parts: i64, notes: i64) -> Sql {
+    macro_rules! select_to_resume {
+        ($which:literal) => {
+            Sql::new(concat!(
+                select_project!(
+                    ", (SELECT coalesce(json_agg(part ORDER BY part.id), '[]')
+                    FROM (SELECT id, name, location, quantity FROM workshop_parts
+                          WHERE workspace_id = $1 AND project_id = p.id AND id > $2
+                          ORDER BY id LIMIT $3) AS part) AS parts,
+                   (SELECT coalesce(json_agg(note ORDER BY note.id DESC), '[]')
+                    FROM (SELECT id, step_id, text, at FROM workshop_notes
+                          WHERE workspace_id = $1 AND project_id = p.id
+                            AND step_id = (p.steps -> p.steps_done ->> 'id')::uuid
+                          ORDER BY id DESC LIMIT $4) AS note) AS notes
+                 FROM workshop_projects p WHERE workspace_id = $1 AND "
+                ),
+                $which
+            ))
+            .bind(after)
+            .bind(parts)
+            .bind(notes)
+        };
+    }
+    match id {
+        Some(id) => select_to_resume!("id = $5").bind(id),
+        None => select_to_resume!(
+            "status <> 'done' AND NOT archived ORDER BY touched_at DESC, id DESC LIMIT 1"
+        ),
+    }
 }
 
 /// Last touched first.
@@ -154,18 +192,6 @@ pub async fn notes(
     let query = "SELECT id, step_id, text, at FROM workshop_notes
                  WHERE workspace_id = $1 AND project_id = $2 AND id < $3 ORDER BY id DESC LIMIT $4";
     tx.all(Sql::new(query).bind(project).bind(before).bind(rows)).await
-}
-
-/// Newest first.
-pub async fn notes_on(
-    tx: &mut Tx,
-    project: ProjectId,
-    step: StepId,
-    rows: i64,
-) -> Result<Vec<Note>> {
-    let query = "SELECT id, step_id, text, at FROM workshop_notes
-                 WHERE workspace_id = $1 AND project_id = $2 AND step_id = $3 ORDER BY id DESC LIMIT $4";
-    tx.all(Sql::new(query).bind(project).bind(step).bind(rows)).await
 }
 
 pub fn insert(tx: &mut Tx, project: &Project) {

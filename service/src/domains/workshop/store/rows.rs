@@ -29,7 +29,6 @@ impl FromRow<'_, PgRow> for Project {
             parts_total: count(row, "parts_total")?,
             archived: row.try_get("archived")?,
             sample: row.try_get("sample")?,
-            created_at: row.try_get("created_at")?,
             touched_at: row.try_get("touched_at")?,
         })
     }
