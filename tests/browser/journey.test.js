@@ -109,12 +109,12 @@ test("a person claims what an assistant started, and then sees its writes", asyn
   await startProject(page, "My own lamp");
   await page.goto((await call("open_workbench", {})).url);
   await press(page, "Claim this workspace");
-  await shows(page, "#ticket", "Shed door");
+  await page.locator("#in-progress").getByRole("link", { name: "Shed door" }).click();
   await isListening(page);
   await call("complete_step", { project_id: project.id, expected_revision: 1, request_id: "shed-door-2" });
   await shows(page, ".headline", "Paint");
 
   await page.getByRole("link", { name: "Started by an assistant" }).click();
   await press(page, "Open My workspace");
-  await shows(page, "#ticket", "My own lamp");
+  await shows(page, "#in-progress", "My own lamp");
 });

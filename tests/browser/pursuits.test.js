@@ -54,7 +54,8 @@ test("a live update leaves the checkpoint as it was drawn, and the page around i
 
 test("a team goes from an empty workspace to supersession and revocation on the pages alone", async (t) => {
   const page = await bench.visitor(t, { timezoneId: "Europe/London" });
-  await Promise.all([page.waitForResponse("**/update_workspace"), goTo(page, "Import your tenders")]);
+  await goTo(page, "Pursuits");
+  await Promise.all([page.waitForResponse("**/update_workspace"), goTo(page, "Import your tenders, or type one in")]);
   await page.getByLabel("File").setInputFiles(sheet("Title;Value\nBridge;lots\n"));
   await page.getByRole("button", { name: "Preview" }).click();
   await shows(page, "#troubles", "Row 2");
