@@ -5,7 +5,6 @@ import { randomUUID } from "node:crypto";
 import { until } from "./until.js";
 import { API, MCP, send } from "./wire.js";
 
-const RETRYABLE = ["unavailable", "conflict"];
 const MARK = /\b(ws\d+)m\d+\b/g;
 
 export class Client {
@@ -102,12 +101,12 @@ export class Client {
   /** Undefined if it is to be tried again. */
   async #attempt(port, workspace, via, request) {
     const answer = await this.#send(port, request);
-    if ([0, 503].includes(answer.status)) return undefined;
+    if (answer.status === 0 || answer.isUnavailable) return undefined;
     for (const [mark, home] of answer.text.matchAll(MARK)) {
       if (home !== workspace.name) this.journal.leaks.push({ mark, shownTo: workspace.id });
     }
     const outcome = via.read(answer);
-    return RETRYABLE.includes(outcome.refusal?.code) ? undefined : { port, began: answer.began, ...outcome };
+    return outcome.refusal?.code === "conflict" ? undefined : { port, began: answer.began, ...outcome };
   }
 
   async #send(port, request) {

@@ -10,7 +10,9 @@ const OUTAGE_MS = 6000;
 export const FAULTS = {
   "replica killed": ({ rig, random }) => random.pick(rig.replicas).killAndRestart("SIGKILL"),
   "replica terminated": ({ rig, random }) => random.pick(rig.replicas).killAndRestart("SIGTERM"),
-  "database connections cut": ({ rig }) => until("there is a connection to cut", () => rig.databaseProxy.cutAll() > 0),
+  async "database connections cut"({ rig }) {
+    await until("there is a connection to cut", () => rig.databaseProxy.cutAll() > 0);
+  },
   "cut after COMMIT": (storm) => loseAnswers(storm, storm.rig.databaseProxy, (bytes) => bytes.includes("COMMIT\0")),
   "answers to clients lost": (storm) => loseAnswers(storm, storm.rig.clientProxy, () => true),
 

@@ -12,7 +12,7 @@ export class Journal {
   leaks = [];
   /** Paired households, as two workspace ids. */
   pairs = [];
-  /** Every attempt's `{ port, path, status, began, ended }`. */
+  /** Every attempt's `{ port, path, status, isUnavailable, began, ended }`. */
   attempts = [];
 
   acknowledged = 0;
@@ -29,8 +29,8 @@ export class Journal {
     return `ws${this.#workspaces}`;
   }
 
-  noteAttempt({ port, path, status, began, ended }) {
-    this.attempts.push({ port, path, status, began, ended });
+  noteAttempt({ port, path, status, isUnavailable, began, ended }) {
+    this.attempts.push({ port, path, status, isUnavailable, began, ended });
   }
 
   noteWrite(write) {

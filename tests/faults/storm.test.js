@@ -43,11 +43,11 @@ test("two replicas keep their promises through a storm of faults", async (t) => 
     assert.deepEqual(distinct(journal.races, "name"), new Set(RACES));
   });
 
-  await t.test("while the database is away, every caller gets 503 within 5 seconds", () => {
+  await t.test("while the database is away, every caller is told so within 5 seconds", () => {
     const calls = callsInOutages(storm);
     assert.deepEqual(distinct(calls.filter(({ isWithin }) => isWithin), "kind"), new Set(["Postgres crashed", "Postgres frozen"]));
     assertNone(calls.filter(({ waited }) => waited > PROMISED_MS), "calls waited too long");
-    assertNone(calls.filter(({ isWithin, status }) => isWithin && status !== 503), "calls got something else");
+    assertNone(calls.filter(({ isWithin, isUnavailable }) => isWithin && !isUnavailable), "calls got something else");
   });
 
   await connected(rig.postgres.url, async (database) => {

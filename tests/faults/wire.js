@@ -9,11 +9,14 @@ const HOST = new URL(PUBLIC_URL).host;
 const TIMEOUT_MS = 20_000;
 const agent = new Agent({ keepAlive: true });
 
-/** `status` is 0 if no whole answer came. */
+/** `status` is 0 if no whole answer came. What is a 503 elsewhere is a tool error over MCP, and `isUnavailable` covers both. */
 export function send(port, { method = "POST", path, headers, body }) {
   const began = performance.now();
   return new Promise((resolve) => {
-    const settle = (status, text, cookies) => resolve({ port, path, status, text, cookies, began, ended: performance.now() });
+    const settle = (status, text, cookies) => {
+      const isUnavailable = status === 503 || (status === 200 && path === "/mcp" && MCP.read({ text }).refusal?.code === "unavailable");
+      resolve({ port, path, status, isUnavailable, text, cookies, began, ended: performance.now() });
+    };
     const fail = (error) => settle(0, error.message);
     const options = { agent, host: "127.0.0.1", port, method, path, headers: { host: HOST, ...headers }, timeout: TIMEOUT_MS };
     const outgoing = request(options, (response) => {

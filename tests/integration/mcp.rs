@@ -138,3 +138,31 @@ async fn the_owners_cookie_acts_as_an_assistant_here() {
     let project = app.owner().await.via(Via::Mcp).project(&["a"]).await;
     assert_eq!(project.read().await["history"][0]["actor"]["role"], "assistant");
 }
+
+#[tokio::test]
+async fn a_plain_call_gets_the_answer_that_rmcp_would_give() {
+    let app = App::start().await;
+    let assistant = app.owner().await.assistant().await;
+    assistant.project(&["a"]).await;
+    let all_params = [
+        json!({ "name": "list_projects" }),
+        json!({ "name": "get_resume_briefing", "arguments": {}, "_meta": { "progressToken": 7 } }),
+        json!({ "name": "get_project", "arguments": { "project_id": "none" } }),
+        json!({ "name": "no_such_tool" }),
+    ];
+    for version in ["2025-03-26", "2025-06-18", "2025-11-25", "1999-01-01"] {
+        for (params, id) in all_params.iter().zip([json!(1), json!("a"), json!(-1), json!(0)]) {
+            let call =
+                json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params });
+            let ask = async |further_header: &str| {
+                let request = assistant.request(reqwest::Method::POST, "/mcp").json(&call);
+                let request =
+                    request.header("mcp-protocol-version", version).header(further_header, "1");
+                let answer = assistant.send(request).await;
+                (answer.status, answer.header("content-type").to_owned(), answer.text)
+            };
+            // Only rmcp judges a header of the protocol's, even an unknown one.
+            assert_eq!(ask("unknown").await, ask("mcp-unknown").await, "{version} {params}");
+        }
+    }
+}

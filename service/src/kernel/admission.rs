@@ -104,19 +104,22 @@ fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sq
                 w.passphrase_required AS workspace_passphrase_required,
                 w.passphrase_hash AS workspace_passphrase, w.watched AS workspace_watched,
                 w.stored_bytes AS workspace_stored_bytes,
-                r.fingerprint AS receipt_fingerprint, r.result AS receipt_result,
-                opening.*
+                receipt.*, opening.*
          FROM (",
     );
-    let joins = Sql::new(
-        ") AS c
-         JOIN workspaces w ON w.workspace_id = c.workspace_id
-         LEFT JOIN receipts r ON r.workspace_id = c.workspace_id AND r.request_id = $2
-         LEFT JOIN (SELECT true AS opening_found, * FROM (",
-    );
+    let receipt = match request_id {
+        Some(id) => Sql::new(
+            "SELECT fingerprint AS receipt_fingerprint, result AS receipt_result FROM receipts
+             WHERE workspace_id = $1 AND request_id = $2",
+        )
+        .bind(id.clone()),
+        None => Sql::new("SELECT NULL::bytea AS receipt_fingerprint"),
+    };
     columns
         .then(credential)
-        .then(joins.bind(request_id.cloned()))
+        .then(Sql::new(") AS c JOIN workspaces w ON w.workspace_id = c.workspace_id LEFT JOIN ("))
+        .then(receipt)
+        .then(Sql::new(") AS receipt ON true LEFT JOIN (SELECT true AS opening_found, * FROM ("))
         .then(opening.unwrap_or_else(|| Sql::new("SELECT WHERE false")))
         .then(Sql::new(") AS found) AS opening ON true"))
 }

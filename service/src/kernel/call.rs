@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use chrono::TimeDelta;
+use sqlx::Row;
+use uuid::Uuid;
 
 use super::admission::admit;
 use super::history::{self, Event};
@@ -35,9 +37,16 @@ pub struct Call {
 }
 
 impl Call {
-    /// Admits a caller to read, as pages do.
+    /// Admits a caller to read.
     pub async fn reading(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
         Ok(admit(kernel, presented, Mode::Read, None, None).await?.call)
+    }
+
+    /// Also gives the version of the workspace that the call sees, which differs after each change.
+    pub async fn looking(kernel: &Arc<Kernel>, presented: &Presented) -> Result<(Self, Uuid)> {
+        let admitted = admit(kernel, presented, Mode::Read, None, Some(history::version())).await?;
+        let version = admitted.opened.map(|row| row.try_get("id")).transpose()?;
+        Ok((admitted.call, version.unwrap_or_default()))
     }
 
     /// Admits the owner to one of the two writes that no operation could carry: a consent, which

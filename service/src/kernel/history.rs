@@ -142,7 +142,6 @@ pub fn forget<T>(tx: &mut Tx, subject: Id<T>) {
 }
 
 /// A mark that moves whenever the workspace changes.
-pub async fn version(tx: &mut Tx) -> Result<Uuid> {
-    let newest = "SELECT id FROM history WHERE workspace_id = $1 ORDER BY at DESC, id DESC LIMIT 1";
-    Ok(tx.value(Sql::new(newest)).await?.unwrap_or_default())
+pub(super) fn version() -> Sql {
+    Sql::new("SELECT id FROM history WHERE workspace_id = $1 ORDER BY at DESC, id DESC LIMIT 1")
 }

@@ -41,7 +41,9 @@ pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let tally = Tally::of(standing.needs_you.iter().map(|(_, item)| item), call.now);
     let is_new = untried.len() == DOMAINS.len();
     let host = call.link("").split("//").last().unwrap_or_default().to_owned();
-    let hangs_on_one_cookie = !is_new && workspace::hangs_on_one_cookie(call).await?;
+    let shows_real_work = standing.in_progress.iter().any(|(_, item)| !item.sample);
+    let hangs_on_one_cookie =
+        !is_new && workspace::hangs_on_one_cookie(call, shows_real_work).await?;
     let home = Home { visit, is_new, host, standing, untried, hangs_on_one_cookie };
     Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &home)
         .map(|screen| screen.with_tally(tally))

@@ -138,11 +138,11 @@ fn failed() -> Refusal {
 }
 
 /// Whether real work would be lost with the caller's cookie.
-pub async fn hangs_on_one_cookie(call: &mut Call) -> Result<bool> {
+pub async fn hangs_on_one_cookie(call: &mut Call, real_work_is_in_sight: bool) -> Result<bool> {
     if !call.caller.is_owner() || call.workspace.passphrase.is_some() || !call.workspace.written {
         return Ok(false);
     }
     let all = store::credentials(&mut call.tx, call.now).await?;
     Ok(is_last_browser(&all, call.caller.credential)
-        && archive::holds_real_work(&mut call.tx).await?)
+        && (real_work_is_in_sight || archive::holds_real_work(&mut call.tx).await?))
 }

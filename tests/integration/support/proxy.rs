@@ -93,16 +93,17 @@ async fn relay(
             let length = from_client.read_u32().await?;
             let mut body = vec![0; length as usize - 4];
             from_client.read_exact(&mut body).await?;
-            let first_word = || -> String {
-                String::from_utf8_lossy(&body)
-                    .chars()
-                    .take_while(char::is_ascii_alphabetic)
-                    .collect()
-            };
+            // A finished read is ended by whichever transaction comes next.
+            let text = String::from_utf8_lossy(body.strip_prefix(b"ROLLBACK; ").unwrap_or(&body));
+            let first_word =
+                || text.chars().take_while(char::is_ascii_alphabetic).collect::<String>();
             match kind.as_slice() {
                 // The worker looks for due jobs all the time, whatever a test is doing.
                 b"Q" if body.ends_with(b"carryover_worker\0") => is_listing = true,
-                b"Q" if is_listing => is_listing = first_word() == "NOTIFY",
+                b"Q" if first_word() == "BEGIN" => {
+                    is_listing = false;
+                    statements.lock().unwrap().push(first_word());
+                }
                 _ if is_listing => {}
                 b"Q" => statements.lock().unwrap().push(first_word()),
                 b"E" => statements.lock().unwrap().push("prepared".into()),

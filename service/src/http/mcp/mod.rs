@@ -1,6 +1,7 @@
 //! The MCP endpoints: who is let in, and how a client with no credential gets one.
 
 mod apps;
+mod shortcut;
 mod tools;
 mod transport;
 
@@ -57,9 +58,10 @@ async fn endpoint(
     };
 
     let exchange = Exchange { service, domain, request, body, envelope, jar };
+    // The rarer paths are boxed, or every request's future would be as large as theirs.
     match presented {
         Some(presented) => exchange.with_credential(presented).await,
-        None => exchange.without_credential().await,
+        None => Box::pin(exchange.without_credential()).await,
     }
 }
 
@@ -77,13 +79,18 @@ impl Exchange {
         // A tool call checks the credential in its own transaction, at no extra cost.
         let mut reach = Reach::default();
         if !self.envelope.calls_a_tool() {
-            let call = Call::reading(&self.service.kernel, &presented).await?;
+            let call = Box::pin(Call::reading(&self.service.kernel, &presented)).await?;
             reach = call.caller.reach.clone();
-            call.close().await?;
+            Box::pin(call.close()).await?;
         }
         let tools =
             Arc::new(Tools::new(&self.service, self.domain, Some(presented.clone()), reach));
-        let mut response = transport::forward(Arc::clone(&tools), &self.request, self.body).await?;
+        let mut response = match shortcut::answer(&tools, &self.request, &self.body).await {
+            Some(response) => response,
+            None => {
+                Box::pin(transport::forward(Arc::clone(&tools), &self.request, self.body)).await?
+            }
+        };
         tools.rejection().map_or(Ok(()), Err)?;
         self.jar.renew(&mut response, &presented);
         Ok(response)

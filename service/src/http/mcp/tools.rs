@@ -73,6 +73,21 @@ impl Tools {
         self.rejection.get().cloned()
     }
 
+    pub fn named(&self, name: &str) -> Option<&Operation> {
+        self.offered().find(|operation| operation.about.name == name)
+    }
+
+    pub async fn call(&self, operation: &Operation, input: Fields) -> CallToolResult {
+        let Some(presented) = &self.presented else {
+            return self.refuse(Refusal::unknown_credential());
+        };
+        let call = kernel::invoke(&self.service.kernel, presented, operation, input.into());
+        match Box::pin(call).await {
+            Ok(result) => CallToolResult::structured(result.into()),
+            Err(refusal) => self.refuse(refusal),
+        }
+    }
+
     fn offered(&self) -> impl Iterator<Item = &Operation> {
         self.service.catalogue.tools_within(self.domain, &self.reach)
     }
@@ -127,22 +142,16 @@ impl ServerHandler for Tools {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(presented) = &self.presented else {
-            return Ok(self.refuse(Refusal::unknown_credential()).into());
-        };
-        let Some(operation) = self.offered().find(|operation| operation.about.name == request.name)
-        else {
+        let Some(operation) = self.named(&request.name) else {
+            if self.presented.is_none() {
+                return Ok(self.refuse(Refusal::unknown_credential()).into());
+            }
             let message =
                 format!("There is no tool {} here; tools/list names them.", quoted(&request.name));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let input = request.arguments.unwrap_or_default().into();
-        let call = kernel::invoke(&self.service.kernel, presented, operation, input);
-        let result = match Box::pin(call).instrument(self.span.clone()).await {
-            Ok(result) => CallToolResult::structured(result.into()),
-            Err(refusal) => self.refuse(refusal),
-        };
-        Ok(result.into())
+        let call = self.call(operation, request.arguments.unwrap_or_default());
+        Ok(call.instrument(self.span.clone()).await.into())
     }
 
     async fn list_resources(

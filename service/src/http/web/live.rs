@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::{Browser, from_page};
-use crate::kernel::{Call, Kernel, Presented, Refusal, Result, history};
+use crate::kernel::{Call, Kernel, Presented, Refusal, Result};
 
 /// Makes up for a lost hint, and keeps proxies from closing a quiet stream.
 const CHECK_EVERY: Duration = Duration::from_secs(15);
@@ -48,8 +48,7 @@ pub async fn stream(browser: Browser) -> Result<HttpResponse> {
 }
 
 async fn version(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Uuid> {
-    let mut call = Call::reading(kernel, presented).await?;
-    let version = history::version(&mut call.tx).await?;
+    let (call, version) = Call::looking(kernel, presented).await?;
     call.close().await.map(|()| version)
 }
 

@@ -10,9 +10,7 @@ use actix_web::{HttpResponse, HttpResponseBuilder, ResponseError};
 
 use super::layout::{self, Chrome, Layout};
 use super::{Browser, from_page, workspaces};
-use crate::kernel::{
-    Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, history, receipts,
-};
+use crate::kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, receipts};
 use crate::overview::inbox;
 use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 
@@ -60,7 +58,7 @@ pub async fn draw(
     presented: &Presented,
     after: After,
 ) -> Result<HttpResponse> {
-    let mut call = Call::reading(&browser.service.kernel, presented).await?;
+    let (mut call, version) = Call::looking(&browser.service.kernel, presented).await?;
     let is_for_a_program = matches!(after, After::Link) && !browser.wants_html();
     let (mut status, answer, returned) = match after {
         After::Link => (StatusCode::OK, None, None),
@@ -88,7 +86,7 @@ pub async fn draw(
     };
     let notice = notice(&mut call, &visit, status).await?;
     let chrome = Chrome {
-        version: history::version(&mut call.tx).await?,
+        version,
         inbox: match screen.tally {
             Some(tally) => tally,
             None => inbox::tally(&mut call.tx, call.now).await?,

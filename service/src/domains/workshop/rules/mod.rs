@@ -77,7 +77,7 @@ pub struct Checkpoint {
     pub written: Moment,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Note {
     pub id: NoteId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,6 +106,8 @@ pub enum Touched {
     Steps,
     Tray {
         put: Option<Part>,
+        /// Whether `put` takes a new place on the tray.
+        is_new: bool,
         removed: Vec<PartId>,
     },
     Notes(Note),

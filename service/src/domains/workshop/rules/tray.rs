@@ -10,7 +10,7 @@ use crate::kernel::{Id, Instant, Refusal, Result};
 pub type PartId = Id<Part>;
 
 /// Some number of one part, in one place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Part {
     pub id: PartId,
     pub name: String,
@@ -67,10 +67,11 @@ impl Project {
         self.parts_total = self.parts_total.saturating_sub(removed.len());
         self.advance(now);
         let removed = removed.iter().map(|part| part.id).collect();
+        let is_new = put.as_ref().is_some_and(|part| part.id == new_id);
         Ok(Change {
             summary: description.clone(),
             description,
-            touched: Touched::Tray { put, removed },
+            touched: Touched::Tray { put, is_new, removed },
         })
     }
 

@@ -2,7 +2,6 @@
 
 mod rows;
 
-use sqlx::FromRow;
 use sqlx::types::Json;
 
 use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, Touched};
@@ -26,15 +25,11 @@ pub fn by_id(id: ProjectId) -> Sql {
 }
 
 /// A project, with what someone who takes it up again needs to hear.
-#[derive(FromRow)]
 pub struct ToResume {
-    #[sqlx(flatten)]
     pub project: Project,
     /// In the order they were first stashed.
-    #[sqlx(json)]
     pub parts: Vec<Part>,
     /// On the current step, newest first.
-    #[sqlx(json)]
     pub notes: Vec<Note>,
 }
 
@@ -44,15 +39,13 @@ pub fn to_resume(id: Option<ProjectId>, after: PartId, parts: i64, notes: i64) -
         ($which:literal) => {
             Sql::new(concat!(
                 select_project!(
-                    ", (SELECT coalesce(json_agg(part ORDER BY part.id), '[]')
-                    FROM (SELECT id, name, location, quantity FROM workshop_parts
-                          WHERE workspace_id = $1 AND project_id = p.id AND id > $2
-                          ORDER BY id LIMIT $3) AS part) AS parts,
-                   (SELECT coalesce(json_agg(note ORDER BY note.id DESC), '[]')
-                    FROM (SELECT id, step_id, text, at FROM workshop_notes
-                          WHERE workspace_id = $1 AND project_id = p.id
-                            AND step_id = (p.steps -> p.steps_done ->> 'id')::uuid
-                          ORDER BY id DESC LIMIT $4) AS note) AS notes
+                    ", ARRAY(SELECT (id, name, location, quantity) FROM workshop_parts
+                         WHERE workspace_id = $1 AND project_id = p.id AND id > $2
+                         ORDER BY id LIMIT $3) AS parts,
+                   ARRAY(SELECT (id, step_id, text, at) FROM workshop_notes
+                         WHERE workspace_id = $1 AND project_id = p.id
+                           AND step_id = (p.steps -> p.steps_done ->> 'id')::uuid
+                         ORDER BY id DESC LIMIT $4) AS notes
                  FROM workshop_projects p WHERE workspace_id = $1 AND "
                 ),
                 $which
@@ -99,19 +92,15 @@ pub fn lock(id: ProjectId, revision: Revision) -> Sql {
 }
 
 /// A locked project, and the places where one part of it lies.
-#[derive(FromRow)]
 pub struct WithPlaces {
-    #[sqlx(flatten)]
     pub project: Project,
-    #[sqlx(json)]
     pub places: Vec<Part>,
 }
 
 pub fn lock_with_places(id: ProjectId, revision: Revision, part_name: &str) -> Sql {
     Sql::new(select_project!(
-        ", (SELECT coalesce(json_agg(place ORDER BY place.id), '[]')
-            FROM (SELECT id, name, location, quantity FROM workshop_parts
-                  WHERE workspace_id = $1 AND project_id = $2 AND name_key = $4) AS place) AS places
+        ", ARRAY(SELECT (id, name, location, quantity) FROM workshop_parts
+                 WHERE workspace_id = $1 AND project_id = $2 AND name_key = $4) AS places
          FROM workshop_projects WHERE workspace_id = $1 AND id = $2 AND revision = $3 FOR NO KEY UPDATE"
     ))
     .bind(id)
@@ -204,6 +193,14 @@ pub fn insert(tx: &mut Tx, project: &Project) {
 }
 
 pub fn update(tx: &mut Tx, project: &Project, touched: &Touched) {
+    if matches!(touched, Touched::Tray { .. }) {
+        let update = Sql::new(
+            "UPDATE workshop_projects SET revision = $3, parts_total = $4, touched_at = $5
+             WHERE workspace_id = $1 AND id = $2",
+        );
+        let update = update.bind(project.id).bind(project.revision);
+        return tx.stage(update.bind(integer(project.parts_total)).bind(project.touched_at));
+    }
     // A long list of steps is stored out of line, and is not rewritten unless it changed.
     let steps = matches!(touched, Touched::Steps).then(|| Json(project.steps.clone()));
     let update = Sql::new(
@@ -239,9 +236,9 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
                           VALUES ($1, $2, $3, $4, $5, $6)";
             tx.stage(Sql::new(insert).bind(project).bind(id).bind(step_id).bind(text).bind(at));
         }
-        Touched::Tray { put, removed } => {
+        Touched::Tray { put, is_new, removed } => {
             if let Some(part) = put {
-                put_part(tx, project, part);
+                put_part(tx, project, part, is_new);
             }
             if !removed.is_empty() {
                 let delete = "DELETE FROM workshop_parts WHERE workspace_id = $1 AND project_id = $2 AND id = ANY($3)";
@@ -251,14 +248,19 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
     }
 }
 
-fn put_part(tx: &mut Tx, project: ProjectId, Part { id, name, location, quantity }: Part) {
-    let upsert = Sql::new(
-        "INSERT INTO workshop_parts (workspace_id, project_id, id, name_key, name, location, quantity)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
-         ON CONFLICT (workspace_id, project_id, id) DO UPDATE SET name = $5, location = $6, quantity = $7",
-    );
-    let upsert = upsert.bind(project).bind(id).bind(match_key(&name));
-    tx.stage(upsert.bind(name).bind(location).bind(integer(quantity)));
+fn put_part(tx: &mut Tx, project: ProjectId, part: Part, is_new: bool) {
+    let Part { id, name, location, quantity } = part;
+    let key = is_new.then(|| match_key(&name));
+    let statement = Sql::new(if is_new {
+        "INSERT INTO workshop_parts (workspace_id, project_id, id, name, location, quantity, name_key)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)"
+    } else {
+        "UPDATE workshop_parts SET name = $4, location = $5, quantity = $6
+         WHERE workspace_id = $1 AND project_id = $2 AND id = $3"
+    });
+    let statement =
+        statement.bind(project).bind(id).bind(name).bind(location).bind(integer(quantity));
+    tx.stage(key.into_iter().fold(statement, Sql::bind));
 }
 
 /// Takes its parts, notes and history along.

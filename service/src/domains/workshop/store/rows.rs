@@ -4,6 +4,7 @@ use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
+use super::{ToResume, WithPlaces};
 use crate::domains::workshop::rules::{Checkpoint, Note, Part, Project, Step};
 use crate::domains::workshop::views::{FoundPart, Progress};
 use crate::kernel::Named;
@@ -84,4 +85,32 @@ impl FromRow<'_, PgRow> for Note {
             at: row.try_get("at")?,
         })
     }
+}
+
+impl FromRow<'_, PgRow> for WithPlaces {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let mut places = parts(row, "places")?;
+        places.sort_by_key(|place| place.id.uuid());
+        Ok(Self { project: Project::from_row(row)?, places })
+    }
+}
+
+impl FromRow<'_, PgRow> for ToResume {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let notes: Vec<_> = row.try_get("notes")?;
+        let notes = notes.into_iter().map(|(id, step_id, text, at)| Note { id, step_id, text, at });
+        Ok(Self {
+            project: Project::from_row(row)?,
+            parts: parts(row, "parts")?,
+            notes: notes.collect(),
+        })
+    }
+}
+
+/// From an array of records, which costs Postgres much less than JSON.
+fn parts(row: &PgRow, column: &str) -> sqlx::Result<Vec<Part>> {
+    let part = |(id, name, location, quantity): (_, _, _, i32)| {
+        Ok(Part { id, name, location, quantity: quantity.try_into().map_err(sqlx::Error::decode)? })
+    };
+    row.try_get::<Vec<_>, _>(column)?.into_iter().map(part).collect()
 }
