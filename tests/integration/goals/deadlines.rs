@@ -96,7 +96,7 @@ async fn a_deadline_outlives_a_kill_even_in_the_middle_of_its_job() {
 
     // The next server finds it due, claims it, and is killed as it waits to write.
     let mut blocker = database.connect().await;
-    sqlx::raw_sql("BEGIN; SELECT FROM goals FOR UPDATE").execute(&mut blocker).await.unwrap();
+    sqlx::raw_sql("BEGIN; LOCK history").execute(&mut blocker).await.unwrap();
     let mut second = start(RECOVERY_SECONDS + 10);
     database.until_waiting(1).await;
     second.end_with(Signal::KILL);
@@ -120,7 +120,7 @@ async fn a_checkpoint_that_slips_in_after_the_claim_is_not_woken() {
     let (mut model, _) = Model::at_work(&app).await;
     app.pass(RECOVERY_SECONDS - 100).await;
     let mut blocker = app.database.connect().await;
-    sqlx::raw_sql("BEGIN; LOCK history").execute(&mut blocker).await.unwrap();
+    sqlx::raw_sql("BEGIN; SELECT FROM goals FOR UPDATE").execute(&mut blocker).await.unwrap();
 
     let due = async {
         app.database.until_waiting(1).await;
