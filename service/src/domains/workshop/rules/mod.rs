@@ -106,8 +106,6 @@ pub enum Touched {
     Steps,
     Tray {
         put: Option<Part>,
-        /// Whether `put` takes a new place on the tray.
-        is_new: bool,
         removed: Vec<PartId>,
     },
     Notes(Note),

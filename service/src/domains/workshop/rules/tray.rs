@@ -67,11 +67,10 @@ impl Project {
         self.parts_total = self.parts_total.saturating_sub(removed.len());
         self.advance(now);
         let removed = removed.iter().map(|part| part.id).collect();
-        let is_new = put.as_ref().is_some_and(|part| part.id == new_id);
         Ok(Change {
             summary: description.clone(),
             description,
-            touched: Touched::Tray { put, is_new, removed },
+            touched: Touched::Tray { put, removed },
         })
     }
 

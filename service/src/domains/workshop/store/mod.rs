@@ -236,9 +236,9 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
                           VALUES ($1, $2, $3, $4, $5, $6)";
             tx.stage(Sql::new(insert).bind(project).bind(id).bind(step_id).bind(text).bind(at));
         }
-        Touched::Tray { put, is_new, removed } => {
+        Touched::Tray { put, removed } => {
             if let Some(part) = put {
-                put_part(tx, project, part, is_new);
+                put_part(tx, project, part);
             }
             if !removed.is_empty() {
                 let delete = "DELETE FROM workshop_parts WHERE workspace_id = $1 AND project_id = $2 AND id = ANY($3)";
@@ -248,19 +248,16 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
     }
 }
 
-fn put_part(tx: &mut Tx, project: ProjectId, part: Part, is_new: bool) {
-    let Part { id, name, location, quantity } = part;
-    let key = is_new.then(|| match_key(&name));
-    let statement = Sql::new(if is_new {
-        "INSERT INTO workshop_parts (workspace_id, project_id, id, name, location, quantity, name_key)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)"
-    } else {
-        "UPDATE workshop_parts SET name = $4, location = $5, quantity = $6
-         WHERE workspace_id = $1 AND project_id = $2 AND id = $3"
-    });
-    let statement =
-        statement.bind(project).bind(id).bind(name).bind(location).bind(integer(quantity));
-    tx.stage(key.into_iter().fold(statement, Sql::bind));
+/// An upsert always goes by the primary key. A plain `UPDATE` may be planned on the index by name,
+/// which begins with the same columns, and then reads the whole tray.
+fn put_part(tx: &mut Tx, project: ProjectId, Part { id, name, location, quantity }: Part) {
+    let upsert = Sql::new(
+        "INSERT INTO workshop_parts (workspace_id, project_id, id, name_key, name, location, quantity)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
+         ON CONFLICT (workspace_id, project_id, id) DO UPDATE SET name = $5, location = $6, quantity = $7",
+    );
+    let upsert = upsert.bind(project).bind(id).bind(match_key(&name));
+    tx.stage(upsert.bind(name).bind(location).bind(integer(quantity)));
 }
 
 /// Takes its parts, notes and history along.
