@@ -43,7 +43,7 @@ impl Bench {
             keep_other_places: Some(keep),
         };
         let change = self.project.stash(stash, places, Id::generate(), NOW)?;
-        if let Touched::Tray { put, removed, .. } = &change.touched {
+        if let Touched::Tray { put, removed } = &change.touched {
             self.tray.retain(|part| {
                 !removed.contains(&part.id) && put.as_ref().is_none_or(|put| put.id != part.id)
             });
