@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { Server } from "../support/server.js";
 
+const SETTINGS = `${import.meta.dirname}/schemathesis.toml`;
 const CHECKS = ["not_a_server_error", "status_code_conformance", "content_type_conformance", "response_schema_conformance"];
 /** These can end the credential, so they get one of their own, and all the rest are reached. */
 const ENDING = "/(delete_workspace|revoke_credential|set_recovery|recover|join_device|set_approval_policy)$";
@@ -25,8 +26,8 @@ for (const [name, choice] of [["most operations", ["--exclude-path-regex", `${EN
   test(`no 500 and no undocumented answer from ${name}`, async (t) => {
     const server = await Server.start();
     t.after(() => server.stop());
-    const flags = ["--checks", CHECKS.join(), "--seed", "1", "--max-examples", process.env.SCHEMA_EXAMPLES ?? "50", "--header", `Cookie: ${await ownerOfSamples(server.url)}`];
-    const run = spawn(process.env.SCHEMATHESIS, ["run", `${server.url}/openapi.json`, ...flags, ...choice], { cwd: server.folder, stdio: "inherit" });
+    const flags = ["--checks", CHECKS.join(), "--max-examples", process.env.SCHEMA_EXAMPLES ?? "50", "--header", `Cookie: ${await ownerOfSamples(server.url)}`];
+    const run = spawn(process.env.SCHEMATHESIS, ["--config-file", SETTINGS, "run", `${server.url}/openapi.json`, ...flags, ...choice], { cwd: server.folder, stdio: "inherit" });
     assert.deepEqual(await once(run, "exit"), [0, null]);
   });
 }
