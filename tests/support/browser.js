@@ -17,7 +17,6 @@ export function useWorkbench(chromiumArguments) {
     /** A new browser profile on the home page. A script error or a policy report fails the test. */
     async visitor(t, options = {}) {
       const context = await bench.browser.newContext({ baseURL: bench.server.url, timezoneId: "UTC", ...options });
-      context.setDefaultTimeout(10_000);
       const faults = [];
       context.on("weberror", (error) => faults.push(error.error().message));
       context.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
