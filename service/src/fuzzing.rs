@@ -10,7 +10,10 @@ pub fn parser(name: &str) -> Option<fn(&[u8])> {
     Some(match name {
         "calendar" => |bytes| as_upload(bytes, domains::calendar),
         "tenders" => |bytes| as_upload(bytes, domains::tenders),
+        "workbook" => domains::workbook,
         "source" => |bytes| as_upload(bytes, domains::source),
+        "word" => domains::word_file,
+        "guide" => |bytes| as_upload(bytes, domains::guide),
         "receipt" => |bytes| as_upload(bytes, |text| drop(domains::verify_receipt(text, None))),
         "line" => |bytes| as_upload(bytes, line),
         "offer" => offer,

@@ -71,7 +71,7 @@ for (const begin of [fromTheSample, fromNothing]) {
     assert.deepEqual([checks.length, checks[0].split(" and")[0]], [4, "Checked venue v2"]);
     await page.goBack();
     await link(page, "Review the draft").click();
-    await shows(page, "#draft li", "Entrance: East door [venue v2]");
+    await shows(page, "#draft p", "Entrance: East door [venue v2]");
     const digest = await page.locator("#digest").textContent();
     await press(page, "Confirm this draft");
 

@@ -6,6 +6,7 @@ mod briefings;
 mod contract;
 mod furnished;
 mod goals;
+mod guides;
 mod hosting;
 mod household;
 mod isolation;

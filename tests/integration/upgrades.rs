@@ -5,13 +5,42 @@ use std::sync::Arc;
 use carryover::domains::DOMAINS;
 use serde_json::{Value, json};
 
-use crate::support::{App, TestDatabase, Via};
+use crate::briefings::Job;
+use crate::pursuits::{Team, fresh};
+use crate::support::{App, Client, TestDatabase, Via, assert_says};
 
 /// Each release's dump, and what that release answered from it.
-const RELEASES: [(&str, &str); 2] = [
+const RELEASES: [(&str, &str); 3] = [
     (include_str!("releases/schema-4.sql"), include_str!("releases/schema-4.json")),
     (include_str!("releases/schema-9.sql"), include_str!("releases/schema-9.json")),
+    SCHEMA_14,
 ];
+const SCHEMA_14: (&str, &str) =
+    (include_str!("releases/schema-14.sql"), include_str!("releases/schema-14.json"));
+
+struct Upgraded {
+    app: App,
+    owner: Client,
+    then: Value,
+}
+
+impl Upgraded {
+    async fn from((dump, answers): (&'static str, &str)) -> Self {
+        // A dump does not hold the service's roles, which belong to the whole Postgres server.
+        let _maker_of_roles = App::start().await;
+        let database = Arc::new(TestDatabase::create().await);
+        sqlx::raw_sql(dump).execute(&mut database.connect().await).await.unwrap();
+        let app = App::on(&database, &database.url, None).await;
+        let then: Value = serde_json::from_str(&answers.replace("{url}", &app.url)).unwrap();
+        if let Some(dumped_at) = then["dumped_at"].as_str() {
+            app.kernel.clock.move_to(dumped_at.parse().unwrap());
+        }
+        let owner = app.stranger();
+        let (name, value) = then["cookie"].as_str().unwrap().split_once('=').unwrap();
+        owner.cookies.lock().unwrap().push((name.into(), value.into()));
+        Self { app, owner, then }
+    }
+}
 
 /// A later release may add fields, and nothing else.
 fn assert_kept(then: &Value, now: &Value) {
@@ -27,17 +56,8 @@ fn assert_kept(then: &Value, now: &Value) {
 
 #[tokio::test]
 async fn each_earlier_releases_database_is_migrated_whole() {
-    // A dump does not hold the service's roles, which belong to the whole Postgres server.
-    let _maker_of_roles = App::start().await;
-    for (dump, answers) in RELEASES {
-        let database = Arc::new(TestDatabase::create().await);
-        sqlx::raw_sql(dump).execute(&mut database.connect().await).await.unwrap();
-        let app = App::on(&database, &database.url, None).await;
-        let then: Value = serde_json::from_str(&answers.replace("{url}", &app.url)).unwrap();
-
-        let owner = app.stranger();
-        let (name, value) = then["cookie"].as_str().unwrap().split_once('=').unwrap();
-        owner.cookies.lock().unwrap().push((name.into(), value.into()));
+    for release in RELEASES {
+        let Upgraded { app, owner, then } = Upgraded::from(release).await;
         let assistant = app.stranger().bearing(then["token"].as_str().unwrap()).via(Via::Mcp);
         for read in then["reads"].as_array().unwrap() {
             for caller in [&owner, &assistant.via(Via::Api)] {
@@ -46,7 +66,12 @@ async fn each_earlier_releases_database_is_migrated_whole() {
             }
         }
         for domain in DOMAINS {
-            assistant.ok("load_sample", json!({ "domain": domain.name })).await;
+            // A sample is not mixed with real work.
+            if let Err(refusal) =
+                assistant.call("load_sample", json!({ "domain": domain.name })).await
+            {
+                assert_eq!(refusal["code"], "domain_not_empty", "{refusal}");
+            }
         }
         assert_eq!(owner.get("/").await.status, 200);
         let moved = app.owner().await;
@@ -54,6 +79,44 @@ async fn each_earlier_releases_database_is_migrated_whole() {
         for each in [&owner, &moved] {
             each.ok("delete_workspace", json!({ "confirm": "My workspace" })).await;
         }
-        assert_eq!(database.dump("true").await, "");
+        assert_eq!(app.database.dump("true").await, "");
     }
+}
+
+#[tokio::test]
+async fn a_draft_of_facts_alone_keeps_its_bytes_and_the_next_draft_is_whole() {
+    let Upgraded { owner, then, app: _app } = Upgraded::from(SCHEMA_14).await;
+    let job = |name: &str| Job::known_as(&owner, &then["briefings"][name]);
+    let draft = |read: usize| &then["reads"][read]["result"]["briefing"]["draft"];
+
+    job("drafted").write("confirm_briefing", json!({ "digest": draft(1)["digest"] })).await;
+    for (job, draft) in [(job("drafted"), draft(1)), (job("confirmed"), draft(2))] {
+        assert_eq!(job.download().await.text, draft["text"]);
+        assert_eq!(
+            owner.get(&job.path("/print")).await.text_of(".blocks .words"),
+            "Entrance: West door Budget: £90 (don't share)"
+        );
+    }
+
+    let checked = job("checked");
+    checked.write("confirm_briefing", checked.draft().await).await;
+    let whole = checked.download().await.text;
+    assert_says(&whole, "Mind the step");
+    assert!(!whole.contains("£90"));
+}
+
+#[tokio::test]
+async fn a_retry_an_approval_and_a_waiting_upload_carry_on_after_the_upgrade() {
+    let Upgraded { owner, then, app: _app } = Upgraded::from(SCHEMA_14).await;
+    let retry = &then["retry"];
+    let replayed = owner.ok(retry["operation"].as_str().unwrap(), retry["input"].clone()).await;
+    assert_eq!(replayed["project"]["id"], then["reads"][0]["input"]["project_id"]);
+
+    owner.ok("issue_pursuit_permit", fresh(then["proposal"].clone())).await;
+    assert_eq!(Team::of(&owner).ledger().await["intact"], true);
+
+    let answer = [("date_order", "day_first")];
+    let preview = owner.fill("/pursuits/import", "#answer_import", &answer).await;
+    let done = owner.submit("/pursuits/import", &preview, "#confirm_import", &[]).await;
+    assert_says(&done.text_of("#notice"), "Imported “more.csv”: 1 new");
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{App, Client, Via, assert_says, each, new_id};
 
-async fn through_both(scenario: impl AsyncFn(Client)) {
+pub async fn through_both(scenario: impl AsyncFn(Client)) {
     let app = App::start().await;
     for via in [Via::Api, Via::Mcp] {
         scenario(app.owner().await.via(via)).await;

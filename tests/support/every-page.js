@@ -6,6 +6,22 @@ import axe from "axe-core";
 import { press, shows, startProject } from "./browser.js";
 import { startGoal } from "./goals.js";
 
+const NOTE = `# Hall
+Entrance: West door
+
+Gate code: 4471
+
+Budget: £90 (private)
+
+1. [x] ${"unbroken".repeat(30)}
+   - [ ] שלב שני
+
+> Mind the **step**
+
+| Time | Door | Kitchen | Car park | First aid |
+|---|---|---|---|---|
+| 10:00 | Ada | Bo | Cy | Di |`;
+
 /** Each domain's generator takes a new visitor's page, and a function that makes another visitor. */
 export function testEveryPage(bench, domains) {
   for (const [colorScheme, width] of [["light", 320], ["dark", 1280]]) {
@@ -42,6 +58,14 @@ export async function* workshopPages(page) {
   yield "first visit";
   await press(page, "Start project");
   yield "refused form";
+  await page.getByLabel("Steps", { exact: true }).fill(`Tools: a saw\n\n## Cut\n1. Mark it. ${"unbroken".repeat(30)}\n   - Twice\n2. Saw it`);
+  await press(page, "Preview steps");
+  await page.getByText("Split step 1 at…").click();
+  yield "a guide's preview";
+  await page.getByLabel("Title").fill("Shelf");
+  await press(page, "Start with these steps");
+  yield "a project from a guide";
+  await page.goto("/workshop");
   await startProject(page, "W".repeat(200), `${"unbroken".repeat(120)}\nשלב שני`);
   yield "project with long words";
   await page.goto("/");
@@ -77,6 +101,13 @@ export async function* briefingPages(page) {
   yield "confirmed";
   await page.goto(`${briefing}/print`);
   yield "print view";
+  await page.goto("/briefings/sources/venue/edit");
+  await page.getByLabel("Text", { exact: true }).fill(NOTE);
+  await press(page, "Save source");
+  for (const path of ["/briefings/sources/venue", `${briefing}/review`]) {
+    await page.goto(path);
+    yield `a whole note at ${path}`;
+  }
 }
 
 export async function* goalPages(page) {

@@ -91,9 +91,12 @@ export async function* pursuitPages(page) {
   yield "a refused gate";
   await fillIn(page, { Gates: "Turnover at least £1m" }, "Save set");
   await page.goto("/pursuits/import");
-  const rows = `Title,Buyer,Value,Deadline\n${"W".repeat(200)},<b>Town</b>,"£1,200,000",03/04/2099\nRoof,,TBC,\nTotal,,"£1,200,000",\n`;
+  const rows = `Job,Buyer,Value,Deadline\n${"W".repeat(200)},<b>Town</b>,"£1,200,000",03/04/2099\nRoof,,TBC,\nTotal,,"£1,200,000",\n`;
   await page.getByLabel("File").setInputFiles(sheet(rows));
   await press(page, "Preview");
+  yield "which column is which";
+  await page.getByLabel("Title", { exact: true }).selectOption("Job");
+  await press(page, "Use these answers");
   yield "a question";
   await page.locator("[name=date_order]").selectOption("day_first");
   await press(page, "Use these answers");

@@ -82,17 +82,29 @@ pub fn pairs(encoded: &[u8]) -> Vec<(String, String)> {
     url::form_urlencoded::parse(encoded).into_owned().collect()
 }
 
-/// A query's or a form's pairs as an operation's input. A name that is repeated makes a list.
+/// A query's or a form's pairs as an operation's input. A name that is repeated makes a list,
+/// and `a.b` is the field `b` of the object `a`.
 pub fn to_fields(pairs: impl IntoIterator<Item = (String, String)>) -> Fields {
     let mut fields = Fields::new();
     for (name, value) in pairs {
-        match fields.get_mut(&name) {
-            None => drop(fields.insert(name, value.into())),
-            Some(Value::Array(values)) => values.push(value.into()),
-            Some(first) => *first = Value::Array(vec![first.take(), value.into()]),
+        let Some((outer, inner)) = name.split_once('.') else {
+            append(&mut fields, name, value);
+            continue;
+        };
+        match fields.entry(outer).or_insert_with(|| Fields::new().into()) {
+            Value::Object(object) => append(object, inner.to_owned(), value),
+            _ => append(&mut fields, name, value),
         }
     }
     fields
+}
+
+fn append(fields: &mut Fields, name: String, value: String) {
+    match fields.get_mut(&name) {
+        None => drop(fields.insert(name, value.into())),
+        Some(Value::Array(values)) => values.push(value.into()),
+        Some(first) => *first = Value::Array(vec![first.take(), value.into()]),
+    }
 }
 
 pub fn check_size(size: usize, limit: usize) -> Result<()> {

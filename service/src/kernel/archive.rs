@@ -56,6 +56,8 @@ type Clean = Box<dyn Fn(&RawValue) -> Result<Box<RawValue>, String> + Send + Syn
 #[must_use]
 pub struct Table {
     pub name: &'static str,
+    /// An older file lacks it, and a file has it only if it has rows.
+    pub is_optional: bool,
     order: &'static str,
     columns: Vec<Column>,
     /// Columns, and the SQL for what an import puts in them.
@@ -72,6 +74,7 @@ struct Column {
     source: &'static str,
     check: fn(&str) -> serde_json::Result<()>,
     clean: Option<Clean>,
+    is_optional: bool,
 }
 
 impl Table {
@@ -79,6 +82,7 @@ impl Table {
         let (columns, withheld) = (Vec::new(), Vec::new());
         Self {
             name,
+            is_optional: false,
             order,
             columns,
             withheld,
@@ -100,7 +104,7 @@ impl Table {
         source: &'static str,
     ) -> Self {
         let check = |json: &str| serde_json::from_str::<T>(json).map(drop);
-        self.columns.push(Column { name, source, check, clean: None });
+        self.columns.push(Column { name, source, check, clean: None, is_optional: false });
         self
     }
 
@@ -113,8 +117,21 @@ impl Table {
             let value = clean(serde_json::from_str(json.get()).map_err(without_position)?)?;
             to_raw_value(&value).map_err(without_position)
         });
-        self.columns.push(Column { name, source: name, check: |_| Ok(()), clean: Some(clean) });
+        let (check, clean) = (|_: &str| Ok(()), Some(clean));
+        self.columns.push(Column { name, source: name, check, clean, is_optional: false });
         self
+    }
+
+    /// A column that an older file lacks. A file has it only where it is not null.
+    pub fn optional<T: DeserializeOwned>(self, name: &'static str) -> Self {
+        let mut table = self.column::<T>(name);
+        table.columns.last_mut().into_iter().for_each(|column| column.is_optional = true);
+        table
+    }
+
+    /// For a table that was added after the format was released.
+    pub fn optional_table(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     pub fn withholding(mut self, column: &'static str, on_import: &'static str) -> Self {
@@ -157,7 +174,8 @@ impl Table {
             "SELECT row_to_json(r)::text FROM
              (SELECT {sources} FROM {name} WHERE workspace_id = $1 AND {only} ORDER BY {order}) AS r"
         );
-        let needs_cleaning = self.columns.iter().any(|column| column.clean.is_some());
+        let needs_cleaning =
+            self.columns.iter().any(|column| column.clean.is_some() || column.is_optional);
         Ok(tx.stream(Sql::composed(query))?.map(move |row| {
             let json: String = row?.try_get(0)?;
             if !needs_cleaning {
@@ -171,9 +189,15 @@ impl Table {
 
     /// Checks and cleans a row, and appends it to `json`. The error says what is wrong with it.
     pub fn tidy(&self, mut row: Row, json: &mut String) -> Result<(), String> {
-        for (index, Column { name, check, clean, .. }) in self.columns.iter().enumerate() {
+        for (index, Column { name, check, clean, is_optional, .. }) in
+            self.columns.iter().enumerate()
+        {
             let wrong = |problem: String| format!("has a wrong {name}: {}", excerpt(&problem, 200));
-            let mut value = row.remove(*name).ok_or_else(|| format!("has no {name}"))?;
+            let value = row.remove(*name);
+            if *is_optional && value.as_ref().is_none_or(|value| value.get() == "null") {
+                continue;
+            }
+            let mut value = value.ok_or_else(|| format!("has no {name}"))?;
             check(value.get()).map_err(without_position).map_err(wrong)?;
             if let Some(clean) = clean {
                 value = clean(&value).map_err(wrong)?;

@@ -16,6 +16,7 @@ mod clock;
 mod database;
 mod digest;
 pub mod directory;
+pub mod document;
 mod entrance;
 mod errand;
 pub mod history;

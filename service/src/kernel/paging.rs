@@ -124,6 +124,11 @@ impl Budget {
         Self(BYTES_PER_RESULT / 2 - 2_000)
     }
 
+    #[must_use]
+    pub fn halved(self) -> Self {
+        Self(self.0 / 2)
+    }
+
     pub fn spend(&mut self, on: &impl Serialize) {
         self.0 = self.0.saturating_sub(weight(on));
     }
@@ -142,6 +147,12 @@ impl Budget {
         };
         let overflows = |c| self.0.checked_sub(cost(c)).map(|left| self.0 = left).is_none();
         text.split_at(text.find(overflows).unwrap_or(text.len()))
+    }
+
+    /// What fits of `text`, with an ellipsis if that is not all.
+    pub fn cut(&mut self, text: &str) -> String {
+        let (start, rest) = self.fit_text(text);
+        format!("{start}{}", if rest.is_empty() { "" } else { "…" })
     }
 
     /// Cuts `items` down to what fits, and says whether any were cut.

@@ -119,14 +119,15 @@ impl Invocation<'_> {
     }
 
     fn read(&self, input: Value) -> Result<Request> {
-        let (about, mut fields) = (&self.operation.about, self.operation.shape.tidy(input)?);
+        let Operation { about, shape, .. } = self.operation;
+        let mut fields = shape.tidy(input)?;
         let passphrase = match about.passphrase {
             Some(field) => take(&mut fields, field)?.map(|passphrase| (field, passphrase)),
             None => None,
         };
         let retry = take(&mut fields, "request_id")?.map(|id| Retry {
             id,
-            fingerprint: Fingerprint::of(about.name, &fields, &about.secrets),
+            fingerprint: Fingerprint::of(about.name, &shape.with_lists(&fields), &about.secrets),
         });
         let domain = match about.scope {
             Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),

@@ -7,6 +7,7 @@ use askama::Template;
 use uuid::Uuid;
 
 use super::Field;
+use crate::kernel::input::Attachment;
 use crate::kernel::{Problem, Refusal, Workspace, WorkspaceId};
 
 /// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
@@ -15,8 +16,13 @@ use crate::kernel::{Problem, Refusal, Workspace, WorkspaceId};
 pub struct Submission(pub Vec<(String, String)>);
 
 impl Submission {
+    /// The last of that name, so that a button outranks a hidden field.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(each, _)| each == name).map(|(_, value)| value.as_str())
+        self.0.iter().rfind(|(each, _)| each == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn all(&self, name: &str) -> Vec<&str> {
+        self.0.iter().filter(|(each, _)| each == name).map(|(_, value)| value.as_str()).collect()
     }
 
     pub fn set(&mut self, name: &str, value: String) {
@@ -50,7 +56,7 @@ impl Submission {
         let typed = self.0.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
         // An id was chosen from a list, and means nothing to a person.
         typed
-            .filter(|(name, _)| !Self::is_passphrase(name))
+            .filter(|(name, _)| !Self::is_passphrase(name) && name != Attachment::FIELD)
             .map(|(_, value)| value.as_str())
             .filter(|value| Uuid::try_parse(value).is_err())
             .collect()
@@ -186,13 +192,20 @@ impl Form<'_> {
         Self { next: Some(path.to_string()), ..self }
     }
 
+    /// For a form with a button that names another `_operation`. Each takes the fields that it knows.
+    #[must_use]
+    pub fn shared(self) -> Self {
+        self.with("_shared", true)
+    }
+
     /// Draws the page with the result in hand, for one that no redirect could carry.
     #[must_use]
     pub fn showing_its_result(self) -> Self {
         Self { shows_result: true, ..self }
     }
 
-    /// A file chosen in the field `_file.{name}` becomes the argument `name`.
+    /// A text file chosen in the field `_file.{name}` becomes the argument `name`, and a document
+    /// the operation's [`Attachment`].
     #[must_use]
     pub fn with_files(self) -> Self {
         Self { takes_files: true, ..self }
@@ -263,7 +276,8 @@ impl Form<'_> {
 }
 
 fn is_about(problem: &Problem, name: &str) -> bool {
-    problem.field.split('[').next() == Some(name)
+    let is_its_file = problem.field == Attachment::FIELD && name.starts_with("_file.");
+    is_its_file || problem.field.split('[').next() == Some(name)
 }
 
 fn in_words(Problem { field, problem }: &Problem, label: &str) -> String {

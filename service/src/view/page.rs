@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 use futures_util::future::LocalBoxFuture;
 
-use super::{Forms, Tally, Times};
+use super::{Forms, Submission, Tally, Times};
 use crate::kernel::paging::{Cursor, Paging};
 use crate::kernel::{Call, Fields, Id, Refusal, Result, Scope};
 
@@ -58,6 +58,8 @@ pub struct Visit {
     pub times: Times,
     /// The result of the form just sent, when no redirect could carry it: a read's, or a secret.
     pub answer: Option<Fields>,
+    /// The form just sent, if the page is drawn with its result or its refusal.
+    pub sent: Option<Submission>,
 }
 
 impl Visit {

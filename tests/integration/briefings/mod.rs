@@ -1,6 +1,7 @@
 //! Briefings against real Postgres.
 
 mod approvals;
+mod hiding;
 mod pages;
 mod races;
 mod runners;
@@ -37,7 +38,11 @@ impl Job {
     pub async fn start(client: &Client, input: Value) -> Self {
         let started =
             client.ok("start_briefing", merged(json!({ "request_id": new_id() }), input)).await;
-        Self { client: client.clone(), id: started["briefing"]["id"].as_str().unwrap().into() }
+        Self::known_as(client, &started["briefing"]["id"])
+    }
+
+    pub fn known_as(client: &Client, id: &Value) -> Self {
+        Self { client: client.clone(), id: id.as_str().unwrap().into() }
     }
 
     /// On the sources `venue` and `people`.

@@ -3,18 +3,18 @@ use reqwest::multipart::{Form, Part};
 use serde_json::json;
 
 use super::{Job, add_source, edit_source};
-use crate::support::{Answer, App, Client, assert_says, new_id};
+use crate::support::{Answer, App, Client, assert_says, base64, each, new_id};
 
 async fn upload(owner: &Client, file: Vec<u8>) -> Answer {
     let path = "/briefings/new-source?template=Venue";
     let fields = owner.get(path).await.fields("#source");
     let form = fields.into_iter().fold(Form::new(), |form, (name, value)| form.text(name, value));
-    let form = form.part("_file.text", Part::bytes(file).file_name("venue.txt"));
+    let form = form.part("_file.text", Part::bytes(file).file_name("venue"));
     owner.send(owner.request(Method::POST, path).multipart(form)).await
 }
 
 #[tokio::test]
-async fn an_uploaded_utf_16_file_gives_the_same_facts_and_a_word_file_gets_a_message() {
+async fn an_uploaded_utf_16_file_gives_the_same_facts_and_a_pdf_gets_a_message() {
     let app = App::start().await;
     let owner = app.owner().await;
     let saved =
@@ -23,9 +23,33 @@ async fn an_uploaded_utf_16_file_gives_the_same_facts_and_a_word_file_gets_a_mes
     let source = owner.ok("read_workshop", json!({ "source_id": "venue" })).await["source"].take();
     assert_eq!(source["facts"], json!([{ "label": "Entrance", "value": "Café door", "line": 1 }]));
 
-    let refused = upload(&owner, b"PK\x03\x04".into()).await;
-    assert_says(&refused.text_of("#troubles"), "File is not a plain text file");
+    let refused = upload(&owner, b"%PDF-1.7\n".into()).await;
+    assert_says(&refused.text_of("#troubles"), "save it as .docx or .txt");
     assert_eq!((refused.status, refused.field("#source", "title")), (422, "Venue".into()));
+}
+
+#[tokio::test]
+async fn a_word_file_reads_the_same_from_the_page_and_from_an_assistant() {
+    const HANDOUT: &[u8] = include_bytes!("../../fuzz/seeds/word/handout.docx");
+    let app = App::start().await;
+    let owner = app.owner().await;
+    assert_eq!(upload(&owner, HANDOUT.into()).await.status, 303);
+    let sent = json!({ "title": "Sent", "file": base64(HANDOUT), "request_id": new_id() });
+    let sent = owner.assistant().await.ok("save_source", sent).await["source"].take();
+    let uploaded =
+        owner.ok("read_workshop", json!({ "source_id": "venue" })).await["source"].take();
+    assert_eq!(sent["hash"], uploaded["hash"]);
+    assert_eq!(each(&sent["hidden"], "text"), ["Float is £120 (private)"]);
+
+    let job = Job::start(&owner, json!({ "title": "Fair", "source_ids": ["sent"] })).await;
+    job.write("confirm_briefing", job.draft().await).await;
+    let page = owner.get(&job.path("/print")).await;
+    assert_eq!(
+        page.text_of(".blocks .words"),
+        "Entrance: Café door, but NOT on Sunday Label every packet Sweep the hall \
+         Time Door Kettle 10:00 Zoë Imran"
+    );
+    assert_eq!(page.text_of(".blocks h3"), "Seed swap");
 }
 
 #[tokio::test]
@@ -41,7 +65,7 @@ async fn saving_the_edit_form_untouched_changes_nothing_and_emptying_the_labels_
 }
 
 #[tokio::test]
-async fn the_review_page_links_each_fact_to_its_line_and_shows_what_was_left_out_or_changed() {
+async fn the_review_page_links_each_block_to_its_line_and_shows_what_is_hidden_or_changed() {
     let app = App::start().await;
     let owner = app.owner().await;
     let job = Job::with_two_sources(&owner).await;
@@ -49,15 +73,16 @@ async fn the_review_page_links_each_fact_to_its_line_and_shows_what_was_left_out
     owner.ok("save_source", rota).await;
     owner.fill(&job.path("/edit"), "#add-rota", &[]).await;
     job.write("confirm_briefing", job.draft().await).await;
-    edit_source(&owner, "venue", "Mind the step\n\nEntrance: East door").await;
+    edit_source(&owner, "venue", "Note to self: oil it\n\nEntrance: East door").await;
     job.draft().await;
     let told = owner.ok("read_workshop", json!({ "briefing_id": job.id })).await;
-    assert_says(told["summary"].as_str().unwrap(), "leaves out 1 line");
-    let venue = owner.ok("read_workshop", json!({ "source_id": "venue" })).await;
-    assert_eq!(venue["source"]["other_lines"], json!([{ "line": 1, "text": "Mind the step" }]));
+    assert_says(told["summary"].as_str().unwrap(), "1 hidden block");
 
     let page = owner.get(&job.path("/review")).await;
-    assert_eq!(page.text_of(".left-out li"), "Line 1 Mind the step");
+    assert_eq!(
+        page.text_of("#hidden li p"),
+        "Note to self: oil it Marked as not for sharing · Venue, line 1"
+    );
     assert_eq!(page.text_of("#draft pre"), "09:30 doors open 10:00 tea");
     assert_eq!(
         page.text_of(".difference"),

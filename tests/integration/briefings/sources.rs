@@ -42,7 +42,7 @@ async fn a_check_reads_only_its_own_source_and_an_edit_touches_only_the_briefing
     let mut database = app.database.connect().await;
     let trap = "ALTER TABLE briefing_source_versions RENAME TO hidden;
                 CREATE VIEW briefing_source_versions AS
-                SELECT workspace_id, source_id, version, title, hash, required_labels, verbatim,
+                SELECT workspace_id, source_id, version, title, hash, required_labels, verbatim, choices,
                        CASE source_id WHEN 'venue' THEN text ELSE text::date::text END AS text
                 FROM hidden;
                 GRANT SELECT ON briefing_source_versions TO carryover_app";

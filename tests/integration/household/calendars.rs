@@ -69,6 +69,35 @@ async fn importing_again_updates_and_keeps_cover_marks_and_what_it_can_no_longer
 }
 
 #[tokio::test]
+async fn an_event_that_comes_back_under_a_new_uid_keeps_its_cover_and_its_mark() {
+    let app = App::start().await;
+    let ahmads = Family::named(app.owner().await, "The Ahmads").await;
+    let parks = ahmads.befriend(&app, "The Parks").await;
+    let fetched = async |soccer, piano| {
+        let weekly = "RRULE:FREQ=WEEKLY;COUNT=2\r\n";
+        let file = ics(&[(soccer, "Soccer", 3, weekly), (piano, "Piano", 4, "")]);
+        ahmads.0.ok("import_calendar", json!({ "name": "Club", "ics": file })).await;
+    };
+    let listed = async || {
+        ahmads.0.ok("list_calendar", json!({ "from": day(0), "to": day(12) })).await["events"]
+            .take()
+    };
+    fetched("a", "b").await;
+    let mark = json!({ "event_id": listed().await[1]["event_id"], "tradeable": true });
+    ahmads.0.ok("mark_calendar_event", mark).await;
+    agree(&app, &ahmads, &parks).await;
+    let before = listed().await;
+    assert_eq!(
+        (&before[0]["covered_by"], &before[1]["tradeable"]),
+        (&json!("The Parks"), &json!(true))
+    );
+
+    fetched("c", "d").await;
+
+    assert_eq!(listed().await, before);
+}
+
+#[tokio::test]
 async fn a_bad_file_gets_a_clear_answer_and_leaves_the_calendar_as_it_was() {
     let app = App::start().await;
     let owner = app.owner().await;
@@ -119,7 +148,7 @@ async fn a_subscription_refreshes_hourly_and_a_failure_keeps_the_last_good_copy(
         ((200, &*newer), 3_000, "First", "1 event"),
         ((200, &*newer), 600, "Second", "1 event"),
         ((404, ""), 3_600, "Second", "status 404. The last good copy is kept."),
-        ((302, ""), 3_600, "Second", "leads on to another"),
+        ((200, "<!DOCTYPE html>"), 3_600, "Second", "may have been revoked"),
         ((200, &newer[..70]), 3_600, "Second", "The file is cut off"),
     ] {
         source.always(Fate::Answer(answer.0, answer.1.into()));

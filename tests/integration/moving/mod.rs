@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::briefings::Job;
 use crate::goals::Model;
 use crate::household::{Family, agree, day};
-use crate::pursuits::{SMALL, Team, WINNER};
+use crate::pursuits::{SMALL, Team, WINNER, fresh};
 use crate::support::{App, Client, new_id};
 
 /// Work in all five domains: some of it settled, and some under way.
@@ -36,6 +36,10 @@ impl Busy {
 
         owner.ok("load_sample", json!({ "domain": "workshop" })).await;
         owner.project(&["\"quoted\" \\ שלום"]).await.stash("nut", "tin").await;
+        let guide = include_str!("../../fuzz/seeds/guide/guide.md");
+        owner.ok("create_project", fresh(json!({ "title": "Gate", "steps": guide }))).await;
+        let note = json!({ "title": "Shed", "text": "Oil it\n\nPay Jo", "hide": ["Pay Jo"] });
+        owner.ok("save_source", fresh(note)).await;
         let confirmed = Job::with_two_sources(&owner).await;
         confirmed.write("confirm_briefing", confirmed.draft().await).await;
         let leased = Job::with_two_sources(&owner).await;

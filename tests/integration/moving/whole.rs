@@ -9,7 +9,7 @@ use crate::furnished::{Furnished, rows_of};
 use crate::goals::{Model, RECOVERY_SECONDS};
 use crate::household::Family;
 use crate::pursuits::{Team, code};
-use crate::support::{App, Client, TestDatabase, assert_says, each};
+use crate::support::{App, Client, TestDatabase, assert_says, each, merged};
 
 /// Each table or column that is neither exported nor said to be left out.
 async fn unclassified(database: &TestDatabase) -> Vec<String> {
@@ -106,6 +106,22 @@ async fn a_workspace_moves_to_another_server_whole_and_its_approvals_leases_and_
     assert_eq!(owner.get("/household/families").await.text_of("#pair-again"), "");
     let agreed = json!({ "negotiation_id": ahmads.status().await["negotiation_id"] });
     assert_eq!(owner.refused("cancel_cover", agreed).await, "contact_family");
+}
+
+#[tokio::test]
+async fn a_sheets_columns_details_and_cells_move_with_its_tenders() {
+    let app = App::start().await;
+    let (old, new) = (Team::new(&app).await, Team::new(&app).await);
+    let sheet = json!({ "name": "ours.csv", "content": "Job,Who,Hours\nRoof,Priya,8" });
+    let answered = merged(sheet.clone(), json!({ "columns": { "title": "Job" } }));
+    old.owner.ok("import_opportunities", answered).await;
+    let edit = json!({ "opportunity_id": old.id("Roof").await, "gates": [], "effort_hours": 30 });
+    old.edit("assess_opportunity", edit).await;
+
+    import(&new.owner, export(&old.owner).await).await;
+
+    assert_eq!(new.owner.ok("import_opportunities", sheet).await["unchanged"], 1);
+    assert_eq!(new.find("Roof").await["details"], json!({ "Who": "Priya" }));
 }
 
 #[tokio::test]

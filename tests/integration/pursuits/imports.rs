@@ -2,7 +2,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Team, code, fresh};
-use crate::support::{Answer, App, assert_says, each};
+use crate::support::{Answer, App, assert_says, base64, each};
 
 const PAGE: &str = "/pursuits/import";
 
@@ -132,11 +132,9 @@ async fn a_bad_file_changes_nothing_and_names_its_row() {
     let before = team.everything().await;
     let many: String = (0..50_000).map(|n| format!("T{n}\n")).collect();
     for (content, expected, words) in [
-        ("Title,Value\nRoof,£6\n\nWall,lots".to_owned(), "invalid_input", "Row 4"),
-        ("Title,Value\nRoof,£6\n\"Wall,£7".into(), "invalid_input", "Row 3"),
+        ("Title,Value\nRoof,£6\n\"Wall,£7".to_owned(), "invalid_input", "Row 3"),
         (r#"{"releases":[{"ocid":"a""#.into(), "invalid_input", "line 1"),
         ("Title,Deadline\nRoof,03/04/2099".into(), "ambiguous_import", "date_order"),
-        ("Title,Deadline\nRoof,1 March 2099 09:00-12:00".into(), "invalid_input", "two times"),
         (format!("Title\n{many}"), "limit_reached", "50,000"),
         (format!("Title\n{}", "x".repeat(20 << 20)), "too_large", "20 MB"),
     ] {
@@ -144,7 +142,7 @@ async fn a_bad_file_changes_nothing_and_names_its_row() {
         assert_eq!(refusal["code"], expected, "{refusal}");
         assert_says(&refusal.to_string(), words);
     }
-    assert_says(&team.upload("book.xlsx", b"PK\x03\x04").await.text_of("#troubles"), ".csv");
+    assert_says(&team.upload("book.xlsx", b"PK\x03\x04").await.text_of("#troubles"), "cut off");
     assert_eq!(
         code(team.owner.call("confirm_import", fresh(json!({ "digest": "0" }))).await),
         "upload_changed"
@@ -200,4 +198,69 @@ async fn an_import_keeps_the_owners_assessment_and_a_page_saves_details_as_they_
         )
         .await;
     assert_says(&saved.text_of("#notice"), "nothing changed");
+}
+
+#[tokio::test]
+async fn both_kinds_of_workbook_give_the_same_tenders_from_the_page_and_the_api() {
+    const XLSX: &[u8] = include_bytes!("../../fuzz/seeds/workbook/pipeline.xlsx");
+    const ODS: &[u8] = include_bytes!("../../fuzz/seeds/workbook/pipeline.ods");
+    let app = App::start().await;
+    let (team, other) = (Team::new(&app).await, Team::new(&app).await);
+    let asked = team.upload("pipeline.xlsx", XLSX).await;
+    let preview = team.owner.submit(PAGE, &asked, "#answer_import", &[("currency", "GBP")]).await;
+    assert_says(&preview.text_of("#skips"), "Row 6");
+    team.owner.submit(PAGE, &preview, "#confirm_import", &[]).await;
+    let file = json!({ "name": "pipeline.ods", "file": base64(ODS), "currency": "GBP" });
+    other.owner.ok("import_opportunities", file).await;
+
+    assert_eq!(other.everything().await, team.everything().await);
+    assert_eq!(each(&team.everything().await, "title"), ["Repaint the lido", "Mow the verges"]);
+    let lido = team.find("lido").await;
+    assert_eq!(
+        [&lido["buyer"], &lido["value"], &lido["deadline"], &lido["details"]],
+        [
+            &json!("Gmina Łódź"),
+            &json!({ "amount": 48_000.5, "currency": "GBP" }),
+            &json!("2099-04-03T12:00:00Z"),
+            &json!({ "Region": "North" })
+        ]
+    );
+    assert_eq!(team.find("verges").await["value"]["amount"], 9_000);
+}
+
+#[tokio::test]
+async fn which_column_is_which_is_asked_once_and_only_its_own_workspace_remembers() {
+    let app = App::start().await;
+    let (team, stranger) = (Team::new(&app).await, Team::new(&app).await);
+    let sheet = |row: &str| format!("Name,Project,Department\n{row}");
+    let asked = team.upload("ours.csv", sheet("Priya,Roof,Estates").as_bytes()).await;
+    let answers = [("columns.title", "Project"), ("columns.buyer", "Department")];
+    let preview = team.owner.submit(PAGE, &asked, "#answer_import", &answers).await;
+    team.owner.submit(PAGE, &preview, "#confirm_import", &[]).await;
+
+    assert_eq!(team.import(sheet("Tom,Wall,Parks")).await.unwrap()["added"], 1);
+    let wall = team.find("Wall").await;
+    assert_eq!((&wall["buyer"], &wall["details"]), (&json!("Parks"), &json!({ "Name": "Tom" })));
+    assert_eq!(team.find("Roof").await["buyer"], "Estates");
+    assert_eq!(code(stranger.import(sheet("Tom,Wall,Parks")).await), "ambiguous_import");
+}
+
+#[tokio::test]
+async fn an_edit_stands_until_its_own_cell_changes_and_the_preview_shows_old_and_new() {
+    let app = App::start().await;
+    let team = Team::new(&app).await;
+    let sheet =
+        |value: &str| format!("Title,Value,Hours,Win chance\nRoof,{value},8,40%\nWall,lots,,");
+    team.import(sheet("£5")).await.unwrap();
+    let edit = json!({ "opportunity_id": team.id("Roof").await, "gates": [], "effort_hours": 30, "win_chance": 70 });
+    team.edit("assess_opportunity", edit).await;
+    assert_eq!(team.import(sheet("£5")).await.unwrap()["unchanged"], 2);
+
+    let preview = team.upload("ours.csv", sheet("£6").as_bytes()).await;
+    assert_eq!(preview.text_of(".was-now"), "Value: £5 → £6");
+    assert_says(&preview.text_of("#preview"), "in row 3");
+    team.owner.submit(PAGE, &preview, "#confirm_import", &[]).await;
+    let roof = team.find("Roof").await;
+    assert_eq!((&roof["value"]["amount"], &roof["effort_hours"]), (&json!(6), &json!(30)));
+    assert_eq!(team.find("Wall").await.get("value"), None);
 }

@@ -7,7 +7,7 @@ mod proxy;
 mod relay;
 
 pub use app::{App, UNLIMITED};
-pub use client::{Answer, Client, Via, new_id};
+pub use client::{Answer, Client, Project, Via, new_id};
 pub use postgres::TestDatabase;
 pub use process::Process;
 pub use proxy::Proxy;
@@ -32,4 +32,8 @@ pub fn assert_says(text: &str, expected: &str) {
 
 pub fn repository() -> &'static std::path::Path {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn base64(bytes: &[u8]) -> String {
+    base64::Engine::encode(&base64::prelude::BASE64_STANDARD, bytes)
 }

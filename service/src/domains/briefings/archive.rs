@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::rules::{Section, SourceId, Status, Version, Work};
+use super::rules::{Choices, Section, SourceId, Status, Version, Work};
 use crate::kernel::archive::{Archive, table};
 use crate::kernel::{Digest, Instant, Revision};
 
@@ -13,7 +13,8 @@ pub fn archive() -> Archive {
         table!(briefing_source_versions by source_id, version {
             source_id: SourceId, version: Version, title: String, text: String, hash: Digest,
             required_labels: Vec<String>, verbatim: bool, saved_at: Instant,
-        }),
+        })
+        .optional::<Choices>("choices"),
         table!(briefings by id {
             id: Uuid, title: String, revision: Revision, status: Status, sample: bool, touched_at: Instant,
         })

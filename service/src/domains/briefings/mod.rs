@@ -12,6 +12,7 @@ mod sample;
 mod store;
 mod views;
 mod voice;
+mod word;
 
 use super::Domain;
 

@@ -58,7 +58,7 @@ impl Note {
                 .map(|(label, value)| format!("{label}: {}\n", shown(value)))
                 .collect(),
             required_labels: self.facts.iter().map(|(label, _)| (*label).into()).collect(),
-            verbatim: false,
+            ..Content::default()
         }
     }
 }

@@ -3,8 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::rules::{Briefing, BriefingId, Check, Problem, Source, SourceId, Status, Version};
+use super::rules::{
+    Briefing, BriefingId, Caution, Check, Hidden, Passage, Problem, Source, SourceId, Status,
+    Version,
+};
 use crate::kernel::paging::Budget;
+use crate::kernel::text::excerpt;
 use crate::kernel::{Digest, Instant, Revision};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -25,6 +29,38 @@ impl SourceCard {
         let (id, title, hash) = (id.clone(), content.title.clone(), hash.clone());
         Self { id, title, version: *version, hash, verbatim: content.verbatim, sample: *sample }
     }
+}
+
+/// A block that is hidden, or that deserves a second look.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(description = "")]
+pub struct Marked {
+    line: usize,
+    /// A very long one is cut short.
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Hidden>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caution: Option<Caution>,
+}
+
+impl Marked {
+    /// The hidden ones, and those with a caution.
+    pub fn among(passages: &[Passage]) -> (Vec<Self>, Vec<Self>) {
+        let marked = passages.iter().filter(|it| !it.is_shown() || it.caution.is_some());
+        let of = |it: &Passage| Self {
+            line: it.block.line,
+            text: shortened(it.text()),
+            reason: it.hidden,
+            caution: it.caution,
+        };
+        marked.map(of).partition(|marked| marked.reason.is_some())
+    }
+}
+
+pub fn shortened(text: String) -> String {
+    const LONGEST: usize = 1000;
+    if text.chars().nth(LONGEST).is_some() { excerpt(&text, LONGEST) } else { text }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -92,7 +128,7 @@ struct CheckedSource {
     version: Version,
     hash: Digest,
     fact_count: usize,
-    /// Lines that the draft will not hold. read_workshop with source_id lists them.
+    /// Hidden blocks, which the draft will not hold. read_workshop with source_id lists them.
     left_out: usize,
     problems: Vec<Problem>,
     /// How many problems found no room here. read_workshop with source_id lists all.

@@ -9,7 +9,7 @@ use super::store::calendars::{self, Calendar, CalendarId, Counts, UnreadEvent};
 use super::turn::reconsider_all;
 use crate::kernel::history::Event;
 use crate::kernel::jobs::{Job, Run};
-use crate::kernel::outgoing::Limits;
+use crate::kernel::outgoing::{Answer, Limits};
 use crate::kernel::text::{counted, quoted};
 use crate::kernel::{Errand, Instant, Kind, Refusal, Result, Tx};
 use crate::view::upload;
@@ -134,16 +134,16 @@ async fn fetch(run: &Run, address: Option<Vec<u8>>) -> Result<Reading> {
     let url = outgoing
         .check(&String::from_utf8_lossy(&address))
         .map_err(|problem| failed(format!("its address {problem}")))?;
-    let answer = outgoing.get(&url, LIMITS).await.map_err(|failure| failed(failure.to_string()))?;
-    match answer.status {
-        200 => {
-            read(upload::decode(&answer.body).map_err(|problem| Refusal::invalid("ics", problem))?)
-                .await
+    let answer = outgoing.download(&url, LIMITS).await;
+    match answer.map_err(|failure| failed(failure.to_string()))? {
+        // Outlook sends a link that was revoked on to its mail page.
+        Answer { status: 200, body } if body.trim_ascii_start().starts_with(b"<") => {
+            Err(failed("its address leads to a web page, so the link may have been revoked".into()))
         }
-        300..400 => {
-            Err(failed("its address leads on to another, and only the final one will do".into()))
+        Answer { status: 200, body } => {
+            read(upload::decode(&body).map_err(|problem| Refusal::invalid("ics", problem))?).await
         }
-        status => Err(failed(format!("its server answered with status {status}"))),
+        Answer { status, .. } => Err(failed(format!("its server answered with status {status}"))),
     }
 }
 

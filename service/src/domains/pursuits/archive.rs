@@ -3,10 +3,10 @@
 
 use uuid::Uuid;
 
-use super::import::Stamps;
+use super::import::{Columns, Stamps};
 use super::overview::OVERVIEW;
 use super::rules::{
-    Currency, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
+    Currency, Details, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
 };
 use crate::kernel::archive::{Archive, LooseEnd, table};
 use crate::kernel::text::quoted;
@@ -28,7 +28,11 @@ pub fn archive() -> Archive {
             gates: Option<Vec<Gate>>, set_aside: Option<SetAside>, reference: Option<String>,
             title: String, buyer: Option<String>, description: Option<String>, source: Option<String>,
             words: String, stamps: Option<Stamps>,
-        }),
+        })
+        .optional::<Details>("details"),
+        table!(pursuit_layouts by header { header: Digest, columns: Columns, chosen_at: Instant })
+            .optional_table()
+            .vacant_if("true"),
         table!(pursuit_proposals by id {
             id: Uuid, terms: Terms, reviewer: Option<String>, rejection: Option<String>,
         }),

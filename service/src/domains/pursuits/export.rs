@@ -1,12 +1,15 @@
 //! The files that leave Pursuits: a receipt, and the opportunities as a sheet that imports again.
 
-use super::rules::{Judge, Opportunity, Place};
+use indexmap::IndexSet;
+
+use super::import::VERDICTS;
+use super::rules::{Judge, MOST_DETAILS, Opportunity, Place};
 use super::store::{desk, opportunities, permits};
 use super::survey::Survey;
 use crate::kernel::{Call, Result};
 use crate::view::{Download, Visit, escape};
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 11] = [
     "Reference",
     "Title",
     "Buyer",
@@ -18,10 +21,9 @@ const COLUMNS: [&str; 14] = [
     "Win chance",
     "Source",
     "Description",
-    "Rank",
-    "Eligibility",
-    "Why",
 ];
+/// Each name is a column in every row, so files of many layouts must not add up without end.
+const MOST_DETAIL_COLUMNS: usize = 2 * MOST_DETAILS;
 
 pub async fn receipt(call: &mut Call, visit: &Visit) -> Result<Download> {
     let permit = permits::get(&mut call.tx, visit.id("permit")?).await?;
@@ -37,17 +39,30 @@ pub async fn receipt(call: &mut Call, visit: &Visit) -> Result<Download> {
 pub async fn sheet(call: &mut Call, _: &Visit) -> Result<Download> {
     let Survey { desk, judge, ranking } = Survey::of(call).await?;
     let all = opportunities::at(&mut call.tx, ranking.all().iter().collect()).await?;
+    let names = all.iter().flat_map(|(opportunity, _)| opportunity.tender.details.keys());
+    let mut details: IndexSet<String> = names.cloned().collect();
+    details.truncate(MOST_DETAIL_COLUMNS);
+    let header: Vec<_> =
+        COLUMNS.into_iter().chain(VERDICTS).chain(details.iter().map(String::as_str)).collect();
     Ok(Download {
         file_name: format!("{}.csv", escape::file_stem("opportunities", desk.sample)),
         media_type: "text/csv; charset=utf-8",
-        contents: escape::csv(COLUMNS, all.into_iter().map(|placed| row(placed, &judge)))?,
+        contents: escape::csv(
+            &header,
+            all.into_iter().map(|placed| row(placed, &details, &judge)),
+        )?,
     })
 }
 
-fn row((opportunity, place): (Opportunity, Place), judge: &Judge) -> [String; 14] {
+fn row(
+    (opportunity, place): (Opportunity, Place),
+    details: &IndexSet<String>,
+    judge: &Judge,
+) -> Vec<String> {
     let why = judge.why(&opportunity, &place);
     let tender = opportunity.tender;
-    [
+    let details = details.iter().map(|name| tender.details.get(name).cloned());
+    let fields = [
         tender.reference,
         Some(tender.title),
         tender.buyer,
@@ -62,6 +77,6 @@ fn row((opportunity, place): (Opportunity, Place), judge: &Judge) -> [String; 14
         place.rank.map(|rank| rank.to_string()),
         Some(place.eligibility.label().into()),
         Some(why),
-    ]
-    .map(Option::unwrap_or_default)
+    ];
+    fields.into_iter().chain(details).map(Option::unwrap_or_default).collect()
 }

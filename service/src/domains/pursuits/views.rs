@@ -5,10 +5,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules::{
-    ApprovalState, Capacity, Check, Desk, Eligibility, Judge, Money, Opportunity, OpportunityId,
-    Outcome, Permit, PermitId, PermitStatus, Place, Proposal, ProposalId, ReceiptId, SlotId,
-    Status,
+    ApprovalState, Capacity, Check, Desk, Details, Eligibility, Judge, Money, Opportunity,
+    OpportunityId, Outcome, Permit, PermitId, PermitStatus, Place, Proposal, ProposalId, ReceiptId,
+    SlotId, Status,
 };
+use crate::kernel::paging::Budget;
 use crate::kernel::text::excerpt;
 use crate::kernel::{Call, Digest, Instant, Revision};
 
@@ -82,6 +83,26 @@ pub struct OpportunityView {
     win_chance: Option<u8>,
     eligible: bool,
     eligibility: Eligibility,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Detailed {
+    #[serde(flatten)]
+    opportunity: OpportunityView,
+    /// Its file's other columns, as far as there is room. Its page has them whole.
+    #[serde(skip_serializing_if = "Details::is_empty")]
+    details: Details,
+}
+
+impl Detailed {
+    pub fn of(opportunity: &Opportunity, eligibility: Eligibility) -> Self {
+        const BYTES: usize = 4000;
+        let mut budget = Budget::of(BYTES);
+        let details =
+            opportunity.tender.details.iter().map(|(name, it)| (name.clone(), brief(it, 150)));
+        let details = details.filter(|detail| budget.affords(detail)).collect();
+        Self { opportunity: OpportunityView::of(opportunity, eligibility), details }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]

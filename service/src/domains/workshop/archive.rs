@@ -13,6 +13,8 @@ pub fn archive() -> Archive {
             steps_done: u32, checkpoint: Option<Checkpoint>, parts_total: u32, archived: bool,
             sample: bool, created_at: Instant, touched_at: Instant,
         })
+        .optional::<String>("about")
+        .optional::<String>("pasted")
         .real_if("NOT sample"),
         table!(workshop_parts by project_id, id {
             project_id: Uuid, id: Uuid, name: String, name_key: String, location: String, quantity: u32,

@@ -32,8 +32,16 @@ pub async fn json(call: &mut Call, visit: &Visit) -> Result<Download> {
 pub async fn parts_csv(call: &mut Call, visit: &Visit) -> Result<Download> {
     let journal = Journal::load(&mut call.tx, visit.id("project")?, 0).await?;
     let row = |part: &Part| [part.name.clone(), part.quantity.to_string(), part.location.clone()];
-    let sheet = escape::csv(["name", "quantity", "location"], journal.parts.iter().map(row))?;
+    let sheet = escape::csv(&["name", "quantity", "location"], journal.parts.iter().map(row))?;
     Ok(download(&journal, "-parts.csv", "text/csv; charset=utf-8", sheet))
+}
+
+/// A project that was started from a list has its steps, one on a line.
+pub async fn pasted(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let mut journal = Journal::load(&mut call.tx, visit.id("project")?, 0).await?;
+    let listed = journal.steps.iter().map(|step| format!("{}\n", step.text));
+    let text = journal.background.pasted.take().unwrap_or_else(|| listed.collect());
+    Ok(download(&journal, "-pasted.txt", "text/plain; charset=utf-8", text.into()))
 }
 
 async fn everything(call: &mut Call, visit: &Visit) -> Result<(Journal, Vec<Entry>)> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::rules::{Note, NoteId, Part, PartId, ProjectId, StepId};
-use super::store;
+use super::store::{self, Background};
 use super::views::{NumberedStep, PauseNote, Progress};
 use crate::kernel::paging::ALL_ROWS;
 use crate::kernel::text::match_key;
@@ -17,6 +17,8 @@ pub struct Journal {
     pub project: Progress,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint: Option<PauseNote>,
+    #[serde(flatten)]
+    pub background: Background,
     pub steps: Vec<NumberedStep>,
     pub parts: Vec<Part>,
     /// Oldest first.
@@ -32,10 +34,22 @@ impl Journal {
         Ok(Self {
             project: Progress::of(&whole),
             checkpoint: PauseNote::of(&whole),
+            background: store::background(tx, id).await?,
             steps: NumberedStep::all_of(&whole).collect(),
             parts: store::parts(tx, id, PartId::FIRST, ALL_ROWS).await?,
             notes,
         })
+    }
+
+    /// The step's section, if it is the first of it.
+    pub fn heading_over<'a>(&self, step: &'a NumberedStep) -> Option<&'a str> {
+        let before = step.number.checked_sub(2).and_then(|index| self.steps.get(index));
+        step.section.as_deref().filter(|_| before.is_none_or(|it| it.section != step.section))
+    }
+
+    /// Whole, unlike that of the short form.
+    pub fn current_detail(&self) -> Option<&str> {
+        self.steps.get(self.project.steps_done)?.detail.as_deref()
     }
 
     pub fn notes_on(&self, step: &StepId) -> Vec<&Note> {

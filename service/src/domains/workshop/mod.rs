@@ -9,6 +9,7 @@ mod journal;
 mod operations;
 mod overview;
 mod pages;
+mod preview;
 mod rules;
 mod sample;
 mod store;

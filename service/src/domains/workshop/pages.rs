@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::journal::Journal;
 use super::operations::{FoundParts, search};
-use super::rules::{Label, Part, Project, Status};
+use super::rules::{LONGEST_DETAIL, Label, Part, Project, Status};
 use super::views::{NumberedStep, PauseNote, Progress};
-use super::{export, grammar, store};
+use super::{export, grammar, preview, store};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{ALL_ROWS, Before};
 use crate::kernel::text::{counted, excerpt};
@@ -16,12 +16,14 @@ use crate::view::{Form, Page, Screen, Visit, history_page, qr_code};
 pub fn all() -> Vec<Page> {
     vec![
         Page::at("/workshop", bench),
+        Page::at("/workshop/preview", preview::page),
         Page::at("/workshop/{id}", project).with_grammar(grammar::parse),
         Page::at("/workshop/{id}/edit", edit),
         Page::at("/workshop/{id}/delete", delete),
         Page::at("/workshop/{id}/history", whole_history),
         Page::at("/workshop/{id}/project.md", export::markdown),
         Page::at("/workshop/{id}/project.json", export::json),
+        Page::at("/workshop/{id}/pasted.txt", export::pasted),
         Page::at("/workshop/{id}/parts.csv", export::parts_csv),
     ]
 }
@@ -134,6 +136,12 @@ async fn edit(call: &mut Call, visit: &Visit) -> Result<Screen> {
         steps: NumberedStep::all_of(&whole).collect(),
     };
     Screen::new(format!("Edit {}", whole.title), &page)
+}
+
+impl NumberedStep {
+    fn has_editable_detail(&self) -> bool {
+        self.detail.as_ref().is_some_and(|detail| detail.chars().count() <= LONGEST_DETAIL)
+    }
 }
 
 #[derive(Template)]

@@ -25,7 +25,7 @@ pub async fn load(call: &mut Call) -> Result<String> {
         Some(id) => id,
         None => {
             let (project, changes) = play(store::count_projects(&mut call.tx).await?, call.now)?;
-            store::insert(&mut call.tx, &project);
+            store::insert(&mut call.tx, &project, store::Background::default());
             for change in changes {
                 operations::record(call, &project, change);
             }

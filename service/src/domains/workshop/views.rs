@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules::{Part, Project, ProjectId, Status, Step, StepId};
+use crate::kernel::paging::Budget;
 use crate::kernel::{Instant, Revision};
 
 /// The short form of a project.
@@ -30,6 +31,11 @@ pub struct Progress {
 pub struct CurrentStep {
     pub id: StepId,
     pub text: String,
+    /// What the guide says beneath it. A long one is cut short here; get_project has more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
 }
 
 impl Progress {
@@ -50,8 +56,9 @@ impl Progress {
 }
 
 impl From<Step> for CurrentStep {
-    fn from(Step { id, text, .. }: Step) -> Self {
-        Self { id, text }
+    fn from(Step { id, text, detail, section, .. }: Step) -> Self {
+        const BYTES: usize = 3000;
+        Self { id, text, detail: detail.map(|detail| Budget::of(BYTES).cut(&detail)), section }
     }
 }
 
@@ -60,6 +67,10 @@ pub struct NumberedStep {
     pub id: StepId,
     pub number: usize,
     pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
     pub done: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub done_at: Option<Instant>,
@@ -71,6 +82,8 @@ impl NumberedStep {
             id: step.id,
             number,
             text: step.text.clone(),
+            detail: step.detail.clone(),
+            section: step.section.clone(),
             done: step.done.is_some(),
             done_at: step.done.map(|done| done.at),
         })

@@ -40,7 +40,7 @@ pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResp
     let answer = async {
         let after = match outcome {
             Ok(result) if !browser.wants_html() => return Ok(HttpResponse::Ok().json(result)),
-            Ok(result) => After::Answer(result),
+            Ok(result) => After::Answer(Submission(Vec::new()), result),
             Err(refusal) if !browser.wants_html() || refusal.kind == Kind::Unauthenticated => {
                 return Err(refusal);
             }

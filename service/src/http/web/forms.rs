@@ -43,7 +43,10 @@ async fn answer(
         Ok((operation, result)) if operation.is_write() && submission.get("_show").is_none() => {
             see_other(&destination(browser.request.path(), submission, &result.into()))
         }
-        Ok((_, result)) => pages::draw(browser, index, &presented, After::Answer(result)).await?,
+        Ok((_, result)) => {
+            pages::draw(browser, index, &presented, After::Answer(submission.clone(), result))
+                .await?
+        }
         // The outcome is unknown, so the person is offered the very same request again.
         Err(refusal) if matches!(refusal.kind, Kind::Unavailable | Kind::Internal) => {
             return Err(refusal);
@@ -71,17 +74,17 @@ async fn run<'a>(
             .ok_or_else(|| Refusal::unreadable("This form names no known operation."))
     };
     let mut input = to_fields(submission.arguments().cloned());
-    let operation = match (submission.get("_command"), pages::page(browser, index)?.grammar) {
-        (Some(line), Some(grammar)) => {
-            let command = grammar(line)?;
-            let operation = named(command.operation)?;
-            // The form carries what any command might need.
-            input.retain(|field, _| operation.takes(field));
-            input.extend(command.arguments);
-            operation
-        }
-        _ => named(submission.get("_operation").unwrap_or_default())?,
+    let command = submission.get("_command").zip(pages::page(browser, index)?.grammar);
+    let command = command.map(|(line, grammar)| grammar(line)).transpose()?;
+    let operation = match &command {
+        Some(command) => named(command.operation)?,
+        None => named(submission.get("_operation").unwrap_or_default())?,
     };
+    // Such a form carries what any of its operations might need.
+    if command.is_some() || submission.get("_shared").is_some() {
+        input.retain(|field, _| operation.takes(field));
+    }
+    input.extend(command.into_iter().flat_map(|command| command.arguments));
     let result =
         kernel::invoke(&browser.service.kernel, presented, operation, input.into()).await?;
     Ok((operation, result))

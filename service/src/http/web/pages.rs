@@ -17,7 +17,7 @@ use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Vis
 /// What led to this drawing of the page.
 pub enum After {
     Link,
-    Answer(Fields),
+    Answer(Submission, Fields),
     Refusal(Returned),
 }
 
@@ -60,13 +60,15 @@ pub async fn draw(
 ) -> Result<HttpResponse> {
     let (mut call, version) = Call::looking(&browser.service.kernel, presented).await?;
     let is_for_a_program = matches!(after, After::Link) && !browser.wants_html();
-    let (mut status, answer, returned) = match after {
-        After::Link => (StatusCode::OK, None, None),
-        After::Answer(answer) => (StatusCode::OK, Some(answer), None),
-        After::Refusal(returned) => (returned.refusal.status_code(), None, Some(returned)),
+    let (mut status, sent, answer, returned) = match after {
+        After::Link => (StatusCode::OK, None, None, None),
+        After::Answer(sent, answer) => (StatusCode::OK, Some(sent), Some(answer), None),
+        After::Refusal(it) => {
+            (it.refusal.status_code(), Some(it.submission.clone()), None, Some(it))
+        }
     };
-    let forms = Forms::new(Some(&call.workspace), returned);
-    let visit = Visit { parameters: parameters(browser), forms, times: Times::of(&call), answer };
+    let (forms, times) = (Forms::new(Some(&call.workspace), returned), Times::of(&call));
+    let visit = Visit { parameters: parameters(browser), forms, times, answer, sent };
 
     // The frame of a screen speaks of the whole workspace.
     let may_see_screens = call.caller.reach.check(Scope::Everything, false);

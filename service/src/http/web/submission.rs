@@ -7,6 +7,7 @@ use actix_web::web::{Bytes, Payload};
 
 use super::Browser;
 use crate::http::body::{self, text_of};
+use crate::kernel::input::Attachment;
 use crate::kernel::{Refusal, Result};
 use crate::view::{Submission, upload};
 
@@ -33,9 +34,18 @@ pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Re
     pairs.iter_mut().for_each(|(_, value)| *value = value.replace("\r\n", "\n"));
 
     let mut submission = Submission(pairs);
-    let limit = catalogue.size_limit(submission.get("_operation"));
-    let verdict = body::check_size(size, limit)
-        .and_then(|()| files.into_iter().try_for_each(|file| attach(&mut submission, file)));
+    let operation = submission.get("_operation");
+    let takes_documents = operation
+        .and_then(|name| catalogue.operation(name))
+        .is_some_and(|operation| operation.takes(Attachment::FIELD));
+    let goes_whole = |file: &File| takes_documents && upload::is_document(&file.contents);
+    // Most of a document may be pictures, so the operation judges its size once it has the text.
+    let documents: usize =
+        files.iter().filter(|file| goes_whole(file)).map(|file| file.contents.len()).sum();
+    let verdict = body::check_size(size - documents, catalogue.size_limit(operation));
+    let verdict = verdict.and_then(|()| {
+        files.into_iter().try_for_each(|file| attach(&mut submission, goes_whole(&file), file))
+    });
     Ok((submission, verdict))
 }
 
@@ -65,9 +75,14 @@ async fn parts(body: Bytes, boundary: String) -> multer::Result<Parts> {
     Ok((pairs, files))
 }
 
-fn attach(submission: &mut Submission, File { field, name, contents }: File) -> Result<()> {
-    let text = upload::decode(&contents).map_err(|problem| Refusal::invalid(&field, problem))?;
-    submission.set(field.strip_prefix("_file.").unwrap_or(&field), text);
+fn attach(submission: &mut Submission, whole: bool, file: File) -> Result<()> {
+    let File { field, name, contents } = file;
+    if whole {
+        submission.set(Attachment::FIELD, Attachment::encode(&contents));
+    } else {
+        let text = upload::decode(&contents).map_err(|why| Refusal::invalid(&field, why))?;
+        submission.set(field.strip_prefix("_file.").unwrap_or(&field), text);
+    }
     if let Some(argument) = submission.get("_file_name").map(str::to_owned) {
         submission.set(&argument, name);
     }

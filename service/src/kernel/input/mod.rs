@@ -3,17 +3,22 @@
 //! Models and forms send camelCase names, and numbers, booleans and lists as strings. Tidying all
 //! that here gives every interface the same manners, and makes the published schema the rule.
 
+mod attachment;
 mod pasted;
 mod shape;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
+pub use attachment::Attachment;
+pub use pasted::Pasted;
 use pasted::pasted_list;
-pub use pasted::without_bullet;
 use shape::Property;
 pub(super) use shape::Shape;
 
@@ -36,6 +41,18 @@ impl Shape {
             (false, _) => Err(Refusal::unreadable("The input must be a JSON object.")),
         }
     }
+
+    /// Tidied input with each [`Pasted`] text as its lines, which is how receipts know it.
+    pub(in crate::kernel) fn with_lists<'a>(&self, fields: &'a Fields) -> Cow<'a, Fields> {
+        let mut listed = Cow::Borrowed(fields);
+        let Self::Object(properties) = self else { return listed };
+        for Property { name, shape, .. } in properties {
+            if let (Self::List { .. }, Some(Value::String(text))) = (shape, fields.get(name)) {
+                listed.to_mut().insert(name.clone(), pasted_list(text).into());
+            }
+        }
+        listed
+    }
 }
 
 #[derive(Default)]
@@ -54,7 +71,10 @@ impl Reader {
             Shape::Choice(choices) => read_choice(&value, choices),
             Shape::Integer { min, max } => read_integer(&value, *min, *max),
             Shape::Boolean => read_boolean(&value),
-            Shape::List { item, min } => self.read_list(value, item, *min, path),
+            Shape::List { keeps_text: true, .. } if is_pasted(&value) => {
+                read_document(value, usize::MAX)
+            }
+            Shape::List { item, min, .. } => self.read_list(value, item, *min, path),
             Shape::Object(properties) => self.read_object(value, properties, path),
             Shape::Any => Ok(value),
         };
@@ -94,7 +114,12 @@ impl Reader {
         properties: &[Property],
         path: &str,
     ) -> Result<Value, String> {
-        let Value::Object(given) = value else { return Err("must be an object".into()) };
+        let given: Fields = match value {
+            Value::Object(given) => Some(given),
+            Value::String(text) => serde_json::from_str(&text).ok(),
+            _ => None,
+        }
+        .ok_or("must be an object")?;
         let path_to =
             |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         let mut fields = Fields::new();
@@ -135,6 +160,12 @@ impl Reader {
 /// Forms send a field that was left empty, and models often do.
 fn is_left_out(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+/// A text that is not merely a list written as JSON.
+fn is_pasted(value: &Value) -> bool {
+    let is_json = |text| serde_json::from_str::<Vec<IgnoredAny>>(text).is_ok();
+    value.as_str().is_some_and(|text| !is_json(text) && !pasted_list(text).is_empty())
 }
 
 fn unknown_field(properties: &[Property]) -> String {

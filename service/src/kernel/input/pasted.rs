@@ -1,6 +1,36 @@
 //! A list as people paste it from notes, manuals and word processors.
 
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
 use crate::kernel::text::lines;
+
+/// A list, or a text that the operation reads for itself.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Pasted<T> {
+    List(Vec<T>),
+    Text(String),
+}
+
+impl<T> Pasted<T> {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::List(items) if items.is_empty())
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Pasted<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("Pasted{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let items = generator.subschema_for::<T>();
+        json_schema!({ "type": "array", "items": items, "contentMediaType": "text/markdown" })
+    }
+}
 
 /// Never part of an item, so they need no space after them. U+F0B7 is Word's bullet.
 const SYMBOLS: [char; 15] =
@@ -9,22 +39,18 @@ const SYMBOLS: [char; 15] =
 const DASHES: [char; 6] = ['-', '*', '+', '–', '—', '·'];
 
 /// One item for each line that has words on it, without its number, bullet or checkbox.
+/// Receipts are fingerprinted by it, so it must give the same answer in every later release.
 pub fn pasted_list(text: &str) -> Vec<&str> {
-    let items = lines(text).map(|line| without(&[bullet, number, checkbox], line));
+    let items = lines(text).map(without_markers);
     items.filter(|item| !item.chars().all(|c| matches!(c, '-' | '=' | '_' | '*'))).collect()
 }
 
-/// The line without its bullet and checkbox. A number stays, since it may mean something.
-pub fn without_bullet(line: &str) -> &str {
-    without(&[bullet, checkbox], line)
-}
-
-type Marker = fn(&str) -> Option<&str>;
-
-fn without<'a>(markers: &[Marker], line: &'a str) -> &'a str {
+fn without_markers(line: &str) -> &str {
     let line =
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-    markers.iter().fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
+    [bullet, number, checkbox]
+        .iter()
+        .fold(line, |rest, marker| marker(rest).unwrap_or(rest).trim_start())
 }
 
 fn bullet(line: &str) -> Option<&str> {

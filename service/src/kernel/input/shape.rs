@@ -30,6 +30,8 @@ pub enum Shape {
     List {
         item: Box<Shape>,
         min: usize,
+        /// A pasted text reaches the operation whole.
+        keeps_text: bool,
     },
     Object(Vec<Property>),
     /// Left for serde to judge.
@@ -62,6 +64,7 @@ impl Shape {
             Some("string") if schema.contains_key("enum") => Self::Choice(texts("enum")),
             Some("string") if format == Some("uuid") => Self::Id,
             Some("string") if schema.contains_key("pattern") => Self::Slug { max },
+            Some("string") if schema.contains_key("contentEncoding") => Self::File,
             Some("string") if media_type == Some("text/*") => Self::File,
             Some("string") if media_type.is_some() => Self::Document { max },
             Some("string") => Self::Text { min: size("minLength").unwrap_or(0), max },
@@ -73,6 +76,7 @@ impl Shape {
             Some("array") => Self::List {
                 item: Box::new(nested(schema.get("items"))),
                 min: size("minItems").unwrap_or(0),
+                keeps_text: media_type.is_some(),
             },
             Some("object") => {
                 let required = texts("required");

@@ -28,18 +28,18 @@ impl Mock {
     }
 
     /// Writes `reply` to each request, then falls silent until the client hangs up.
-    pub async fn writing(reply: &str) -> Self {
+    pub async fn writing(reply: &(impl AsRef<[u8]> + ?Sized)) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
         let (seen, requests) = unbounded_channel();
-        let reply = reply.to_owned();
+        let reply = reply.as_ref().to_owned();
         tokio::spawn(async move {
             loop {
                 let mut stream = BufReader::new(listener.accept().await.unwrap().0);
                 let Some(request) = read(&mut stream).await else { continue };
                 // The test or its client may have stopped listening.
                 let _ = seen.send(request);
-                let _ = stream.write_all(reply.as_bytes()).await;
+                let _ = stream.write_all(&reply).await;
                 let _ = stream.read_to_end(&mut Vec::new()).await;
             }
         });

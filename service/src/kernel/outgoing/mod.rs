@@ -11,14 +11,22 @@ mod resolver;
 mod tests;
 
 use std::error::Error;
+use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, iter};
 
-use reqwest::{Client, RequestBuilder, redirect, retry};
+use flate2::read::MultiGzDecoder;
+use reqwest::header::{ACCEPT_ENCODING, LOCATION};
+use reqwest::{Client, RequestBuilder, Response, redirect, retry};
 use url::Url;
 
 use resolver::{NoPublicAddress, PublicOnly};
+
+/// Outlook turns away a client whose name does not begin as a browser's does.
+const USER_AGENT: &str =
+    concat!("Mozilla/5.0 (compatible; Carryover/", env!("CARGO_PKG_VERSION"), ")");
+const MOST_REDIRECTS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PrivatePeers {
@@ -56,14 +64,16 @@ pub enum Failure {
     Unreachable,
     TooSlow,
     TooLarge,
+    TooManyRedirects,
+    Damaged,
 }
 
 impl Outgoing {
     pub fn new(private: PrivatePeers) -> anyhow::Result<Self> {
         let builder = Client::builder()
             .tls_backend_preconfigured(tls()?)
-            .user_agent(concat!("Carryover/", env!("CARGO_PKG_VERSION")))
-            // A redirect or a proxy would connect somewhere that was never checked.
+            .user_agent(USER_AGENT)
+            // The client's own redirects, or a proxy, would connect somewhere that was never checked.
             .redirect(redirect::Policy::none())
             .no_proxy()
             .retry(retry::never())
@@ -101,6 +111,24 @@ impl Outgoing {
         send(self.client.get(self.allowed(url)?), limits).await
     }
 
+    /// Like [`get`](Self::get), for a published file that may have moved or may come compressed.
+    /// Each address that it is sent on to passes the same guard as the first.
+    pub async fn download(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
+        within(limits, async {
+            let mut url = url.clone();
+            for _ in 0..=MOST_REDIRECTS {
+                let request = self.client.get(self.allowed(&url)?).header(ACCEPT_ENCODING, "gzip");
+                let response = request.send().await.map_err(failure)?;
+                match destination(&response) {
+                    Some(next) => url = next,
+                    None => return unzipped(read(response, limits).await?, limits),
+                }
+            }
+            Err(Failure::TooManyRedirects)
+        })
+        .await
+    }
+
     /// A literal address never meets the resolver, and may have been saved under another setting.
     fn allowed(&self, url: &Url) -> Result<Url, Failure> {
         address::check(url, self.private).map(|()| url.clone()).map_err(|_| Failure::NotAllowed)
@@ -119,23 +147,48 @@ fn tls() -> Result<rustls::ClientConfig, rustls::Error> {
 }
 
 async fn send(request: RequestBuilder, limits: Limits) -> Result<Answer, Failure> {
-    let exchange = exchange(request, limits.most_bytes);
+    within(limits, async { read(request.send().await.map_err(failure)?, limits).await }).await
+}
+
+async fn within(
+    limits: Limits,
+    exchange: impl Future<Output = Result<Answer, Failure>>,
+) -> Result<Answer, Failure> {
     tokio::time::timeout(limits.patience, exchange).await.unwrap_or(Err(Failure::TooSlow))
 }
 
-async fn exchange(request: RequestBuilder, most_bytes: usize) -> Result<Answer, Failure> {
-    let mut response = request.send().await.map_err(failure)?;
-    if response.content_length().is_some_and(|length| length > most_bytes as u64) {
+async fn read(mut response: Response, limits: Limits) -> Result<Answer, Failure> {
+    if response.content_length().is_some_and(|length| length > limits.most_bytes as u64) {
         return Err(Failure::TooLarge);
     }
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failure)? {
-        if body.len() + chunk.len() > most_bytes {
+        if body.len() + chunk.len() > limits.most_bytes {
             return Err(Failure::TooLarge);
         }
         body.extend_from_slice(&chunk);
     }
     Ok(Answer { status: response.status().as_u16(), body })
+}
+
+fn destination(response: &Response) -> Option<Url> {
+    let location =
+        response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
+    response.url().join(str::from_utf8(location.as_bytes()).ok()?).ok()
+}
+
+/// Goes by the body, since some servers compress it without saying so.
+fn unzipped(answer: Answer, limits: Limits) -> Result<Answer, Failure> {
+    if !answer.body.starts_with(&[0x1f, 0x8b]) {
+        return Ok(answer);
+    }
+    let mut body = Vec::new();
+    let mut gzip = MultiGzDecoder::new(&*answer.body).take(limits.most_bytes as u64 + 1);
+    match gzip.read_to_end(&mut body) {
+        Ok(size) if size <= limits.most_bytes => Ok(Answer { body, ..answer }),
+        Ok(_) => Err(Failure::TooLarge),
+        Err(_) => Err(Failure::Damaged),
+    }
 }
 
 /// Drops the error itself, whose text holds the address.
@@ -152,6 +205,8 @@ impl fmt::Display for Failure {
             Self::Unreachable => "the address could not be reached",
             Self::TooSlow => "the answer took too long",
             Self::TooLarge => "the answer was too large",
+            Self::TooManyRedirects => "the address leads on more than three times",
+            Self::Damaged => "the answer was compressed, and is damaged",
         })
     }
 }

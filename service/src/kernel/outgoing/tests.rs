@@ -86,3 +86,49 @@ async fn a_broken_reply_is_no_answer() {
     assert_eq!(get("hello\r\n\r\n", LIMITS).await, Err(Failure::Unreachable));
     assert_eq!(get(&format!("{CHUNKED}1\r\na\r\nzz\r\n"), LIMITS).await, Err(Failure::Unreachable));
 }
+
+async fn moved_to(address: impl std::fmt::Display) -> Mock {
+    Mock::writing(&format!("HTTP/1.1 301 \r\nlocation: {address}\r\ncontent-length: 0\r\n\r\n"))
+        .await
+}
+
+#[tokio::test]
+async fn a_download_follows_three_redirects_and_no_more() {
+    let mut url = Mock::answering(200, "here").await.url;
+    for _ in 0..3 {
+        url = moved_to(url).await.url;
+        assert_eq!(allowing().download(&url, LIMITS).await.unwrap().body, b"here");
+    }
+    for mock in [moved_to(url).await, moved_to("/again").await] {
+        assert_eq!(allowing().download(&mock.url, LIMITS).await, Err(Failure::TooManyRedirects));
+    }
+}
+
+#[tokio::test]
+async fn a_download_checks_each_address_that_it_is_sent_on_to() {
+    let mut target = Mock::answering(200, "").await;
+    let port = target.url.port().unwrap();
+    for address in [format!("ftp://127.0.0.1:{port}"), format!("http://a:b@127.0.0.1:{port}")] {
+        let url = moved_to(address).await.url;
+        assert_eq!(allowing().download(&url, LIMITS).await, Err(Failure::NotAllowed));
+    }
+    assert!(target.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_download_is_unzipped_within_its_limit_whether_or_not_it_is_declared() {
+    let limits = Limits { most_bytes: 100, ..LIMITS };
+    let download = async |header: &str, size: usize, lost: usize| {
+        let mut body = Vec::new();
+        let mut zipping = flate2::read::GzEncoder::new(&[b'a'; 200][..size], Default::default());
+        zipping.read_to_end(&mut body).unwrap();
+        body.truncate(body.len() - lost);
+        let head = format!("HTTP/1.1 200 \r\n{header}content-length: {}\r\n\r\n", body.len());
+        let mock = Mock::writing(&[head.into_bytes(), body].concat()).await;
+        allowing().download(&mock.url, limits).await.map(|answer| answer.body)
+    };
+    assert_eq!(download("content-encoding: gzip\r\n", 100, 0).await, Ok(vec![b'a'; 100]));
+    assert_eq!(download("", 3, 0).await, Ok(b"aaa".into()));
+    assert_eq!(download("", 101, 0).await, Err(Failure::TooLarge));
+    assert_eq!(download("", 100, 6).await, Err(Failure::Damaged));
+}

@@ -55,8 +55,11 @@ async fn write(mut call: Call, mut file: Outlet) -> Result<()> {
     ))
     .await?;
     for (index, table) in tables().enumerate() {
+        let (mut rows, mut separator) = (pin!(table.export(&mut call.tx)?.peekable()), "\n");
+        if table.is_optional && rows.as_mut().peek().await.is_none() {
+            continue;
+        }
         file.write(&format!("{}\n\"{}\":[", if index == 0 { "" } else { "," }, table.name)).await?;
-        let (mut rows, mut separator) = (pin!(table.export(&mut call.tx)?), "\n");
         while let Some(row) = rows.next().await {
             file.write(std::mem::replace(&mut separator, ",\n")).await?;
             file.write(&row?).await?;

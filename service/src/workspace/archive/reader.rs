@@ -101,7 +101,8 @@ impl Reading<'_> {
 
     fn contents(self, settings: serde_json::Result<Settings>) -> Result<Contents> {
         self.fault.map_or(Ok(()), Err)?;
-        if let Some(missing) = tables().find(|table| !self.batches.contains_key(table.name)) {
+        let mut required = tables().filter(|table| !table.is_optional);
+        if let Some(missing) = required.find(|table| !self.batches.contains_key(table.name)) {
             return Err(unusable(format!("lacks the table {}", missing.name)));
         }
         let settings = settings.map_err(|_| unusable("lacks the workspace's name and settings"))?;

@@ -26,9 +26,10 @@ pub fn all() -> Vec<Operation> {
         declare(
             "save_source",
             Replaces,
-            "Add one of the person's notes, or edit one by source_id and expected_version. A fact is a \
-             \"Label: value\" line. An edit voids the draft, confirmation and lease of every briefing \
-             that uses the source, and only that source needs checking again.",
+            "Add one of the person's notes whole, or edit one by source_id and expected_version. Drafts \
+             carry all but its hidden blocks: tell the person of any hidden and cautions. An edit, hide \
+             or show voids the draft, confirmation and lease of every briefing that uses the source, \
+             and only that source needs checking again.",
         )
         .needing_request_id()
         .taking_up_to(LARGEST_SOURCE_REQUEST)
@@ -61,7 +62,7 @@ pub fn all() -> Vec<Operation> {
             "confirm_briefing",
             Adds,
             "Pass on the person's approval of one exact draft, which completes the briefing. First show \
-             them the draft and any lines that it leaves out, and ask; call this only after their clear yes. The history records that \
+             them the draft and any blocks that it hides, and ask; call this only after their clear yes. The history records that \
              you relayed it. If it returns approval_required, give them the approval_url instead.",
         )
         .taking_passphrase()

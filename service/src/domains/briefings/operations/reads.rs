@@ -4,16 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domains::briefings::rules::{
-    BriefingId, Fact, Findings, Problem, SourceId, Version, extract,
+    BriefingId, Fact, Findings, Note, Problem, SourceId, Version,
 };
 use crate::domains::briefings::store::{briefings, sources};
-use crate::domains::briefings::views::{BriefingCard, Progress, SourceCard};
+use crate::domains::briefings::views::{BriefingCard, Marked, Progress, SourceCard, shortened};
 use crate::kernel::history::{self, Entry};
 use crate::kernel::paging::{Before, Budget, Cursor, Paging, summarised};
-use crate::kernel::text::{counted, excerpt, listed, named};
+use crate::kernel::text::{counted, listed, named};
 use crate::kernel::{Call, Digest, Refusal, Reply, Result};
-
-const LONGEST_VALUE_SHOWN: usize = 1000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
@@ -57,8 +55,12 @@ struct WholeSource {
     problems: Vec<Problem>,
     /// A very long value is cut short here, and is whole in the text.
     facts: Vec<Fact>,
-    /// The lines that are not facts. A draft holds them only if the source is verbatim.
+    /// The other blocks that go out.
     other_lines: Vec<OtherLine>,
+    /// The blocks that no draft holds.
+    hidden: Vec<Marked>,
+    /// Blocks that go out, and that the person should look at first.
+    cautions: Vec<Marked>,
     text: String,
 }
 
@@ -142,9 +144,12 @@ async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Resul
 
 /// How far a source has been read. It names the version, so that all pages are of the same one.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Bookmark {
     version: Option<Version>,
     problems: usize,
+    hidden: usize,
+    cautions: usize,
     other_lines: usize,
     facts: usize,
     bytes: usize,
@@ -159,15 +164,22 @@ async fn one_source(
     let read: Bookmark = paging.position()?.unwrap_or_default();
     let source = sources::get(&mut call.tx, id, read.version.or(version)).await?;
     let (card, content) = (SourceCard::of(&source), source.content);
-    let Findings { facts, problems, other_lines } =
-        extract(&content.text, &content.required_labels);
-    let counts =
-        [(facts.len(), "fact"), (other_lines.len(), "other line"), (problems.len(), "problem")];
+    let Note { passages, findings: Findings { facts, problems, other_lines } } =
+        Note::read(&content);
+    let (hidden, cautions) = Marked::among(&passages);
+    let counts = [
+        (facts.len(), "fact"),
+        (other_lines.len(), "other block"),
+        (hidden.len(), "hidden block"),
+        (problems.len(), "problem"),
+    ];
     let counts = listed(counts.map(|(count, noun)| counted(count, noun)));
     let sentence =
         format!("Version {} of {} has {counts}", card.version, named(&card.title, card.sample));
 
     let mut problems: Vec<_> = problems.into_iter().skip(read.problems).collect();
+    let mut hidden: Vec<_> = hidden.into_iter().skip(read.hidden).collect();
+    let mut cautions: Vec<_> = cautions.into_iter().skip(read.cautions).collect();
     let other_lines =
         other_lines.into_iter().map(|(line, text)| OtherLine { line, text: shortened(text) });
     let mut other_lines: Vec<_> = other_lines.skip(read.other_lines).collect();
@@ -175,6 +187,8 @@ async fn one_source(
     let mut facts: Vec<_> = facts.skip(read.facts).collect();
     let (mut budget, limit) = (Budget::beside(&(&card, &content.required_labels)), paging.limit());
     let more = budget.fit(&mut problems, limit)
+        | budget.fit(&mut cautions, limit)
+        | budget.fit(&mut hidden, limit)
         | budget.fit(&mut other_lines, limit)
         | budget.fit(&mut facts, limit);
     let (page, rest) = budget.fit_text(content.text.get(read.bytes..).unwrap_or_default());
@@ -183,20 +197,15 @@ async fn one_source(
         Cursor::at(&Bookmark {
             version: Some(card.version),
             problems: read.problems.saturating_add(problems.len()),
+            hidden: read.hidden.saturating_add(hidden.len()),
+            cautions: read.cautions.saturating_add(cautions.len()),
             other_lines: read.other_lines.saturating_add(other_lines.len()),
             facts: read.facts.saturating_add(facts.len()),
             bytes: content.text.len() - rest.len(),
         })
     });
     let (text, required_labels) = (page.to_owned(), content.required_labels);
-    let whole = WholeSource { card, required_labels, problems, facts, other_lines, text };
+    let whole =
+        WholeSource { card, required_labels, problems, facts, other_lines, hidden, cautions, text };
     Ok((sentence, Found { source: Some(whole), next_cursor, ..Found::default() }))
-}
-
-fn shortened(text: String) -> String {
-    if text.chars().nth(LONGEST_VALUE_SHOWN).is_some() {
-        excerpt(&text, LONGEST_VALUE_SHOWN)
-    } else {
-        text
-    }
 }

@@ -88,7 +88,15 @@ pub async fn prepare_briefing(
     (input, found): Locked<UnderLease>,
 ) -> Result<Reply<Saved>> {
     let mut briefing = input.admitted(found, Some(&input.change.lease_token), call)?;
-    let sections = store::sections(&mut call.tx, briefing.id).await?;
+    let mut sections = store::sections(&mut call.tx, briefing.id).await?;
+    for section in &mut sections {
+        if briefing.must_read_again(section) {
+            let source =
+                sources::get(&mut call.tx, &section.source_id, Some(section.version)).await?;
+            *section = briefing.note_check(&source);
+            store::save_section(&mut call.tx, briefing.id, section.clone());
+        }
+    }
     let draft = briefing.prepare(sections, call.now)?;
     store::save_draft(&mut call.tx, &briefing, draft);
     save(call, &briefing, &format!("Wrote the draft from {}", briefing.citations()), ()).await

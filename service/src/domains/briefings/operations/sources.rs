@@ -4,45 +4,87 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domains::briefings::rules::{
-    Content, Problem, Source, SourceId, Status, Title, Version, extract,
+    Content, LONGEST_TEXT, Note, Problem, Source, SourceId, Status, Title, Version,
 };
 use crate::domains::briefings::store::{briefings, sources as store};
-use crate::domains::briefings::views::SourceCard;
+use crate::domains::briefings::views::{Marked, SourceCard};
+use crate::domains::briefings::word;
 use crate::kernel::history::Event;
+use crate::kernel::input::Attachment;
 use crate::kernel::paging::Budget;
-use crate::kernel::text::{counted, named};
-use crate::kernel::{Call, Identified, Refusal, Reply, Result, Text, approvals};
+use crate::kernel::text::{counted, listed, named};
+use crate::kernel::{self, Call, Identified, Refusal, Reply, Result, Text, approvals};
+use crate::view::upload;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveSource {
     /// Required for a new source. An edit keeps whatever it leaves out.
     title: Option<Title>,
     /// The whole note, exactly as the person wrote it.
-    #[schemars(length(min = 1, max = 100_000), extend("contentMediaType" = "text/plain"))]
-    text: String,
+    #[schemars(length(min = 1, max = LONGEST_TEXT), extend("contentMediaType" = "text/plain"))]
+    text: Option<String>,
+    /// In place of text: a Word file (.docx).
+    file: Option<Attachment>,
     /// Labels that must each appear once, with a value.
     required_labels: Option<Vec<Text<60>>>,
-    /// True puts the text into drafts whole, as for a rota or a timetable.
+    /// True keeps the text's exact layout in drafts.
     verbatim: Option<bool>,
+    /// Passages whose blocks must not go out. Earlier choices stay.
+    hide: Option<Vec<Text<LONGEST_TEXT>>>,
+    /// Passages of hidden blocks that the person has seen and wants to go out.
+    show: Option<Vec<Text<LONGEST_TEXT>>>,
     source_id: Option<SourceId>,
     #[schemars(range(min = 0, max = 1_000_000_000))]
     expected_version: Option<Version>,
 }
 
 impl SaveSource {
-    fn content(self, old: Option<&Content>) -> Result<Content> {
+    fn content(self, old: Option<&Source>, call: &Call) -> Result<Content> {
+        let (id, old) = old.map(|source| (&source.id, &source.content)).unzip();
         let title = self.title.map(String::from).or_else(|| Some(old?.title.clone()));
+        let text = self.text.or_else(|| Some(old?.text.clone()));
+        let lacking =
+            [("title", &title), ("text", &text)].into_iter().filter(|(_, it)| it.is_none());
+        let lacking = lacking.map(|(field, _)| kernel::Problem {
+            field: field.into(),
+            problem: "is required".into(),
+        });
+        let lacking = lacking.collect();
+        let (title, text) = title.zip(text).ok_or_else(|| Refusal::invalid_fields(lacking))?;
+
+        let mut choices = old.map(|old| old.choices.carried(&old.text, &text)).unwrap_or_default();
+        let [hide, show] = [&self.hide, &self.show]
+            .map(|all| all.iter().flatten().map(|it| &**it).collect::<Vec<_>>());
+        let has_looked = call.caller.is_owner() || call.workspace.relay_approvals;
+        choices.choose(&text, &hide, &show, has_looked).map_err(|refusal| match id {
+            Some(id) if refusal.code == "approval_required" => {
+                refusal.with("approval_url", call.link(&format!("/briefings/sources/{id}")))
+            }
+            _ => refusal,
+        })?;
         let labels =
             self.required_labels.map(|labels| labels.into_iter().map(String::from).collect());
         Ok(Content {
-            title: title.ok_or_else(|| Refusal::invalid("title", "is required"))?,
-            text: self.text,
+            title,
+            text,
             required_labels: labels
                 .or_else(|| Some(old?.required_labels.clone()))
                 .unwrap_or_default(),
             verbatim: self.verbatim.unwrap_or(old.is_some_and(|old| old.verbatim)),
+            choices,
         })
     }
+}
+
+/// Off the request's thread, since a Word file has to be unpacked.
+async fn text_of(file: Attachment) -> Result<String> {
+    let bytes = file.into_bytes()?;
+    let read = move || {
+        if upload::is_document(&bytes) { word::read(&bytes) } else { upload::decode(&bytes) }
+    };
+    let text = tokio::task::spawn_blocking(read).await.map_err(Refusal::internal)?;
+    let text = text.map_err(String::from).and_then(|text| Text::<LONGEST_TEXT>::new(&text));
+    text.map(String::from).map_err(|problem| Refusal::invalid(Attachment::FIELD, problem))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -57,16 +99,23 @@ struct ShortSource {
     required_labels: Vec<String>,
     /// What a check would report, as far as there is room. read_workshop lists all.
     problems: Vec<Problem>,
+    /// Likewise: the blocks that no draft will hold.
+    hidden: Vec<Marked>,
+    /// Likewise: blocks that will go out, and that the person should look at first.
+    cautions: Vec<Marked>,
 }
 
-pub async fn save_source(call: &mut Call, input: SaveSource) -> Result<Reply<Saved>> {
+pub async fn save_source(call: &mut Call, mut input: SaveSource) -> Result<Reply<Saved>> {
+    if let Some(file) = input.file.take() {
+        input.text = Some(text_of(file).await?);
+    }
     call.lock_workspace().await?;
     match input.source_id.clone() {
         Some(id) => edit(call, &id, input).await,
         None if input.expected_version.is_some_and(|version| version > 0) => {
             Err(Refusal::invalid("source_id", "is required to edit a source"))
         }
-        None => add(call, input.content(None)?).await,
+        None => add(call, input.content(None, call)?).await,
     }
 }
 
@@ -84,7 +133,8 @@ async fn edit(call: &mut Call, id: &SourceId, input: SaveSource) -> Result<Reply
     let expected = input
         .expected_version
         .ok_or_else(|| Refusal::invalid("expected_version", "is required to edit a source"))?;
-    let Some(source) = old.edited(expected, input.content(Some(&old.content))?)? else {
+    old.check_version(expected)?;
+    let Some(source) = old.edited(expected, input.content(Some(&old), call)?)? else {
         return Ok(reply(&format!("{} is unchanged", spoken(&old)), old));
     };
     let users = briefings::lock_users_of(&mut call.tx, id).await?;
@@ -134,14 +184,26 @@ pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<
 }
 
 fn reply(lead: &str, source: Source) -> Reply<Saved> {
-    let (card, Content { text, required_labels, .. }) = (SourceCard::of(&source), source.content);
-    let mut problems = extract(&text, &required_labels).problems;
-    let summary =
-        problems.first().map_or(format!("{lead}."), |first| format!("{lead}, but {first}."));
+    let (card, Note { passages, findings }) =
+        (SourceCard::of(&source), Note::read(&source.content));
+    let (mut problems, required_labels) = (findings.problems, source.content.required_labels);
+    let (mut hidden, mut cautions) = Marked::among(&passages);
+    let marked = [(hidden.len(), "hidden"), (cautions.len(), "to look at before it goes out")];
+    let marked = marked.into_iter().filter(|(count, _)| *count > 0);
+    let marked =
+        listed(marked.map(|(count, state)| format!("{} {state}", counted(count, "block"))));
+    let summary = match problems.first() {
+        Some(first) => format!("{lead}, but {first}."),
+        None if marked.is_empty() => format!("{lead}."),
+        None => format!("{lead}; it has {marked}."),
+    };
     let mut budget = Budget::of_a_write();
     budget.spend(&(&card, &required_labels));
     budget.fit(&mut problems, usize::MAX);
-    Reply::new(summary, Saved { source: ShortSource { card, required_labels, problems } })
+    budget.fit(&mut cautions, usize::MAX);
+    budget.fit(&mut hidden, usize::MAX);
+    let source = ShortSource { card, required_labels, problems, hidden, cautions };
+    Reply::new(summary, Saved { source })
 }
 
 fn spoken(source: &Source) -> String {

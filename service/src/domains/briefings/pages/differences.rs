@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
-use crate::domains::briefings::rules::{Draft, Section, SourceId};
+use crate::domains::briefings::rules::{Draft, Passage, Section, SourceId};
 use crate::kernel::text::lines;
 
 /// After this the comparison stays right, but may show more lines as changed than it needs to.
@@ -67,11 +67,11 @@ fn statements(section: &Section) -> Vec<String> {
         Some(text) => {
             lines(text).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect()
         }
-        None => section
-            .findings
-            .facts
-            .iter()
-            .map(|fact| format!("{}: {}", fact.label, fact.value))
-            .collect(),
+        None => section.passages.iter().filter(|it| it.is_shown()).map(statement).collect(),
     }
+}
+
+fn statement(passage: &Passage) -> String {
+    let tick = passage.ticked().map_or("", |ticked| if ticked { "☑ " } else { "☐ " });
+    format!("{tick}{}", passage.text())
 }

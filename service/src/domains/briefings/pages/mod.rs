@@ -2,7 +2,9 @@
 
 mod briefing;
 mod differences;
+mod document;
 mod review;
+mod runner;
 mod sources;
 
 use askama::Template;
@@ -78,3 +80,6 @@ impl Briefing {
         self.work.items.len() - self.unchecked().count()
     }
 }
+
+#[cfg(test)]
+mod tests;

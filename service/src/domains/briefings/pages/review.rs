@@ -3,10 +3,10 @@
 use askama::Template;
 
 use super::differences::{self, Difference};
-use crate::domains::briefings::rules::{Briefing, Draft, Status};
-use crate::domains::briefings::store::briefings;
+use super::runner::Runner;
+use crate::domains::briefings::rules::{Briefing, Draft, Note, Passage, Section, Status};
+use crate::domains::briefings::store::{briefings, sources};
 use crate::kernel::approvals::{self, Approval, Standing};
-use crate::kernel::text::counted;
 use crate::kernel::{Call, Refusal, Result};
 use crate::view::{Download, Screen, Visit, escape};
 
@@ -19,6 +19,9 @@ struct Review<'a> {
     approval: Option<Approval>,
     /// The draft last confirmed, if this is another one, and how the two differ.
     since: Option<(String, Vec<Difference>)>,
+    /// While there is no draft: the sources as they are, so that several taps need only one new one.
+    preview: Vec<Section>,
+    runner: Runner<'a>,
 }
 
 pub async fn review(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -36,10 +39,23 @@ pub async fn review(call: &mut Call, visit: &Visit) -> Result<Screen> {
         .as_ref()
         .zip(earlier)
         .map(|(draft, earlier)| (earlier.title.clone(), differences::between(&earlier, draft)));
+    let mut preview = Vec::new();
+    for item in work.items.iter().filter(|_| draft.is_none() && briefing.status == Status::Active) {
+        let source = sources::get(tx, &item.source_id, None).await?;
+        preview.push(Section::of(&source, Note::read(&source.content).passages));
+    }
+    let runner = Runner::of(briefing, call, visit);
     Screen::new(
         format!("Review {}", briefing.title),
-        &Review { visit, briefing, draft, approval, since },
+        &Review { visit, briefing, draft, approval, since, preview, runner },
     )
+}
+
+/// The passages that are hidden, or else those with a caution.
+fn marked(sections: &[Section], hidden: bool) -> Vec<(&Section, &Passage)> {
+    let all =
+        sections.iter().flat_map(|section| section.passages.iter().map(move |it| (section, it)));
+    all.filter(|(_, it)| if hidden { !it.is_shown() } else { it.caution.is_some() }).collect()
 }
 
 #[derive(Template)]

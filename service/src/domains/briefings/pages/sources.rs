@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::domains::briefings::rules::{
-    BriefingId, Content, Findings, Source, SourceId, Version, extract,
+    BriefingId, Content, Note, Passage, Source, SourceId, Version,
 };
 use crate::domains::briefings::sample::NOTES;
 use crate::domains::briefings::store::{briefings, sources};
@@ -50,9 +50,25 @@ impl SourceForm<'_> {
 #[derive(Template)]
 #[template(path = "briefings/source.html")]
 struct SourcePage<'a> {
+    visit: &'a Visit,
     source: &'a Source,
     newest: Version,
-    findings: Findings,
+    note: Note,
+}
+
+impl SourcePage<'_> {
+    /// The blocks that begin on that line.
+    fn starting_on(&self, line: &usize) -> &[Passage] {
+        let before = |line| self.note.passages.partition_point(|it| it.block.line < line);
+        self.note.passages.get(before(*line)..before(line + 1)).unwrap_or_default()
+    }
+
+    fn is_hidden(&self, line: &usize) -> bool {
+        let begun = self.note.passages.partition_point(|it| it.block.line <= *line);
+        let last =
+            self.starting_on(line).first().or(self.note.passages.iter().take(begun).next_back());
+        last.is_some_and(|it| !it.is_shown() && it.block.last_line >= *line)
+    }
 }
 
 pub async fn read(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -64,8 +80,8 @@ pub async fn read(call: &mut Call, visit: &Visit) -> Result<Screen> {
             sources::get(&mut call.tx, &current.id, Some(version.parse().unwrap_or(0))).await?
         }
     };
-    let findings = extract(&source.content.text, &source.content.required_labels);
-    Screen::new(&source.content.title, &SourcePage { source, newest, findings })
+    let note = Note::read(&source.content);
+    Screen::new(&source.content.title, &SourcePage { visit, source, newest, note })
 }
 
 fn id(visit: &Visit) -> SourceId {

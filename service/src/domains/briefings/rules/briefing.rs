@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Lease, Problem, Section, Source, SourceId, Title, Version};
+use super::{Draft, Lease, Note, Problem, Section, Source, SourceId, Title, Version};
 use crate::kernel::history::Event;
 use crate::kernel::text::{counted, listed, named, quoted};
 use crate::kernel::{Digest, Id, Instant, Refusal, Result, Revision};
@@ -58,7 +58,10 @@ pub struct Check {
     pub version: Version,
     pub hash: Digest,
     pub fact_count: usize,
+    /// Blocks that are hidden, or lines that an earlier version left out for having no label.
     pub left_out: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_blocks: bool,
     pub problems: Vec<Problem>,
 }
 
@@ -162,26 +165,38 @@ impl Briefing {
     /// `source` is the current version of [`next_unchecked`](Self::next_unchecked).
     /// A source with problems is checked all the same: they block only the draft.
     pub fn check(&mut self, source: &Source, now: Instant) -> (Section, String) {
-        let section = Section::of(source);
-        let (fact_count, problems) =
-            (section.findings.facts.len(), section.findings.problems.clone());
-        let found = match problems.first() {
-            None => counted(fact_count, "fact"),
-            Some(first) => format!("{} ({first})", counted(problems.len(), "problem")),
+        let section = self.note_check(source);
+        let check = self.checks().find(|(id, _)| **id == source.id);
+        let found = check.map(|(_, check)| check.to_string()).unwrap_or_default();
+        self.worked(now);
+        let description = format!("Checked {} and found {found}", section.citation());
+        (section, description)
+    }
+
+    /// Whether its check of that source stands, but found only the facts there.
+    pub fn must_read_again(&self, section: &Section) -> bool {
+        let stands = |(id, check): (&SourceId, &Check)| {
+            (id, check.version) == (&section.source_id, section.version)
         };
+        section.is_partial && self.checks().any(stands)
+    }
+
+    /// Puts a check in place, as a part of some other change.
+    pub fn note_check(&mut self, source: &Source) -> Section {
+        let Note { passages, findings } = Note::read(&source.content);
+        let section = Section::of(source, passages);
         let check = Check {
             version: source.version,
             hash: source.hash.clone(),
-            fact_count,
-            left_out: section.left_out().len(),
-            problems,
+            fact_count: findings.facts.len(),
+            left_out: section.hidden().count(),
+            is_of_blocks: true,
+            problems: findings.problems,
         };
         if let Some(item) = self.work.items.iter_mut().find(|item| item.source_id == source.id) {
             (item.check, item.outdated) = (Some(check), false);
         }
-        self.worked(now);
-        let description = format!("Checked {} and found {found}", section.citation());
-        (section, description)
+        section
     }
 
     /// `sections` are what the checks found, in any order.
@@ -309,6 +324,10 @@ impl Briefing {
             _ if self.work.draft.is_some() => {
                 match self.checks().map(|(_, check)| check.left_out).sum() {
                     0 => "has a draft that waits for review".into(),
+                    blocks if self.checks().all(|(_, check)| check.is_of_blocks) => format!(
+                        "has a draft that waits for review, and leaves out {}",
+                        counted(blocks, "hidden block")
+                    ),
                     lines => format!(
                         "has a draft that waits for review, and leaves out {} with no label",
                         counted(lines, "line")
@@ -349,6 +368,24 @@ impl Briefing {
 
     fn advance(&mut self, now: Instant) {
         (self.revision, self.touched_at) = (self.revision.next(), now);
+    }
+}
+
+/// What it found: "3 facts", or "1 problem" and which.
+impl std::fmt::Display for Check {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.problems.first(), self.left_out) {
+            (Some(first), _) => write!(f, "{} ({first})", counted(self.problems.len(), "problem")),
+            (None, 0) => f.write_str(&counted(self.fact_count, "fact")),
+            (None, hidden) => {
+                write!(
+                    f,
+                    "{} and {}",
+                    counted(self.fact_count, "fact"),
+                    counted(hidden, "hidden block")
+                )
+            }
+        }
     }
 }
 

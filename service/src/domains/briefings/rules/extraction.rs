@@ -1,18 +1,24 @@
-//! Finding the facts in a note. It is deterministic, and no line with words on it is dropped.
+//! Finding the `Label: value` facts among a note's blocks, and what is wrong with required ones.
 
+use std::collections::HashSet;
+
+use lazy_regex::regex_is_match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reading::{Pair, Strength, is_decoration, pairs};
-use crate::kernel::text::{lines, listed, match_key};
+use super::Passage;
+use crate::kernel::document::{Block, Kind, Row, labelled};
+use crate::kernel::text::{listed, match_key, one_line};
 
 const LINES_NAMED: usize = 10;
+/// A longer label is the start of a sentence, and a draft leaves it as one.
+const MOST_WORDS_SET_OUT: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
     pub facts: Vec<Fact>,
     pub problems: Vec<Problem>,
-    /// The lines that are not facts, with their numbers.
+    /// The blocks that go out and are not facts, with their lines.
     pub other_lines: Vec<(usize, String)>,
 }
 
@@ -38,16 +44,13 @@ pub enum Fault {
     Repeated,
 }
 
-impl Findings {
-    pub fn is_fact(&self, line: &usize) -> bool {
-        self.facts.binary_search_by_key(line, |fact| fact.line).is_ok()
-    }
-}
-
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (label, lines) = (&self.label, listed(self.lines.iter().map(usize::to_string)));
         match self.problem {
+            Fault::Missing if !self.lines.is_empty() => {
+                write!(f, "“{label}” is given only in what is hidden, on line {lines}")
+            }
             Fault::Missing => write!(f, "“{label}” is missing"),
             Fault::Empty => write!(f, "“{label}” is empty on line {lines}"),
             Fault::Repeated => write!(f, "“{label}” is given more than once, on lines {lines}"),
@@ -55,48 +58,144 @@ impl std::fmt::Display for Problem {
     }
 }
 
-pub fn extract(text: &str, required_labels: &[String]) -> Findings {
-    let lines: Vec<&str> = lines(text).map(str::trim).collect();
-    let mut pairs = pairs(&lines);
-    let problems = required_labels.iter().filter_map(|label| require(label, &mut pairs)).collect();
+struct Pair {
+    fact: Fact,
+    key: String,
+    strength: Strength,
+    /// Of its block.
+    index: usize,
+    is_hidden: bool,
+}
 
-    let certain = pairs
-        .into_iter()
-        .filter(|pair| pair.strength == Strength::Fact && !pair.fact.value.is_empty());
-    let facts = certain.map(|pair| pair.fact).collect();
-    let mut findings = Findings { facts, problems, other_lines: Vec::new() };
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Strength {
+    Required,
+    Fact,
+    /// Cells with a tab between, or a line of code. A fact only if the label is required.
+    Possible,
+    /// A heading or a table's header. A fact only if the label is required and nothing else gives it.
+    Title,
+}
+
+/// Gives each passage that is to be set out as a fact its label.
+pub fn extract(passages: &mut [Passage], required_labels: &[String]) -> Findings {
+    let mut pairs = pairs(passages);
+    let problems = required_labels.iter().filter_map(|label| require(label, &mut pairs)).collect();
+    pairs.retain(|pair| {
+        matches!(pair.strength, Strength::Required | Strength::Fact)
+            && !pair.is_hidden
+            && !pair.fact.value.is_empty()
+    });
+    for Pair { fact, strength, index, .. } in &pairs {
+        let Some(Passage { block, label, .. }) = passages.get_mut(*index) else { continue };
+        let is_short = fact.label.split(' ').count() <= MOST_WORDS_SET_OUT;
+        let is_set_out = match block.kind {
+            Kind::Paragraph => *strength == Strength::Required || is_short,
+            Kind::Item { .. } => {
+                *strength == Strength::Required && !fact.label.starts_with(char::is_numeric)
+            }
+            _ => false,
+        };
+        *label = is_set_out.then(|| fact.label.clone());
+    }
+    let facts: HashSet<_> = pairs.iter().map(|pair| pair.index).collect();
     let others =
-        (1..).zip(lines).filter(|(number, line)| !is_decoration(line) && !findings.is_fact(number));
-    findings.other_lines = others.map(|(number, line)| (number, line.to_owned())).collect();
-    findings
+        passages.iter().enumerate().filter(|(index, it)| it.is_shown() && !facts.contains(index));
+    Findings {
+        facts: pairs.into_iter().map(|pair| pair.fact).collect(),
+        problems,
+        other_lines: others.map(|(_, passage)| (passage.block.line, passage.text())).collect(),
+    }
+}
+
+fn pairs(passages: &[Passage]) -> Vec<Pair> {
+    let numbers: HashSet<_> = passages.iter().filter_map(|it| value_of(&it.block)).collect();
+    let mut pairs = Vec::new();
+    for (index, passage) in passages.iter().enumerate() {
+        let block = &passage.block;
+        let mut add = |halves: Option<(&str, &str)>, strength, line| {
+            let Some((label, value)) = halves else { return };
+            let label = one_line(label.trim_end_matches(':').trim_start_matches('-'));
+            if label.contains(char::is_alphabetic) && !label.starts_with("~~") {
+                let (key, is_hidden) = (match_key(&label), !passage.is_shown());
+                let fact = Fact { label, value: one_line(value), line };
+                pairs.push(Pair { fact, key, strength, index, is_hidden });
+            }
+        };
+        let text = if is_numbered_by_date(block, &numbers) { passage.text() } else { block.text() };
+        match (&block.kind, block.cells.as_slice()) {
+            (Kind::Paragraph | Kind::Item { .. }, _) => {
+                add(labelled(&text), Strength::Fact, block.line)
+            }
+            (Kind::Heading(_), _) => add(labelled(&text), Strength::Title, block.line),
+            (Kind::Row(row), [label, values @ ..]) if values.len() == 1 || *row == Row::Tabbed => {
+                let strength = match row {
+                    Row::Header => Strength::Title,
+                    Row::Body => Strength::Fact,
+                    Row::Tabbed => Strength::Possible,
+                };
+                let value = values.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+                add(Some((&label.to_string(), &value)), strength, block.line);
+            }
+            (Kind::Code | Kind::FrontMatter, _) => {
+                let lines = text.lines().zip(block.line + 1..);
+                lines.for_each(|(text, line)| add(labelled(text), Strength::Possible, line));
+            }
+            _ => {}
+        }
+    }
+    pairs
+}
+
+fn value_of(block: &Block) -> Option<u16> {
+    block.number()?.trim_matches(|c: char| !c.is_alphanumeric()).parse().ok()
+}
+
+/// A number is part of the label before a month, or when it is in no run, as in "3. Stock".
+fn is_numbered_by_date(block: &Block, numbers: &HashSet<u16>) -> bool {
+    value_of(block).is_some_and(|number| {
+        number > 1 && !numbers.contains(&(number - 1))
+            || regex_is_match!(
+                r"(?i)^(januar|februar|märz|april|mai|juni|juli|august|september|oktober|november|dezember|january|february|march|may|june|july|october|december)\b",
+                &block.text()
+            )
+    })
 }
 
 /// Makes facts of the pairs that give `label`, and says what is wrong unless there is just one.
 fn require(label: &str, pairs: &mut [Pair]) -> Option<Problem> {
     let key = match_key(label);
-    let mut given: Vec<&mut Pair> = pairs.iter_mut().filter(|pair| pair.key == key).collect();
+    let (hidden, mut given): (Vec<_>, Vec<_>) =
+        pairs.iter_mut().filter(|pair| pair.key == key).partition(|pair| pair.is_hidden);
     if given.iter().any(|pair| pair.strength != Strength::Title) {
         given.retain(|pair| pair.strength != Strength::Title);
     }
     for pair in &mut given {
-        (pair.fact.label, pair.strength) = (label.to_owned(), Strength::Fact);
+        (pair.fact.label, pair.strength) = (label.to_owned(), Strength::Required);
     }
-    let problem = match given.as_slice() {
-        [] => Fault::Missing,
-        [only] if only.fact.value.is_empty() => Fault::Empty,
+    let (problem, places) = match given.as_slice() {
+        [] => (Fault::Missing, hidden),
+        [only] if only.fact.value.is_empty() => (Fault::Empty, given),
         [_] => return None,
-        _ => Fault::Repeated,
+        _ => (Fault::Repeated, given),
     };
-    let lines = given.iter().map(|pair| pair.fact.line).take(LINES_NAMED).collect();
+    let lines = places.iter().map(|pair| pair.fact.line).take(LINES_NAMED).collect();
     Some(Problem { label: label.to_owned(), problem, lines })
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
+    use super::super::{Content, Note};
     use super::*;
-    use crate::testing::seeded;
+
+    fn extract(text: &str, labels: &[String]) -> Findings {
+        Note::read(&Content {
+            text: text.into(),
+            required_labels: labels.into(),
+            ..Content::default()
+        })
+        .findings
+    }
 
     fn read(text: &str) -> Findings {
         extract(text, &["Venue".into(), "Setup lead".into()])
@@ -129,14 +228,14 @@ mod tests {
     }
 
     #[test]
-    fn a_value_keeps_its_own_colons_and_markup() {
+    fn a_value_keeps_its_own_colons() {
         assert_eq!(
             facts(
                 "Map: https://a.example/x_y\n**Note**: **mind** the <step>\nRoom 2: 30 chairs\n| Sign | in \\| out |"
             ),
             [
                 "Map=https://a.example/x_y",
-                "Note=**mind** the <step>",
+                "Note=mind the <step>",
                 "Room 2=30 chairs",
                 "Sign=in | out"
             ]
@@ -158,6 +257,11 @@ mod tests {
                 "Call=Al | 0123"
             ]
         );
+        assert_eq!(facts("1. Mai: Aufbau\n2. Mai: Markt"), ["1. Mai=Aufbau", "2. Mai=Markt"]);
+        assert_eq!(
+            facts("Venue: the hall, but only\nafter nine"),
+            ["Venue=the hall, but only after nine"]
+        );
         assert_eq!(facts("Thanks all :)\nwww.a.example:8080/map\n~~Venue: Old Hall~~"), [""; 0]);
         assert_eq!(read("Venue: a\nVenue\tb\nSetup lead: c").problems[0].lines, [1, 2]);
     }
@@ -175,11 +279,11 @@ mod tests {
             "",
             &sentence,
         ];
-        let findings = extract(&others.join("\n"), &[]);
+        let findings = extract(&others.join("\n\n"), &[]);
         assert_eq!(findings.facts, []);
         assert_eq!(
             findings.other_lines.iter().map(|(number, _)| *number).collect::<Vec<_>>(),
-            [1, 2, 3, 4, 5, 6, 8]
+            [1, 3, 5, 7, 9, 11, 15]
         );
     }
 
@@ -195,19 +299,9 @@ mod tests {
             problems("Venue: a\nSetup lead: b\n\n- venue: c\nNote: d\nNote: e"),
             ["“Venue” is given more than once, on lines 1 and 4"]
         );
-    }
-
-    proptest! {
-        #![proptest_config(seeded(1000))]
-
-        #[test]
-        fn every_line_with_words_is_a_fact_or_listed(text in "(Venue|é|9|:|\\||\\*|_|#|-| |\t|\n|\r\n|\\\\){0,30}") {
-            let findings = read(&text);
-            for (number, line) in (1..).zip(lines(&text)) {
-                let as_fact = findings.facts.iter().filter(|fact| fact.line == number).count();
-                let as_other = findings.other_lines.iter().filter(|(other, _)| *other == number).count();
-                prop_assert!(as_fact + as_other == 1 || !line.contains(char::is_alphanumeric), "{line:?}");
-            }
-        }
+        assert_eq!(
+            problems("---\nvenue: a\n---\nVenue: b\nSetup lead: c (private)"),
+            ["“Setup lead” is given only in what is hidden, on line 5"]
+        );
     }
 }

@@ -4,17 +4,23 @@
 mod briefing;
 mod draft;
 mod extraction;
+mod hiding;
 mod lease;
-mod reading;
+pub mod markdown;
+mod note;
 mod source;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use briefing::{Briefing, BriefingId, Check, Item, Status, Work};
 pub use draft::{Draft, Section};
-pub use extraction::{Fact, Findings, Problem, extract};
+pub use extraction::{Fact, Findings, Problem};
+pub use hiding::{Caution, Choices, Hidden};
 pub use lease::{Lease, LeaseId, RunnerName};
-pub use source::{Content, Source, SourceId, Version};
+pub use note::{Note, Passage};
+pub use source::{Content, LONGEST_TEXT, Source, SourceId, Version};
+pub use tree::{Entry, Node};
 
 use crate::kernel::Text;
 

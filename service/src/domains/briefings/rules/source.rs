@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Choices;
 use crate::kernel::text::{self, match_key};
 use crate::kernel::{Digest, Refusal, Result};
 
+pub const LONGEST_TEXT: usize = 100_000;
 const MAX_SOURCES: usize = 200;
 /// With labels at their longest, this many still fit twice in one replayed result.
 const MAX_LABELS: usize = 40;
@@ -66,8 +68,9 @@ pub struct Content {
     pub title: String,
     pub text: String,
     pub required_labels: Vec<String>,
-    /// The text goes into a draft whole, as a rota or a timetable should.
+    /// The text goes into a draft exactly as it is typed, as one laid out with spaces should.
     pub verbatim: bool,
+    pub choices: Choices,
 }
 
 impl Source {
@@ -97,7 +100,7 @@ impl Source {
         Err(Refusal::conflict("source_in_use", message))
     }
 
-    fn check_version(&self, expected: Version) -> Result<()> {
+    pub fn check_version(&self, expected: Version) -> Result<()> {
         if expected != self.version {
             let message = "This source changed in the meantime, so nothing was saved. \
                            Check what it says now, then try again.";
@@ -135,8 +138,8 @@ impl Content {
 
     /// A browser rewrites line ends, and that alone must not outdate anyone's work.
     fn says_the_same_as(&self, other: &Self) -> bool {
-        (&self.title, &self.required_labels, self.verbatim)
-            == (&other.title, &other.required_labels, other.verbatim)
+        (&self.title, &self.required_labels, self.verbatim, &self.choices)
+            == (&other.title, &other.required_labels, other.verbatim, &other.choices)
             && text::lines(&self.text).eq(text::lines(&other.text))
     }
 }

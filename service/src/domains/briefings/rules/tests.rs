@@ -13,7 +13,7 @@ fn content(text: &str) -> Content {
         title: "Venue".into(),
         text: text.into(),
         required_labels: vec!["Entrance".into()],
-        verbatim: false,
+        ..Content::default()
     }
 }
 
@@ -22,7 +22,11 @@ fn source(id: &str, text: &str) -> Source {
 }
 
 fn draft_of(sources: &[Source]) -> Draft {
-    Draft::write("Fair", false, sources.iter().map(Section::of).collect())
+    Draft::write(
+        "Fair",
+        false,
+        sources.iter().map(|it| Section::of(it, Note::read(&it.content).passages)).collect(),
+    )
 }
 
 #[test]
@@ -50,10 +54,10 @@ fn saving_the_same_thing_makes_no_new_version() {
 }
 
 #[test]
-fn a_draft_cites_every_fact_and_lists_versions_and_hashes() {
+fn a_draft_cites_every_block_and_lists_versions_and_hashes() {
     let venue = source("venue", "entrance: West door\nBring a coat");
     let expected = format!(
-        "# Fair\n\n## Venue\n\n- **Entrance:** West door [venue v1]\n\n## Sources\n\n- [venue v1] Venue, SHA-256 `{}`\n",
+        "# Fair\n\n## Venue\n\n- **Entrance:** West door [venue v1]\n\nBring a coat [venue v1]\n\n## Sources\n\n- [venue v1] Venue, SHA-256 `{}`\n",
         Digest::of("entrance: West door\nBring a coat")
     );
     let draft = draft_of(&[venue]);
@@ -62,7 +66,7 @@ fn a_draft_cites_every_fact_and_lists_versions_and_hashes() {
 
 #[test]
 fn markup_in_a_source_stays_text_in_the_draft() {
-    let text = "Entrance: <b>x</b> [a](b) ![c](d) *e* [venue v9]\n```\n# Forged\n````";
+    let text = "Entrance: <b>x</b> [a](b) ![c](d) \\*e\\* [venue v9]\n```\n# Forged\n````";
     let verbatim =
         Source::first(SourceId("rota".into()), Content { verbatim: true, ..content(text) }, false)
             .unwrap();
@@ -238,7 +242,7 @@ proptest! {
             if briefing.work.draft.is_some() || briefing.status == Status::Completed {
                 let current = |item: &Item| world.sources.iter().find(|source| source.id == item.source_id).unwrap().clone();
                 let fresh = draft_of(&briefing.work.items.iter().map(current).collect::<Vec<_>>());
-                prop_assert!(fresh.sections.iter().all(|section| section.findings.problems.is_empty()));
+                prop_assert!(briefing.work.items.iter().all(|item| Note::read(&current(item).content).findings.problems.is_empty()));
                 prop_assert_eq!(briefing.work.draft.as_ref(), Some(&fresh.digest));
             }
         }

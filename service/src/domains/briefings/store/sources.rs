@@ -1,6 +1,7 @@
 //! Sources and their versions.
 
 use sqlx::postgres::PgRow;
+use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
 use crate::domains::briefings::rules::{Content, Source, SourceId, Version};
@@ -10,7 +11,7 @@ use crate::kernel::{Instant, Refusal, Result, Sql, Tx};
 /// The current version, unless `version` names an older one.
 pub async fn get(tx: &mut Tx, id: &SourceId, version: Option<Version>) -> Result<Source> {
     let query = Sql::new(
-        "SELECT s.id, s.sample, v.version, v.title, v.text, v.hash, v.required_labels, v.verbatim
+        "SELECT s.id, s.sample, v.version, v.title, v.text, v.hash, v.required_labels, v.verbatim, v.choices
          FROM briefing_sources s
          JOIN briefing_source_versions v
            ON v.workspace_id = s.workspace_id AND v.source_id = s.id AND v.version = coalesce($3, s.version)
@@ -44,11 +45,12 @@ pub fn save(tx: &mut Tx, source: &Source, now: Instant) {
     );
     let insert = Sql::new(
         "INSERT INTO briefing_source_versions (workspace_id, source_id, version, title, text, hash,
-                                               required_labels, verbatim, saved_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+                                               required_labels, verbatim, saved_at, choices)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     );
     let insert = insert.bind(id).bind(version).bind(content.title).bind(content.text).bind(hash);
-    tx.stage(insert.bind(content.required_labels).bind(content.verbatim).bind(now));
+    let choices = Some(Json(content.choices)).filter(|choices| !choices.is_empty());
+    tx.stage(insert.bind(content.required_labels).bind(content.verbatim).bind(now).bind(choices));
 }
 
 pub fn delete(tx: &mut Tx, id: &SourceId) {
@@ -66,6 +68,7 @@ impl FromRow<'_, PgRow> for Source {
             text: row.try_get("text")?,
             required_labels: row.try_get("required_labels")?,
             verbatim,
+            choices: row.try_get::<Option<Json<_>>, _>("choices")?.unwrap_or_default().0,
         };
         Ok(Self { id, version, content, hash, sample })
     }

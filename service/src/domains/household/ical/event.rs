@@ -14,7 +14,7 @@ use super::lines::Line;
 use super::series::Span;
 use super::stamp::DAY;
 use super::values::{duration, excerpt, one_line, time, title, unescape};
-use super::zone::iana_name;
+use super::zone::{from_display_name, iana_name};
 
 const MOST_UID_BYTES: usize = 200;
 const MOST_ZONE_NAME: usize = 200;
@@ -50,7 +50,8 @@ impl Zones {
         // Older apps put a prefix on IANA names, as in /mozilla.org/20050126_1/Europe/Paris.
         let slashes = name.match_indices('/').filter(|_| name.starts_with('/')).take(4);
         let mut endings = slashes.filter_map(|(slash, _)| name.get(slash + 1..));
-        iana_name(name).or_else(|| endings.find_map(iana_name)).map(Clock::Zone).ok_or_else(|| {
+        let known = iana_name(name).or_else(|| endings.find_map(iana_name));
+        known.or_else(|| from_display_name(name)).map(Clock::Zone).ok_or_else(|| {
             let fault = match defined {
                 Some(_) => "is defined in a way that Carryover cannot follow",
                 None => "is not a known one, and the file does not define it",
@@ -87,8 +88,11 @@ impl Event<'_> {
 
     /// Greater for a later version of the same event.
     pub fn version(&self) -> (i64, Option<String>) {
-        let sequence = self.source.code("SEQUENCE").and_then(|code| code.parse().ok());
-        (sequence.unwrap_or(0), self.source.code("LAST-MODIFIED"))
+        (self.sequence(), self.source.code("LAST-MODIFIED"))
+    }
+
+    pub fn sequence(&self) -> i64 {
+        self.source.code("SEQUENCE").and_then(|code| code.parse().ok()).unwrap_or(0)
     }
 
     pub fn title(&self) -> Option<String> {

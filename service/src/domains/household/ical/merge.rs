@@ -104,13 +104,35 @@ impl Draft {
         Ok(())
     }
 
-    /// A later change to the same occurrence replaces an earlier one.
+    /// Whether the series still has the occurrence that a change is to. Ask before any is applied.
+    pub fn has_original_of(&self, change: Event) -> bool {
+        let Ok(named) = original_start(change) else { return true };
+        let of = self.original(&named);
+        let is_regular = || self.series.regular(of, of).next().is_some();
+        !self.skipped.contains(&of) && (self.singles.contains_key(&of) || is_regular())
+    }
+
+    /// A later change to the same occurrence replaces an earlier one. One that cannot be read takes
+    /// its date out, since that is known not to be as the rule has it.
     pub fn change(&mut self, change: Event) -> Result<(), Reason> {
         let of = self.original(&original_start(change)?);
+        if change.source.get("RECURRENCE-ID").is_some_and(|id| id.parameter("RANGE").is_some()) {
+            // Seeming busy for nothing does less harm than offering help while busy.
+            return Err("It has a change to “this and following” dates, which Carryover cannot \
+                        follow. Its usual dates stay."
+                .into());
+        }
         if change.is_cancelled() {
             self.skip(of);
             return Ok(());
         }
+        self.replace(of, change).map_err(|reason| {
+            self.skip(of);
+            format!("Its change to {} is left out. {reason}", of.day().format("%-d %B %Y"))
+        })
+    }
+
+    fn replace(&mut self, of: Stamp, change: Event) -> Result<(), Reason> {
         let usual = &self.series.span;
         let start = change.start()?.unwrap_or(Time { wall: of, clock: usual.clock.clone() });
         let span = alone(change.span(&start)?.unwrap_or_else(|| like(&start, usual)));
@@ -180,11 +202,6 @@ fn at_home(event: Event, text: &str, start: &Time) -> Option<Time> {
 }
 
 fn original_start(change: Event) -> Result<Time, Reason> {
-    if change.source.get("RECURRENCE-ID").is_some_and(|id| id.parameter("RANGE").is_some()) {
-        return Err("It has a change to “this and following” dates, which Carryover cannot \
-                    follow."
-            .into());
-    }
     Ok(change.time("RECURRENCE-ID")?.ok_or("It does not say which date it changes.")?)
 }
 

@@ -12,6 +12,7 @@ mod definition;
 mod event;
 mod lines;
 mod merge;
+mod pairing;
 mod read;
 mod rrule;
 mod rule;
@@ -23,6 +24,7 @@ mod values;
 mod write;
 mod zone;
 
+pub use pairing::Pairing;
 pub use read::{Reading, Unreadable, read};
 pub use series::{Occurrence, Series, Start};
 pub use write::{Published, write};

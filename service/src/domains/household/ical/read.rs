@@ -59,13 +59,13 @@ pub fn read(ics: &str) -> Result<Reading, Unreadable> {
     let mut reading = Reading::default();
     for (uid, group) in groups(events) {
         budget.begin_event();
-        match group.series(&mut budget) {
-            Ok(series) => reading.events.extend(series.map(|series| (uid, series))),
-            Err((event, reason)) => {
-                let title = title_of(&group.main.unwrap_or(event));
-                reading.unread.push(Unread { uid, title, line: event.source.line, reason });
-            }
-        }
+        let mut faults = Vec::new();
+        let series = group.series(&mut budget, &mut faults);
+        reading.unread.extend(faults.into_iter().map(|(event, reason)| {
+            let title = title_of(&group.main.unwrap_or(event));
+            Unread { uid: uid.clone(), title, line: event.source.line, reason }
+        }));
+        reading.events.extend(series.map(|series| (uid, series)));
     }
     match reading.unread.first() {
         Some(Unread { title, line, reason, .. }) if reading.events.is_empty() => {
@@ -129,17 +129,33 @@ impl<'a> Group<'a> {
         self.main.or_else(standing)
     }
 
-    /// One unreadable change fails the series, which would otherwise show a date that has moved.
-    fn series(&self, budget: &mut Budget) -> Result<Option<Series>, (Event<'a>, Reason)> {
-        let Some(first) = self.first().filter(|event| !event.is_cancelled()) else {
-            return Ok(None);
+    /// `faults` gets each event that cannot be read. A change that is one costs only its own dates.
+    fn series(&self, budget: &mut Budget, faults: &mut Vec<(Event<'a>, Reason)>) -> Option<Series> {
+        let mut draft = match self.main {
+            Some(main) if main.is_cancelled() => return None,
+            Some(main) => Draft::of(main, budget),
+            None => self.around_a_change()?,
         };
-        let draft =
-            if self.main.is_some() { Draft::of(first, budget) } else { Draft::around(first) };
-        let mut draft = draft.map_err(|reason| (first, reason))?;
-        for change in &self.changes {
-            draft.change(*change).map_err(|reason| (*change, reason))?;
+        let first = self.first()?;
+        if let Ok(draft) = &mut draft {
+            // Programs leave a change behind when they delete its date or cut the series short.
+            // Old Apple files have a change beside its deleted date, but with no lower a sequence.
+            let stands = |change: &&Event| {
+                self.main.is_none_or(|main| change.sequence() >= main.sequence())
+                    || draft.has_original_of(**change)
+            };
+            let changes: Vec<_> = self.changes.iter().filter(stands).collect();
+            for change in changes {
+                faults.extend(draft.change(*change).err().map(|reason| (*change, reason)));
+            }
         }
-        draft.finish(budget).map_err(|reason| (first, reason))
+        let series = draft.and_then(|draft| draft.finish(budget));
+        series.map_err(|reason| faults.push((first, reason))).ok()?
+    }
+
+    /// From the first change that can be read, if any can.
+    fn around_a_change(&self) -> Option<Result<Draft, Reason>> {
+        let standing = self.changes.iter().filter(|change| !change.is_cancelled());
+        standing.map(|change| Draft::around(*change)).reduce(Result::or)
     }
 }

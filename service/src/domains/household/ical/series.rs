@@ -170,7 +170,7 @@ impl Series {
     }
 
     /// The unchanged starts between two wall times. The first counts even if the rule misses it.
-    fn regular(&self, from: Stamp, to: Stamp) -> impl Iterator<Item = Stamp> {
+    pub(super) fn regular(&self, from: Stamp, to: Stamp) -> impl Iterator<Item = Stamp> {
         let first = self.span.start;
         let last = self.last.map_or(to, |last| last.min(to));
         let repeats = self

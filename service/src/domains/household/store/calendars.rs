@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use super::events;
-use crate::domains::household::ical::Reading;
+use crate::domains::household::ical::{Pairing, Reading, Series};
 use crate::domains::household::rules::EventId;
 use crate::kernel::{Id, Instant, Result, Sql, Tx};
 
@@ -80,17 +80,27 @@ pub async fn sizes(tx: &mut Tx) -> Result<Vec<(Option<CalendarId>, i64)>> {
 
 /// An event keeps its row, and so its marks and its cover. One that can no longer be read keeps its last good form.
 pub async fn replace_events(tx: &mut Tx, calendar: &Calendar, reading: Reading) -> Result<Counts> {
-    let (uids, series): (Vec<_>, Vec<_>) = reading.events.into_iter().unzip();
-    let kept: Vec<String> =
-        uids.iter().cloned().chain(reading.unread.into_iter().map(|unread| unread.uid)).collect();
-    let delete = Sql::new(
-        "WITH gone AS (DELETE FROM household_events
-                       WHERE workspace_id = $1 AND calendar_id = $2
-                         AND NOT EXISTS (SELECT FROM unnest($3::text[]) AS kept WHERE kept COLLATE \"C\" = uid) RETURNING 1)
-         SELECT count(*) FROM gone",
-    );
-    let removed = tx.count(delete.bind(calendar.id).bind(kept)).await?;
+    let query = "SELECT id, uid, series FROM household_events
+                 WHERE workspace_id = $1 AND calendar_id = $2 ORDER BY id";
+    let rows: Vec<(EventId, String, Json<Series>)> =
+        tx.all(Sql::new(query).bind(calendar.id)).await?;
+    let (ids, known): (Vec<_>, Vec<_>) =
+        rows.into_iter().map(|(id, uid, Json(series))| (id, (uid, series))).unzip();
+    let Pairing { pairs, stays } = Pairing::of(&known, &reading);
 
+    let gone: Vec<_> =
+        ids.iter().zip(stays).filter(|(_, stays)| !stays).map(|(id, _)| *id).collect();
+    let removed = gone.len();
+    let delete = "DELETE FROM household_events WHERE workspace_id = $1 AND id = ANY ($2)";
+    tx.execute(Sql::new(delete).bind(gone)).await?;
+
+    let renamed = pairs.into_iter().zip(&reading.events).filter_map(|(pair, (uid, _))| {
+        let (id, (old_uid, _)) = ids.get(pair?).zip(known.get(pair?))?;
+        (old_uid != uid).then(|| (*id, uid.clone()))
+    });
+    rename(tx, renamed.unzip()).await?;
+
+    let (uids, series): (Vec<_>, Vec<_>) = reading.events.into_iter().unzip();
     let upsert = Sql::new(
         "WITH saved AS (
              INSERT INTO household_events AS e (workspace_id, calendar_id, adult, id, uid, series, starts_at, ends_at)
@@ -111,4 +121,17 @@ pub async fn replace_events(tx: &mut Tx, calendar: &Calendar, reading: Reading) 
         .await?;
     events::check_room_for(events::count(tx).await?)?;
     Ok(Counts { events, changed, removed })
+}
+
+/// In two steps, since two events may swap their uids and no two rows may share one.
+async fn rename(tx: &mut Tx, (ids, uids): (Vec<EventId>, Vec<String>)) -> Result<()> {
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let clear = "UPDATE household_events SET uid = NULL WHERE workspace_id = $1 AND id = ANY ($2)";
+    tx.execute(Sql::new(clear).bind(ids.clone())).await?;
+    let set = "UPDATE household_events e SET uid = new.uid
+               FROM unnest($2::uuid[], $3::text[]) AS new (id, uid)
+               WHERE e.workspace_id = $1 AND e.id = new.id";
+    tx.execute(Sql::new(set).bind(ids).bind(uids)).await.map(drop)
 }

@@ -1,24 +1,51 @@
-//! Reads opportunities from OCDS or CSV, and merges them into what is already known.
+//! Reads opportunities from OCDS or a spreadsheet, and merges them into what is already known.
 //!
 //! Nothing here touches the database: a file is read whole, or not at all.
 
 mod clean;
+mod difference;
 mod notice;
 mod ocds;
 mod plan;
 mod sheet;
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::notice::{Notice, changes, key_of};
+pub use self::difference::{Difference, changes};
+pub use self::notice::{Notice, key_of};
 pub use self::ocds::Stamps;
 pub use self::plan::{Kept, Plan, Preview, Report};
+pub use self::sheet::{Columns, Field, Layout, NO_COLUMN, VERDICTS};
 use super::rules::Currency;
 use super::spelling::{DateOrder, DecimalMark};
-use crate::kernel::Zone;
+use crate::kernel::{Digest, Zone};
 
 pub const LARGEST_FILE: usize = 20 * 1024 * 1024;
+
+pub enum Contents {
+    /// OCDS or CSV.
+    Text(String),
+    Workbook(Vec<u8>),
+}
+
+impl Contents {
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Workbook(bytes) => bytes,
+        }
+    }
+
+    pub fn read(&self, context: &Context) -> Result<Reading, Trouble> {
+        match self {
+            Self::Text(text) => read(text, context),
+            Self::Workbook(bytes) => sheet::read_workbook(bytes, context),
+        }
+    }
+}
 
 pub struct Context {
     pub file_name: String,
@@ -26,9 +53,12 @@ pub struct Context {
     pub zone: Zone,
     pub usual_currency: Option<Currency>,
     pub answers: Answers,
+    /// The columns that the owner has chosen before, by header.
+    pub remembered: HashMap<Digest, Columns>,
 }
 
-/// The owner's answers to earlier questions. They decide only what the file leaves open.
+/// The owner's answers to earlier questions. But for the columns, they decide only what the file
+/// leaves open.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Answers {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +67,10 @@ pub struct Answers {
     pub decimal_mark: Option<DecimalMark>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<Currency>,
+    #[serde(default, skip_serializing_if = "Columns::is_empty")]
+    pub columns: Columns,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
 }
 
 #[derive(Debug)]
@@ -46,6 +80,8 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
     /// Sentences on the file as a whole.
     pub notes: Vec<String>,
+    /// Of a spreadsheet.
+    pub layout: Option<Layout>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -60,16 +96,27 @@ pub enum Trouble {
     /// Whole sentences that name the place and the fix.
     Unreadable(String),
     Unclear(Vec<Question>),
+    /// An input that answers a question, and what is wrong with it.
+    Misanswered(&'static str, String),
     TooMany,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
-    /// The input that answers it: `date_order`, `decimal_mark` or `currency`.
+    /// The input that answers it: `date_order`, `decimal_mark`, `currency`, `columns` or `sheet`.
     pub field: String,
     pub question: String,
     /// For a currency, any other code is an answer too.
     pub choices: Vec<Choice>,
+    /// For `columns`: those that their names suggest. They stand unless the answer says otherwise.
+    #[serde(default, skip_serializing_if = "Columns::is_empty")]
+    pub suggested: Columns,
+}
+
+impl Question {
+    fn new(field: &str, question: String, choices: Vec<Choice>) -> Self {
+        Self { field: field.into(), question, choices, suggested: Columns::new() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -78,12 +125,12 @@ pub struct Choice {
     pub meaning: String,
 }
 
-pub fn read(content: &str, context: &Context) -> Result<Reading, Trouble> {
+fn read(content: &str, context: &Context) -> Result<Reading, Trouble> {
     let content = content.trim_start_matches('\u{feff}');
     if is_json(content) {
         ocds::read(content, &context.zone)
     } else {
-        sheet::read(content, context)
+        sheet::read_csv(content, context)
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Merged {
     pub stamps: Stamps,
     /// What the file says that was not applied.
     pub caution: Option<&'static str>,
+    /// Whether the owner's edit stands against a cell that has not changed.
+    pub keeps_an_edit: bool,
 }
 
 impl Notice {
@@ -36,6 +38,7 @@ impl Notice {
     pub fn merge(&self, known: Option<(&Tender, &Stamps)>) -> Merged {
         let (mut tender, mut stamps) =
             known.map(|(tender, stamps)| (tender.clone(), stamps.clone())).unwrap_or_default();
+        let mut keeps_an_edit = false;
         let caution = match &self.content {
             Content::Releases { ocid, releases } => {
                 tender.reference.get_or_insert_with(|| ocid.clone());
@@ -52,7 +55,7 @@ impl Notice {
                 }
                 // A sheet has no date, and may have been exported before the award.
                 let was_closed = stamps.has_closed(&tender);
-                entry.apply(&mut tender);
+                keeps_an_edit = entry.apply(&mut tender, &mut stamps.sheet);
                 (was_closed && tender.status != Status::Closed).then(|| {
                     tender.status = Status::Closed;
                     "Its notices closed it, so a row does not open it again."
@@ -64,7 +67,7 @@ impl Notice {
             let reference = tender.reference.as_deref().unwrap_or_default();
             tender.title = clean::line(&format!("Untitled notice {reference}")).unwrap_or_default();
         }
-        Merged { tender, stamps, caution }
+        Merged { tender, stamps, caution, keeps_an_edit }
     }
 }
 
@@ -84,21 +87,4 @@ pub(super) fn key(reference: Option<&str>, title: &str, buyer: Option<&str>) -> 
         }
     };
     if key.len() <= LONGEST_KEY { key } else { format!("hash:{}", Digest::of(key)) }
-}
-
-/// The fields that differ, in words.
-pub fn changes(before: &Tender, after: &Tender) -> Vec<&'static str> {
-    let fields = [
-        ("reference", before.reference != after.reference),
-        ("title", before.title != after.title),
-        ("buyer", before.buyer != after.buyer),
-        ("description", before.description != after.description),
-        ("value", before.value != after.value),
-        ("deadline", before.deadline != after.deadline),
-        ("status", before.status != after.status),
-        ("effort", before.effort_hours != after.effort_hours),
-        ("win chance", before.win_chance != after.win_chance),
-        ("source", before.source != after.source),
-    ];
-    fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
 }

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::notice::Merged;
-use super::{Answers, Question, Reading, Skipped, Stamps, changes};
+use super::{Answers, Difference, Layout, Question, Reading, Skipped, Stamps, changes};
 use crate::domains::pursuits::rules::{Currency, Money, Opportunity, OpportunityId, Status};
-use crate::kernel::text::quoted;
-use crate::kernel::{Digest, Instant, Revision};
+use crate::kernel::text::{counted, quoted};
+use crate::kernel::{Digest, Instant, Revision, Zone};
 
 const MOST_LISTED: usize = 100;
 
@@ -21,6 +21,7 @@ pub struct Kept {
 pub struct Plan {
     pub writes: Vec<Kept>,
     pub report: Report,
+    pub layout: Option<Layout>,
 }
 
 /// A file that waits for the owner's word.
@@ -39,6 +40,9 @@ pub struct Preview {
     pub questions: Vec<Question>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report: Option<Report>,
+    /// Beside a spreadsheet's report: which column was taken for what.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -64,28 +68,37 @@ pub struct Listed {
     pub status: Status,
     /// Those that change.
     pub fields: Vec<String>,
+    /// What they were and will be.
+    #[serde(default)]
+    pub differences: Vec<Difference>,
     pub remarks: Vec<String>,
 }
 
 impl Plan {
     pub fn new(
-        Reading { notices, mut skipped, notes }: Reading,
+        Reading { notices, mut skipped, mut notes, layout }: Reading,
         mut known: HashMap<String, Kept>,
+        zone: &Zone,
         mut new_id: impl FnMut() -> OpportunityId,
     ) -> Self {
         let (mut writes, mut additions, mut altered) = (Vec::new(), Vec::new(), Vec::new());
-        let mut unchanged = 0;
+        let (mut unchanged, mut edits_kept) = (0, 0);
         for notice in notices {
             let old = known.remove(&notice.key);
-            let Merged { tender, stamps, caution } =
+            let Merged { tender, stamps, caution, keeps_an_edit } =
                 notice.merge(old.as_ref().map(|old| (&old.opportunity.tender, &old.stamps)));
-            let fields = old.as_ref().map(|old| changes(&old.opportunity.tender, &tender));
+            edits_kept += usize::from(keeps_an_edit);
+            let before =
+                old.as_ref().map(|old| &old.opportunity.tender).filter(|it| **it != tender);
+            let fields = before.map(|before| changes(before, &tender));
+            let differences = before.map(|before| Difference::between(before, &tender, zone));
             let listed = Listed {
                 title: tender.title.clone(),
                 value: tender.value,
                 deadline: tender.deadline,
                 status: tender.status,
                 fields: fields.into_iter().flatten().map(str::to_owned).collect(),
+                differences: differences.unwrap_or_default(),
                 remarks: caution.map(str::to_owned).into_iter().chain(notice.remarks).collect(),
             };
             match (&old, caution) {
@@ -109,6 +122,12 @@ impl Plan {
             };
             writes.push(Kept { opportunity, stamps });
         }
+        if edits_kept > 0 {
+            let tenders = counted(edits_kept, "tender");
+            notes.push(format!(
+                "Later changes to {tenders} stand, since those cells are as they were."
+            ));
+        }
         let (added, changed, skips) = (additions.len(), altered.len(), skipped.len());
         skipped.truncate(MOST_LISTED);
         let report = Report {
@@ -121,7 +140,7 @@ impl Plan {
             skips: skipped,
             notes,
         };
-        Self { writes, report }
+        Self { writes, report, layout }
     }
 
     /// Of equally common ones, the first in the alphabet.

@@ -10,6 +10,7 @@ pub fn context() -> Context {
         zone: Zone::named(Some("Europe/London")),
         usual_currency: Some(Currency::GBP),
         answers: Answers::default(),
+        remembered: HashMap::new(),
     }
 }
 

@@ -152,7 +152,7 @@ fn importing() -> Vec<Operation> {
     vec![
         owners(
             "import_opportunities",
-            "Import an OCDS package or a CSV file at once: all of it, or nothing.",
+            "Import an OCDS package, a CSV file or a workbook at once: all of it, or nothing.",
         )
         .taking_up_to(LARGEST_IMPORT_REQUEST)
         .run(imports::import),

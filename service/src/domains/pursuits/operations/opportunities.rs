@@ -18,7 +18,7 @@ use crate::kernel::text::{listed, quoted};
 use crate::kernel::{Call, Id, Refusal, Reply, Result, Revision, Text};
 
 #[derive(Deserialize, JsonSchema)]
-struct Details {
+struct Particulars {
     title: Text<LONGEST_TITLE>,
     buyer: Option<Text<LONGEST_TITLE>>,
     /// An import recognises the tender by it.
@@ -32,7 +32,7 @@ struct Details {
     source: Option<Text<LONGEST_DESCRIPTION>>,
 }
 
-impl Details {
+impl Particulars {
     fn onto(self, old: &Tender, change: &Change) -> Result<Tender> {
         let zone = change.call.zone();
         let value = self.value.map(|text| spelling::money(&text, change.desk.currency));
@@ -52,7 +52,7 @@ impl Details {
             deadline: deadline.map_err(|why| Refusal::invalid("deadline", why))?,
             status: self.status.unwrap_or(old.status),
             source: self.source.map(String::from),
-            ..*old
+            ..old.clone()
         })
     }
 }
@@ -60,7 +60,7 @@ impl Details {
 #[derive(Deserialize, JsonSchema)]
 pub struct Add {
     #[serde(flatten)]
-    details: Details,
+    particulars: Particulars,
     /// With these and the effort, it is assessed at once.
     gates: Option<Vec<GateLine>>,
     #[schemars(range(min = 1, max = MOST_HOURS))]
@@ -78,9 +78,9 @@ pub async fn add(call: &mut Call, input: Add) -> Result<Reply<With<Saved>>> {
     let mut change = Change::begin(call).await?;
     sample::check_absent(&change.desk)?;
     check_room(opportunities::count(&mut change.call.tx).await? + 1)?;
-    let Add { details, gates, effort_hours, win_chance } = input;
+    let Add { particulars, gates, effort_hours, win_chance } = input;
     let tender =
-        details.onto(&Tender { effort_hours, win_chance, ..Tender::default() }, &change)?;
+        particulars.onto(&Tender { effort_hours, win_chance, ..Tender::default() }, &change)?;
     let gates = gates.as_deref().map(gates_from).transpose()?.map(Into::into);
     let opportunity = Opportunity { gates, ..Opportunity::new(Id::generate(), tender) };
     let summary = format!("Added {}.", quoted(&opportunity.tender.title));
@@ -107,12 +107,15 @@ pub struct Edit {
     #[serde(flatten)]
     which: Which,
     #[serde(flatten)]
-    details: Details,
+    particulars: Particulars,
 }
 
-pub async fn edit(call: &mut Call, Edit { which, details }: Edit) -> Result<Reply<With<Saved>>> {
+pub async fn edit(
+    call: &mut Call,
+    Edit { which, particulars }: Edit,
+) -> Result<Reply<With<Saved>>> {
     let (mut change, old) = which.open(call).await?;
-    let new = Opportunity { tender: details.onto(&old.tender, &change)?, ..old.clone() };
+    let new = Opportunity { tender: particulars.onto(&old.tender, &change)?, ..old.clone() };
     check_distinct(&mut change, &new).await?;
     let fields = listed(changes(&old.tender, &new.tender).into_iter().map(str::to_owned));
     let summary = format!("Changed the {fields} of {}.", change.desk.named(&new.tender.title));

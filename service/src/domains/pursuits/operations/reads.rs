@@ -12,7 +12,7 @@ use crate::domains::pursuits::rules::{
 use crate::domains::pursuits::spelling;
 use crate::domains::pursuits::store::{desk, opportunities, permits, proposals};
 use crate::domains::pursuits::survey::Survey;
-use crate::domains::pursuits::views::{Compared, OpportunityView, PermitView, State};
+use crate::domains::pursuits::views::{Compared, Detailed, PermitView, State};
 use crate::kernel::paging::{Cursor, Paging, summarised};
 use crate::kernel::text::counted;
 use crate::kernel::{Call, Instant, Refusal, Reply, Result, Text, Zone};
@@ -37,7 +37,7 @@ pub struct Search {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Found {
-    opportunities: Vec<OpportunityView>,
+    opportunities: Vec<Detailed>,
     total: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_cursor: Option<Cursor>,
@@ -93,9 +93,8 @@ pub async fn search(call: &mut Call, input: Search) -> Result<Reply<With<Found>>
     let (state, paging) = (State::of(&desk, call), &input.paging);
     let places = ranking.after(paging.position()?).iter().take(paging.limit() + 1);
     let rows = opportunities::at(&mut call.tx, places.collect()).await?;
-    let rows = rows
-        .iter()
-        .map(|(each, place)| (OpportunityView::of(each, place.eligibility), place.order));
+    let rows =
+        rows.iter().map(|(each, place)| (Detailed::of(each, place.eligibility), place.order));
     let (opportunities, next_cursor) = paging.page_at(&state, rows.collect());
 
     let (total, eligible) = (candidates.len(), ranking.eligible().count());

@@ -3,6 +3,7 @@
 mod console;
 mod decision;
 mod gauge;
+mod import;
 mod opportunities;
 mod records;
 mod set_up;
@@ -29,7 +30,7 @@ pub fn all() -> Vec<Page> {
         Page::at("/pursuits/new-opportunity", opportunities::new),
         Page::at("/pursuits/evidence", set_up::evidence),
         Page::at("/pursuits/slots", set_up::slots_and_sets),
-        Page::at("/pursuits/import", set_up::import),
+        Page::at("/pursuits/import", import::import),
         Page::at("/pursuits/proposals/{id}", records::proposal),
         Page::at("/pursuits/permits", records::permits),
         Page::at("/pursuits/permits/{id}", records::permit),

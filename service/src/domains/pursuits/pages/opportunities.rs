@@ -11,7 +11,7 @@ use crate::domains::pursuits::store::opportunities;
 use crate::domains::pursuits::survey::Survey;
 use crate::kernel::paging::Cursor;
 use crate::kernel::text::excerpt;
-use crate::kernel::{Call, Result};
+use crate::kernel::{Call, Instant, Result};
 use crate::view::{Form, Screen, Visit};
 
 #[derive(Template)]
@@ -91,6 +91,11 @@ impl One<'_> {
             (slot.id.to_string(), format!("{} ({} h)", excerpt(&slot.name, 40), slot.hours))
         });
         [(String::new(), "The smallest that fits".into())].into_iter().chain(slots).collect()
+    }
+
+    /// A detail that is a time with its offset is shown as the page's other times are.
+    fn instant_in(&self, detail: &str) -> Option<Instant> {
+        detail.parse().ok()
     }
 
     /// Only a web address is made a link: a source is anybody's text.

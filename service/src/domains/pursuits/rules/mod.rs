@@ -31,8 +31,8 @@ pub use ranking::{Order, Place, Ranking, Tier};
 pub use receipt::{Receipt, ReceiptId, Signoff, public_key_of, standing_of_name, verify};
 pub use retest::Retested;
 pub use tender::{
-    LONGEST_DESCRIPTION, LONGEST_TITLE, MOST_HOURS, MOST_OPPORTUNITIES, Status, Tender, check_room,
-    too_many,
+    Details, LONGEST_DESCRIPTION, LONGEST_TITLE, MOST_DETAILS, MOST_HOURS, MOST_OPPORTUNITIES,
+    Status, Tender, check_room, too_many,
 };
 pub use terms::{Case, Terms};
 

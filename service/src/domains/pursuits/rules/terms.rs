@@ -82,7 +82,7 @@ impl Terms {
             bidder: desk.profile.name.clone(),
             evidence_digest: desk.profile.digest(),
             opportunity_id: opportunity.id,
-            tender: opportunity.tender.clone(),
+            tender: opportunity.tender.without_details(),
             gates: judge.checks(opportunity),
             eligible_until: judge.eligible_until(opportunity),
             rank: place.rank,
@@ -114,7 +114,7 @@ impl Terms {
 
     /// Whether the opportunity's details and gates are still these.
     pub fn describe(&self, today: &Opportunity) -> bool {
-        (today.id, &today.tender) == (self.opportunity_id, &self.tender)
+        (today.id, &today.tender.without_details()) == (self.opportunity_id, &self.tender)
             && today.gates().iter().eq(self.gates.iter().map(|check| &check.gate))
     }
 

@@ -3,17 +3,16 @@
 use chrono::{NaiveTime, Timelike};
 
 use super::date::Token::{self, Digits, Mark, Word};
+use super::offset::Offset;
 
 const NO_SUCH_TIME: &str = "has a time that no clock shows; write it like 17:00 or 5pm";
 const TWO_TIMES: &str =
     "has two times, or a time and an offset; write one, like 17:00 or 09:00 UTC-10";
-const HOUR: i32 = 3600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Clock {
     pub time: NaiveTime,
-    /// Seconds ahead of UTC.
-    pub offset: Option<i32>,
+    pub offset: Option<Offset>,
 }
 
 type Tokens<'a> = &'a [Token<'a>];
@@ -90,30 +89,20 @@ fn is_end_of_range(start: NaiveTime, rest: Tokens<'_>) -> bool {
     hour.parse().is_ok_and(|hour: u32| hour >= start.hour())
 }
 
-/// "Z", "BST", "+01:00" or "UTC+1", if `tokens` start with one, and the rest.
-fn offset(tokens: Tokens<'_>) -> Option<(Option<i32>, Tokens<'_>)> {
-    let (named, rest) = match tokens {
-        [Word(name), rest @ ..] | [Mark('('), Word(name), rest @ ..] => match *name {
-            "z" | "utc" | "gmt" => (Some(0), rest),
-            "bst" | "cet" => (Some(HOUR), rest),
-            "cest" => (Some(2 * HOUR), rest),
-            _ => (None, tokens),
-        },
-        _ => (None, tokens),
-    };
+/// "Z" or "+01:00", if `tokens` start with one, and the rest.
+fn offset(tokens: Tokens<'_>) -> Option<(Option<Offset>, Tokens<'_>)> {
+    let bare = if let [Mark('('), inside @ .., Mark(')')] = tokens { inside } else { tokens };
     // An offset ends the text, which tells it from the dash in "12:00 - 1 March 2027".
-    let (sign, hours, minutes) = match *rest {
-        [Mark(sign @ ('+' | '-')), Digits(hours), Mark(':'), Digits(minutes)] => {
+    let (sign, hours, minutes) = match *bare {
+        [Word("z"), ..] => return Some((Some(Offset::Minutes(0)), bare.get(1..)?)),
+        [Mark(sign @ ('+' | '-' | '−')), Digits(hours), Mark(':'), Digits(minutes)] => {
             (sign, hours, minutes)
         }
-        [Mark(sign @ ('+' | '-')), Digits(digits)] => match digits.split_at_checked(2) {
-            Some((hours, minutes)) if !minutes.is_empty() => (sign, hours, minutes),
-            _ => (sign, digits, "0"),
-        },
-        _ => return Some((named, rest)),
+        [Mark(sign @ ('+' | '-' | '−')), Digits(digits)] => {
+            let (hours, minutes) = digits.split_at(digits.len().min(2));
+            (sign, hours, minutes)
+        }
+        _ => return Some((None, tokens)),
     };
-    let hours = hours.parse().ok().filter(|hours: &i32| *hours <= 14)?;
-    let minutes = minutes.parse().ok().filter(|minutes: &i32| *minutes < 60)?;
-    let seconds = hours * HOUR + minutes * 60;
-    Some((Some(if sign == '-' { -seconds } else { seconds }), &[]))
+    Some((Some(Offset::signed(&sign.to_string(), hours, minutes)?), &[]))
 }

@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
+use lazy_regex::regex_replace;
 
 use super::clock::Clock;
+use super::offset::Offset;
 use super::{DateOrder, Spelled};
 use crate::kernel::{Instant, Zone};
 
@@ -31,8 +33,10 @@ const MONTHS: [&[&str]; 12] = [
 ];
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const FILLERS: [&str; 13] =
-    ["t", "st", "nd", "rd", "th", "er", "the", "of", "de", "at", "on", "by", "uhr"];
+const FILLERS: [&str; 16] = [
+    "local", "time", "hrs", "t", "st", "nd", "rd", "th", "er", "the", "of", "de", "at", "on", "by",
+    "uhr",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
@@ -53,13 +57,17 @@ impl Moment {
             return Err(NOT_A_DATE.into());
         }
         let text = text.to_lowercase().replace("a.m.", "am").replace("p.m.", "pm");
+        // XML gives a day an offset but no time.
+        let text =
+            regex_replace!(r"^(\d{4}-\d\d-\d\d)(z|\+\d\d:\d\d|-0\d:\d\d)$", &text, "${1}t24:00$2");
+        let (text, named) = Offset::take(&text);
         let mut tokens = tokens(&text);
         let clock = Clock::take(&mut tokens)?;
         tokens.retain(|token| !is_filler(*token));
         Spelled::under([DateOrder::DayFirst, DateOrder::MonthFirst], |order| {
             let (year, month, day) = numbers(&tokens, order).ok_or(NOT_A_DATE)?;
             let day = NaiveDate::from_ymd_opt(year, month, day).filter(|_| YEARS.contains(&year));
-            Ok(Self { day: day.ok_or(NO_SUCH_DAY)?, clock })
+            Ok(Self { day: day.ok_or(NO_SUCH_DAY)?, clock }.or_at(named))
         })
     }
 
@@ -75,12 +83,17 @@ impl Moment {
         Some(Self { day, clock: (second > 0).then_some(Clock { time, offset: None }) })
     }
 
+    /// At that offset, unless it has one of its own.
+    pub(in super::super) fn or_at(self, offset: Option<Offset>) -> Self {
+        let clock = self.clock.or(offset.and(Some(Clock::END_OF_DAY)));
+        Self { clock: clock.map(|it| Clock { offset: it.offset.or(offset), ..it }), ..self }
+    }
+
     /// A date alone lasts until the day ends. `zone` serves unless the text gave an offset.
     pub fn instant(self, zone: &Zone) -> Instant {
         let Clock { time, offset } = self.clock.unwrap_or(Clock::END_OF_DAY);
         let wall = self.day.and_time(time);
-        let written = offset.map(|offset| (wall - TimeDelta::seconds(offset.into())).and_utc());
-        written.unwrap_or_else(|| zone.instant(wall))
+        offset.map_or_else(|| zone.instant(wall), |offset| offset.instant(wall))
     }
 
     /// Likewise, but a date alone means the start of its day.

@@ -7,6 +7,7 @@ mod currency;
 mod date;
 mod figure;
 mod number;
+mod offset;
 
 use chrono::{NaiveDate, Timelike};
 use schemars::JsonSchema;
@@ -16,6 +17,7 @@ pub(super) use self::currency::Sign;
 pub(super) use self::date::Moment;
 pub use self::figure::Figure;
 pub(super) use self::figure::multiplier;
+pub(super) use self::offset::Offset;
 use super::rules::{Currency, Money};
 use crate::kernel::{Instant, Zone};
 

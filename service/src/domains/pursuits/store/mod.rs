@@ -2,6 +2,7 @@
 
 pub mod custody;
 pub mod desk;
+pub mod layouts;
 pub mod opportunities;
 pub mod permits;
 pub mod proposals;

@@ -2,7 +2,7 @@
 
 use sqlx::types::Json;
 
-use crate::domains::pursuits::import::Preview;
+use crate::domains::pursuits::import::{Contents, Preview};
 use crate::kernel::{Result, Sql, Tx};
 
 pub async fn preview(tx: &mut Tx) -> Result<Option<Preview>> {
@@ -11,16 +11,24 @@ pub async fn preview(tx: &mut Tx) -> Result<Option<Preview>> {
 }
 
 /// Removes it, unless the transaction is then rolled back.
-pub async fn take(tx: &mut Tx) -> Result<Option<(Preview, String)>> {
-    let delete = "DELETE FROM pursuit_uploads WHERE workspace_id = $1 RETURNING preview, content";
-    let row: Option<(Json<Preview>, String)> = tx.optional(Sql::new(delete)).await?;
-    Ok(row.map(|(preview, content)| (preview.0, content)))
+pub async fn take(tx: &mut Tx) -> Result<Option<(Preview, Contents)>> {
+    let delete =
+        "DELETE FROM pursuit_uploads WHERE workspace_id = $1 RETURNING preview, content, workbook";
+    let row: Option<(Json<Preview>, String, Option<Vec<u8>>)> =
+        tx.optional(Sql::new(delete)).await?;
+    Ok(row.map(|(Json(preview), text, workbook)| {
+        (preview, workbook.map_or(Contents::Text(text), Contents::Workbook))
+    }))
 }
 
-pub fn put(tx: &mut Tx, preview: &Preview, content: String) {
+pub fn put(tx: &mut Tx, preview: &Preview, contents: Contents) {
+    let (text, workbook) = match contents {
+        Contents::Text(text) => (text, None),
+        Contents::Workbook(bytes) => (String::new(), Some(bytes)),
+    };
     let upsert = Sql::new(
-        "INSERT INTO pursuit_uploads (workspace_id, preview, content) VALUES ($1, $2, $3)
-         ON CONFLICT (workspace_id) DO UPDATE SET preview = $2, content = $3",
+        "INSERT INTO pursuit_uploads (workspace_id, preview, content, workbook) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (workspace_id) DO UPDATE SET preview = $2, content = $3, workbook = $4",
     );
-    tx.stage(upsert.bind(Json(preview.clone())).bind(content));
+    tx.stage(upsert.bind(Json(preview.clone())).bind(text).bind(workbook));
 }

@@ -1,8 +1,10 @@
 //! Workshop's operations, and the words that tell a model when to use each.
 
+mod preview;
 mod reads;
 mod writes;
 
+pub use preview::Preview;
 pub use reads::{FoundParts, search};
 pub use writes::record;
 use writes::{AddNote, CompleteStep, Pause, Resume, Undo, revise};
@@ -10,6 +12,9 @@ use writes::{AddNote, CompleteStep, Pause, Resume, Undo, revise};
 use super::rules::Edit;
 use crate::kernel::Effect::{Adds, Reads, Replaces};
 use crate::kernel::{Audience, Declaration, Effect, Operation};
+
+/// Room for the most steps at their longest, in any script.
+const LARGEST_PLAN_REQUEST: usize = 2 * 1024 * 1024;
 
 pub fn all() -> Vec<Operation> {
     vec![
@@ -34,7 +39,12 @@ pub fn all() -> Vec<Operation> {
              \"screw\" finds \"Brass screws\".",
         )
         .run(reads::find_parts),
+        read("preview_steps", "Show the steps that create_project would make of a pasted guide.")
+            .offered_to(Audience::ApiOnly)
+            .taking_up_to(LARGEST_PLAN_REQUEST)
+            .run(preview::preview_steps),
         write("create_project", Adds, "Start a physical project from the person's own steps, in order (up to 500).")
+            .taking_up_to(LARGEST_PLAN_REQUEST)
             .run(writes::create_project),
         revise::<CompleteStep>(write(
             "complete_step",
@@ -67,7 +77,7 @@ pub fn all() -> Vec<Operation> {
             Replaces,
             "Rename, archive or restore a project, or reword, move, remove, reorder and add steps \
              that are not done. Edits sent together apply in that order, all or none.",
-        )),
+        ).taking_up_to(LARGEST_PLAN_REQUEST)),
         Operation::declare("delete_project", Replaces, "Delete a project for good, with its parts, notes and history.")
             .offered_to(Audience::Owner)
             .needing_request_id()

@@ -14,6 +14,8 @@ use crate::kernel::text::{counted, listed, match_key, named, quoted};
 use crate::kernel::{Call, Refusal, Reply, Result, Sql, Tx};
 
 const NOTES: u8 = 5;
+/// With the longest step and its project beside it, this much still fits one result.
+const DETAIL_BYTES: usize = 24_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ResumeBriefing {
@@ -142,6 +144,9 @@ struct Detail {
     /// On the first page only, if the project was ever paused.
     #[serde(skip_serializing_if = "Option::is_none")]
     checkpoint: Option<PauseNote>,
+    /// Likewise: the guide's introduction, tools and parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
     steps: Vec<NumberedStep>,
     parts: Vec<Part>,
     notes: Vec<Note>,
@@ -168,12 +173,21 @@ pub async fn get_project(
     let progress = Progress::of(&whole);
     // Later pages leave the checkpoint out, so that even the longest entry finds room.
     let checkpoint = PauseNote::of(&whole).filter(|_| paging.cursor.is_none());
-    let mut steps: Vec<_> = NumberedStep::all_of(&whole).skip(step).collect();
+    let about = match paging.cursor {
+        None => store::background(&mut call.tx, whole.id).await?.about,
+        Some(_) => None,
+    };
+    let about = about.map(|about| Budget::beside(&(&progress, &checkpoint)).halved().cut(&about));
+    let fitted = |step: NumberedStep| NumberedStep {
+        detail: step.detail.as_ref().map(|detail| Budget::of(DETAIL_BYTES).cut(detail)),
+        ..step
+    };
+    let mut steps: Vec<_> = NumberedStep::all_of(&whole).skip(step).map(fitted).collect();
     let mut parts = store::parts(&mut call.tx, whole.id, part, paging.rows()).await?;
     let mut notes = store::notes(&mut call.tx, whole.id, note, paging.rows()).await?;
     let mut history = history::of(&mut call.tx, whole.id, entry, paging.rows()).await?;
 
-    let (mut budget, limit) = (Budget::beside(&(&progress, &checkpoint)), paging.limit());
+    let (mut budget, limit) = (Budget::beside(&(&progress, &checkpoint, &about)), paging.limit());
     let more = budget.fit(&mut steps, limit)
         | budget.fit(&mut parts, limit)
         | budget.fit(&mut notes, limit)
@@ -188,7 +202,7 @@ pub async fn get_project(
     });
     let summary =
         summarised(format!("{} is {}", whole.named(), whole.standing()), next_cursor.as_ref());
-    let project = Detail { progress, checkpoint, steps, parts, notes, history };
+    let project = Detail { progress, checkpoint, about, steps, parts, notes, history };
     Ok(Reply::new(summary, WholeProject { project, next_cursor }))
 }
 

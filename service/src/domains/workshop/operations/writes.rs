@@ -5,12 +5,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::domains::workshop::rules::{
-    Change, Edit, Label, NoteText, Project, ProjectId, Stash, Step, StepId, StepText, Touched,
+    Adjustment, Change, Edit, Label, NoteText, Plan, Project, ProjectId, Stash, StepId, StepText,
+    Touched,
 };
-use crate::domains::workshop::store::{self, WithPlaces};
+use crate::domains::workshop::store::{self, Background, WithPlaces};
 use crate::domains::workshop::views::Progress;
 use crate::kernel::history::Event;
-use crate::kernel::input::Nothing;
+use crate::kernel::input::{Nothing, Pasted};
 use crate::kernel::{
     Call, Declaration, Id, Identified, Instant, Operation, Reply, Result, Revision, Sql,
 };
@@ -23,16 +24,20 @@ pub struct Saved {
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateProject {
     title: Label,
+    /// A list, or a whole guide as one text: its numbered items become the steps.
     #[schemars(length(min = 1))]
-    steps: Vec<StepText>,
+    steps: Pasted<StepText>,
+    /// Corrections to how a guide is read, from preview_steps.
+    adjustments: Option<Vec<Adjustment>>,
 }
 
 pub async fn create_project(call: &mut Call, input: CreateProject) -> Result<Reply<Saved>> {
+    let adjustments = input.adjustments.unwrap_or_default();
+    let Plan { steps, about, pasted } = Plan::of(input.steps, &adjustments, "steps", Id::generate)?;
     call.lock_workspace().await?;
     let others = store::count_projects(&mut call.tx).await?;
-    let steps = input.steps.into_iter().map(|text| Step::new(Id::generate(), text)).collect();
     let (project, change) = Project::start(Id::generate(), input.title, steps, others, call.now)?;
-    store::insert(&mut call.tx, &project);
+    store::insert(&mut call.tx, &project, Background { about, pasted });
     Ok(reply(call, &project, change))
 }
 

@@ -3,9 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Change, Label, Project, Step, StepId, StepText, Touched, check_step_count};
+use super::{
+    Change, LONGEST_DETAIL, Label, Plan, Project, Step, StepId, StepText, Touched, check_step_count,
+};
+use crate::kernel::input::Pasted;
 use crate::kernel::text::{counted, listed, quoted};
-use crate::kernel::{Instant, Refusal, Result};
+use crate::kernel::{Instant, Refusal, Result, Text};
 
 /// Several edits may come together. They apply in the order of these fields, all or none.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -13,16 +16,18 @@ pub struct Edit {
     pub title: Option<Label>,
     /// True puts the project away; false restores it.
     pub archived: Option<bool>,
-    /// The open step that step_text and move_to apply to.
+    /// The open step that step_text, step_detail and move_to apply to.
     pub step_id: Option<StepId>,
     pub step_text: Option<StepText>,
+    /// "-" removes it.
+    pub step_detail: Option<Text<LONGEST_DETAIL>>,
     /// Its new number, counting from the project's first step.
     #[schemars(range(min = 1))]
     pub move_to: Option<usize>,
     pub remove_steps: Option<Vec<StepId>>,
     /// The id of every remaining open step, in the new order.
     pub step_order: Option<Vec<StepId>>,
-    pub add_steps: Option<Vec<StepText>>,
+    pub add_steps: Option<Pasted<StepText>>,
     /// The number that the first added step gets. Default: after the last.
     #[schemars(range(min = 1))]
     pub add_at: Option<usize>,
@@ -58,7 +63,7 @@ struct Draft {
 }
 
 impl Draft {
-    fn apply(&mut self, edit: Edit, mut new_id: impl FnMut() -> StepId) -> Result<()> {
+    fn apply(&mut self, edit: Edit, new_id: impl FnMut() -> StepId) -> Result<()> {
         // Reported last, so that an id which is not this project's is always `not_found`.
         let is_complete = check_complete(&edit);
         if let Some(title) = edit.title.filter(|title| **title != self.project.title) {
@@ -71,15 +76,14 @@ impl Draft {
             self.project.archived = archived;
         }
         if let Some(id) = edit.step_id {
-            self.reword_and_move(id, edit.step_text, edit.move_to)?;
+            self.reword_and_move(id, edit.step_text, edit.step_detail, edit.move_to)?;
         }
         self.remove(&edit.remove_steps.unwrap_or_default())?;
         if let Some(order) = edit.step_order.filter(|order| !order.is_empty()) {
             self.reorder(&order)?;
         }
-        let added =
-            edit.add_steps.unwrap_or_default().into_iter().map(|text| Step::new(new_id(), text));
-        self.add(added.collect(), edit.add_at)?;
+        let added = edit.add_steps.map(|steps| Plan::of(steps, &[], "add_steps", new_id));
+        self.add(added.transpose()?.map(Plan::into_steps).unwrap_or_default(), edit.add_at)?;
         is_complete.and(check_step_count("remove_steps", &self.project.steps))
     }
 
@@ -87,6 +91,7 @@ impl Draft {
         &mut self,
         id: StepId,
         text: Option<StepText>,
+        detail: Option<Text<LONGEST_DETAIL>>,
         to: Option<usize>,
     ) -> Result<()> {
         let from = self.open_position(id)?;
@@ -94,6 +99,13 @@ impl Draft {
         if let Some(text) = text.filter(|text| **text != step.text) {
             self.edits.push(format!("reworded step {} from {}", from + 1, quoted(&step.text)));
             step.text = text.into();
+        }
+        let detail = detail.map(|detail| Some(String::from(detail)).filter(|it| it != "-"));
+        if let Some(detail) =
+            detail.filter(|new| new.as_deref() != step.detail.as_deref().map(str::trim))
+        {
+            self.edits.push(format!("changed the detail of step {}", from + 1));
+            step.detail = detail;
         }
         let to = to.map_or(Ok(from), |number| self.open_slot("move_to", number))?;
         if to != from {
@@ -161,12 +173,13 @@ impl Draft {
 }
 
 fn check_complete(edit: &Edit) -> Result<()> {
-    let alters_one_step = edit.step_text.is_some() || edit.move_to.is_some();
+    let alters_one_step =
+        edit.step_text.is_some() || edit.step_detail.is_some() || edit.move_to.is_some();
     let alters_steps =
         edit.remove_steps.is_some() || edit.step_order.is_some() || edit.add_steps.is_some();
     if alters_one_step && edit.step_id.is_none() {
         Err(Refusal::invalid("step_id", "is required to reword or move a step"))
-    } else if edit.add_at.is_some() && edit.add_steps.as_ref().is_none_or(Vec::is_empty) {
+    } else if edit.add_at.is_some() && edit.add_steps.as_ref().is_none_or(Pasted::is_empty) {
         Err(Refusal::invalid("add_steps", "is required"))
     } else if alters_one_step || alters_steps || edit.title.is_some() || edit.archived.is_some() {
         Ok(())

@@ -2,6 +2,7 @@
 //! leaves the project as it was.
 
 mod editing;
+mod guide;
 mod progress;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use editing::Edit;
+pub use guide::{Adjustment, Guide, Passage, Plan, ReadStep, Reading};
 pub use tray::{Part, PartId, Stash};
 
 use crate::kernel::text::{counted, named, quoted};
@@ -19,6 +21,9 @@ use crate::kernel::{Id, Instant, Refusal, Result, Revision, Text};
 const MAX_PROJECTS: usize = 200;
 const MAX_STEPS: usize = 500;
 const MAX_PARTS: usize = 1000;
+const LONGEST_STEP: usize = 1000;
+/// Of one that is typed. A pasted guide's may be longer.
+pub const LONGEST_DETAIL: usize = 20_000;
 
 pub type ProjectId = Id<Project>;
 pub type StepId = Id<Step>;
@@ -26,7 +31,7 @@ pub type NoteId = Id<Note>;
 
 /// A title, or a part's name or location.
 pub type Label = Text<200>;
-pub type StepText = Text<1000>;
+pub type StepText = Text<LONGEST_STEP>;
 pub type NoteText = Text<2000>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +62,12 @@ pub enum Status {
 pub struct Step {
     pub id: StepId,
     pub text: String,
+    /// What its guide says beneath it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// The heading that it stands under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub done: Option<Moment>,
 }
@@ -113,7 +124,7 @@ pub enum Touched {
 
 impl Step {
     pub fn new(id: StepId, text: StepText) -> Self {
-        Self { id, text: text.into(), done: None }
+        Self { id, text: text.into(), detail: None, section: None, done: None }
     }
 }
 
@@ -220,7 +231,7 @@ impl Project {
     }
 }
 
-fn check_step_count(field: &str, steps: &[Step]) -> Result<()> {
+pub fn check_step_count<T>(field: &str, steps: &[T]) -> Result<()> {
     match steps.len() {
         0 => Err(Refusal::invalid(field, "must leave the project at least one step")),
         count if count > MAX_STEPS => {

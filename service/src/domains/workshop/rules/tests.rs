@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
+use crate::kernel::input::Pasted;
 use crate::kernel::text::match_key;
 use crate::testing::seeded;
 
@@ -107,7 +108,7 @@ fn projects_and_steps_stop_at_their_limits() {
     assert_eq!(start(MAX_STEPS, MAX_PROJECTS - 1), None);
     assert_eq!(start(MAX_STEPS + 1, 0).unwrap().code, "limit_reached");
     assert_eq!(start(1, MAX_PROJECTS).unwrap().code, "limit_reached");
-    let one_more = Edit { add_steps: Some(vec![text("x")]), ..Edit::default() };
+    let one_more = Edit { add_steps: Some(Pasted::List(vec![text("x")])), ..Edit::default() };
     assert_eq!(Bench::with_steps(MAX_STEPS).edit(one_more).unwrap_err().code, "limit_reached");
 }
 
@@ -120,7 +121,7 @@ fn edits_sent_together_apply_in_order() {
         step_text: Some(text("last")),
         move_to: Some(2),
         remove_steps: Some(vec![bench.id(3)]),
-        add_steps: Some(vec![text("a"), text("b")]),
+        add_steps: Some(Pasted::List(vec![text("a"), text("b")])),
         add_at: Some(3),
         ..Edit::default()
     };
@@ -206,7 +207,7 @@ fn act(bench: &mut Bench, action: &Action) -> Result<Change> {
             step_id: moved.map(|(step, _)| id(&step)),
             move_to: moved.map(|(_, number)| number),
             remove_steps: Some(removed.iter().map(id).collect()),
-            add_steps: Some(vec![text("new"); *added]),
+            add_steps: Some(Pasted::List(vec![text("new"); *added])),
             add_at: *add_at,
             ..Edit::default()
         }),

@@ -2,6 +2,7 @@
 
 mod rows;
 
+use serde::Serialize;
 use sqlx::types::Json;
 
 use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, Touched};
@@ -183,13 +184,29 @@ pub async fn notes(
     tx.all(Sql::new(query).bind(project).bind(before).bind(rows)).await
 }
 
-pub fn insert(tx: &mut Tx, project: &Project) {
+/// What a project has of the guide that it was started from, beside its steps.
+#[derive(Default, Serialize, sqlx::FromRow)]
+pub struct Background {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pasted: Option<String>,
+}
+
+pub async fn background(tx: &mut Tx, id: ProjectId) -> Result<Background> {
+    let query = "SELECT about, pasted FROM workshop_projects WHERE workspace_id = $1 AND id = $2";
+    tx.optional(Sql::new(query).bind(id)).await?.ok_or_else(no_such_project)
+}
+
+pub fn insert(tx: &mut Tx, project: &Project, Background { about, pasted }: Background) {
     let insert = Sql::new(
         "INSERT INTO workshop_projects (workspace_id, id, title, revision, status, steps_done, checkpoint,
-                                        parts_total, archived, touched_at, steps, sample, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $10)",
+                                        parts_total, archived, touched_at, steps, sample, about, pasted,
+                                        created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $10)",
     );
-    tx.stage(bind_state(insert, project).bind(Json(project.steps.clone())).bind(project.sample));
+    let insert = bind_state(insert, project).bind(Json(project.steps.clone()));
+    tx.stage(insert.bind(project.sample).bind(about).bind(pasted));
 }
 
 pub fn update(tx: &mut Tx, project: &Project, touched: &Touched) {

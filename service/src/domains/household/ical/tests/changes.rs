@@ -91,10 +91,60 @@ fn an_all_day_series_takes_dates_written_as_some_zones_midnight() {
 }
 
 #[test]
-fn a_change_to_all_following_dates_is_listed() {
-    let change =
-        event("RECURRENCE-ID;RANGE=THISANDFUTURE:20260112T160000Z|DTSTART:20260113T080000Z");
-    assert!(reason(&(event(WEEKLY) + &change)).contains("this and following"));
+fn an_edit_that_a_newer_series_has_deleted_or_outlived_is_gone() {
+    let third = "RECURRENCE-ID:20260119T160000Z|DTSTART:20260120T080000Z";
+    let with = |sequence, series: &str| {
+        let edit = event(&format!("{third}|SEQUENCE:{sequence}"));
+        starts(&in_2026(&(event(&format!("{series}|SEQUENCE:2")) + &edit)))
+    };
+    let deleted = format!("{WEEKLY}|EXDATE:20260119T160000Z");
+    assert_eq!(with(1, &deleted), "01-05 16:00, 01-12 16:00");
+    assert_eq!(with(1, &WEEKLY.replace("COUNT=3", "COUNT=2")), "01-05 16:00, 01-12 16:00");
+    assert_eq!(with(1, &WEEKLY.replace("T17", "T18")), "01-05 17:00, 01-12 17:00, 01-19 17:00");
+    for (sequence, series) in [(1, WEEKLY), (2, &deleted)] {
+        assert_eq!(with(sequence, series), "01-05 16:00, 01-12 16:00, 01-20 08:00");
+    }
+}
+
+#[test]
+fn an_edit_that_cannot_be_read_costs_only_its_own_dates() {
+    for (edit, left, why) in [
+        (
+            format!("{SECOND}|DTSTART:20260114T160000Z|DTEND:20260112T170000Z"),
+            "01-05 16:00, 01-19 16:00",
+            "Its change to 12 January 2026 is left out. It ends before it starts.",
+        ),
+        ("RECURRENCE-ID:soon".into(), "01-05 16:00, 01-12 16:00, 01-19 16:00", "(SOON)"),
+        (
+            "RECURRENCE-ID;RANGE=THISANDFUTURE:20260112T160000Z|DTSTART:20260113T080000Z".into(),
+            "01-05 16:00, 01-12 16:00, 01-19 16:00",
+            "this and following",
+        ),
+    ] {
+        let Reading { events, unread } = read(&calendar(&(event(WEEKLY) + &event(&edit)))).unwrap();
+        assert_eq!(starts(&within(&events[0].1, "UTC", "2026-01-01", "2027-01-01")), left);
+        assert_eq!((unread.len(), &*unread[0].title, unread[0].line), (1, "Swim", 10));
+        assert!(unread[0].reason.contains(why), "{}", unread[0].reason);
+    }
+}
+
+#[test]
+fn an_event_is_recognised_by_its_title_and_times_before_its_uid() {
+    let file = |events: &[(&str, &str, &str)]| {
+        let one = |(uid, title, day): &(&str, &str, &str)| {
+            format!("BEGIN:VEVENT|UID:{uid}|SUMMARY:{title}|DTSTART:202601{day}|END:VEVENT|")
+        };
+        read(&calendar(&events.iter().map(one).collect::<String>())).unwrap()
+    };
+    let known = file(&[("1", "Swim", "05"), ("2", "Piano", "06"), ("3", "Judo", "07")]).events;
+    let paired = |events: &[_]| {
+        let Pairing { pairs, stays } = Pairing::of(&known, &file(events));
+        (pairs, stays)
+    };
+    let renumbered = [("1", "Piano", "06"), ("2", "Chess", "09"), ("3", "Judo", "08")];
+    assert_eq!(paired(&renumbered), (vec![Some(1), None, Some(2)], vec![false, true, true]));
+    let afresh = [("a", "Swim", "05"), ("b", "Piano", "07"), ("c", "Judo", "99")];
+    assert_eq!(paired(&afresh), (vec![Some(0), None], vec![true, false, true]));
 }
 
 #[test]

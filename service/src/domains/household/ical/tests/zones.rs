@@ -91,3 +91,22 @@ fn days_and_floating_times_follow_the_household() {
         assert_eq!((&*found[0].key, found[0].start, found[0].end), (key, at(start), at(end)));
     }
 }
+
+#[test]
+fn a_zone_is_known_by_the_name_that_outlook_shows_for_it() {
+    let lines = |name: &str| {
+        format!("DTSTART;TZID=\"{name}\":20260302T110000|RRULE:FREQ=WEEKLY;INTERVAL=2;COUNT=3")
+    };
+    let eastern = "03-02 16:00, 03-16 15:00, 03-30 15:00";
+    let central_european = "03-02 10:00, 03-16 10:00, 03-30 09:00";
+    for (name, expected) in [
+        ("(UTC-05:00) Eastern Time (US & Canada)", eastern),
+        ("Eastern Time (US and Canada)", eastern),
+        ("(GMT+01.00) Sarajevo/Warsaw/Zagreb", central_european),
+        ("(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Stockholm, Wien", central_european),
+        ("(GMT) Greenwich Mean Time : Dublin, London", "03-02 11:00, 03-16 11:00, 03-30 10:00"),
+    ] {
+        assert_eq!(starts(&in_2026(&event(&lines(name)))), expected, "{name}");
+    }
+    assert!(reason(&event(&lines("(UTC+05:00) Amsterdam"))).contains("not a known one"));
+}

@@ -1,31 +1,81 @@
-//! When a release says that bids are due.
+//! When a release says that something is due. The first of those times is the tender's deadline.
+
+use serde::Serialize;
 
 use super::super::clean;
-use super::json::{Correction, Dated, Scalar, Tender};
-use super::release::{Claim, Weight};
+use super::json::{Correction, Dated, Tender};
+use super::lenient::{Field, Scalar};
+use super::release::{Claim, Weight, is_dropped};
 use crate::domains::pursuits::spelling;
 use crate::kernel::{Instant, Zone};
 
 /// "Time limit for receipt of tenders", in the standard forms that corrigenda refer to.
 const DEADLINE_SECTION: &str = "IV.2.2";
 
-/// The error is a remark.
-pub fn of(tender: &Tender, zone: &Zone) -> Result<Option<Claim<Option<Instant>>>, String> {
-    let (weight, text) =
-        match (corrected_end(tender, zone), &tender.expression_of_interest_deadline) {
-            (Some(end), _) => (Weight::Stated, end),
-            _ if tender.tender_period.removes(|period| &period.end_date) => {
-                return Ok(Some(Claim(Weight::Stated, None)));
+type Due = Option<Claim<Option<Instant>>>;
+
+/// They merge apart, since an amendment may move one and say nothing of the others.
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Deadlines {
+    /// Under the name that stored stamps were hashed with.
+    #[serde(rename = "deadline")]
+    pub tenders: Due,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interest: Due,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_lot: Due,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_lot: Due,
+    #[serde(skip)]
+    unreadable: Option<String>,
+}
+
+impl Deadlines {
+    pub fn of(tender: &Tender, zone: &Zone) -> Self {
+        let mut unreadable = None;
+        let mut read = |text: &Scalar| {
+            let deadline = spelling::deadline(text, zone).ok();
+            if deadline.is_none() && !clean::is_unknown(text) {
+                unreadable = Some(clean::cited(text));
             }
-            (None, Some(first_stage)) => (Weight::Derived, first_stage),
-            (None, None) => return Ok(None),
+            deadline
         };
-    match spelling::deadline(text, zone) {
-        Ok(deadline) => Ok(Some(Claim(weight, Some(deadline)))),
-        Err(_) if clean::is_unknown(text) => Ok(None),
-        Err(_) => {
-            Err(format!("Its deadline {} cannot be read, so it is left out.", clean::cited(text)))
+        let mut stated = |text: Option<&Scalar>, is_removed: bool| match text {
+            Some(text) => read(text).map(|deadline| Claim(Weight::Stated, Some(deadline))),
+            None => is_removed.then_some(Claim(Weight::Stated, None)),
+        };
+        let is_removed = tender.tender_period.removes(|period| &period.end_date);
+        let tenders = stated(corrected_end(tender, zone), is_removed);
+        let interest = &tender.expression_of_interest_deadline;
+        let interest = stated(interest.given(), matches!(interest, Field::Null));
+
+        let on_offer = tender.lots.iter().filter(|lot| !is_dropped(&lot.status));
+        let of_lots = on_offer.flat_map(|lot| {
+            let end = lot.tender_period.given().and_then(|period| period.end_date.given());
+            end.into_iter().chain(lot.expression_of_interest_deadline.given())
+        });
+        let of_lots: Vec<_> = of_lots.filter_map(read).collect();
+        let weight = Weight::Lots(tender.lots.iter().count());
+        let [first_lot, last_lot] = [of_lots.iter().min(), of_lots.iter().max()]
+            .map(|deadline| deadline.map(|deadline| Claim(weight, Some(*deadline))));
+        Self { tenders, interest, first_lot, last_lot, unreadable }
+    }
+
+    pub fn claims(&self) -> [&Due; 4] {
+        [&self.tenders, &self.interest, &self.first_lot, &self.last_lot]
+    }
+
+    pub fn are_mentioned(&self) -> bool {
+        self.unreadable.is_some() || self.claims().iter().any(|claim| claim.is_some())
+    }
+
+    pub fn remark(&self, zone: &Zone) -> Option<String> {
+        if let Some(text) = &self.unreadable {
+            return Some(format!("Its deadline {text} cannot be read, so it is left out."));
         }
+        let all = || self.claims().into_iter().flatten().filter_map(|Claim(_, deadline)| *deadline);
+        let last = spelling::written(all().max().filter(|last| Some(*last) != all().min())?, zone);
+        Some(format!("It has several deadlines, and the first counts. The last is {last}."))
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod deadline;
 mod json;
+mod lenient;
 mod release;
 mod stamps;
 mod value;
@@ -11,7 +12,8 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
-use self::json::{Envelope, Link, List, Published};
+use self::json::{Envelope, Link, Published};
+use self::lenient::{Field, List};
 pub use self::release::Release;
 pub use self::stamps::Stamps;
 use super::notice::{self, Content, Notice};
@@ -30,6 +32,7 @@ pub fn read(content: &str, zone: &Zone) -> Result<Reading, Trouble> {
         positions: HashMap::new(),
         skipped: Vec::new(),
     };
+    let content = &lenient::without_leading_zeros(content);
     // Each release stays unparsed text until its turn, so a large file is never held as a tree.
     for document in serde_json::Deserializer::from_str(content).into_iter() {
         gathered.unpack(document.map_err(|error| broken(&error))?, 0)?;
@@ -78,7 +81,7 @@ impl Gathered<'_> {
             }
             (None, None, None) => self.add_release(json, None, None),
             (None, releases, compiled) => {
-                self.add_record(ocid.as_deref(), &releases.unwrap_or_default(), compiled)
+                self.add_record(ocid.text(), &releases.unwrap_or_default(), compiled)
             }
         }
     }
@@ -112,7 +115,9 @@ impl Gathered<'_> {
     ) -> Result<(), Trouble> {
         self.releases_seen += 1;
         let read = Published::read(json).and_then(|mut published| {
-            published.date = published.date.or(last_link.and_then(|link| link.date));
+            if let (Field::Absent | Field::Null, Some(link)) = (&published.date, last_link) {
+                published.date = link.date;
+            }
             Ok((published.ocid(record_ocid)?, Release::read(&published, self.zone)?))
         });
         match read {
@@ -146,16 +151,21 @@ impl Gathered<'_> {
         }
         let notices = self.processes.into_iter().map(|Process { key, ocid, releases }| Notice {
             key,
-            remarks: release::remarks(&releases),
+            remarks: release::remarks(&releases, self.zone),
             content: Content::Releases { ocid, releases },
         });
-        Ok(Reading { notices: notices.collect(), skipped: self.skipped, notes: Vec::new() })
+        Ok(Reading {
+            notices: notices.collect(),
+            skipped: self.skipped,
+            notes: Vec::new(),
+            layout: None,
+        })
     }
 }
 
 fn parse<'a, T: serde::Deserialize<'a>>(json: &'a RawValue) -> Result<T, Trouble> {
     serde_json::from_str(json.get())
-        .map_err(|error| if json::is_too_long(&error) { Trouble::TooMany } else { not_ocds() })
+        .map_err(|error| if lenient::is_too_long(&error) { Trouble::TooMany } else { not_ocds() })
 }
 
 fn not_ocds() -> Trouble {

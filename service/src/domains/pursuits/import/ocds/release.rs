@@ -1,14 +1,18 @@
 //! What one release says of the fields that an opportunity has.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::super::clean;
-use super::deadline;
-use super::json::{Field, Party, Published, Scalar, Tender};
+use super::deadline::{self, Deadlines};
+use super::json::{Party, Published, Tender};
+use super::lenient::{Field, Scalar};
 use super::value::Valuation;
 use crate::domains::pursuits::rules::Status;
 use crate::domains::pursuits::spelling;
+use crate::kernel::text::listed;
 use crate::kernel::{Instant, Zone};
 
 #[derive(Debug)]
@@ -18,6 +22,7 @@ pub struct Release {
     pub(super) tie_break: u64,
     pub(super) claims: Claims,
     pub(super) is_corrected_in_words: bool,
+    malformed: Vec<&'static str>,
 }
 
 /// `None` where the release is silent.
@@ -27,11 +32,10 @@ pub(super) struct Claims {
     pub buyer: Option<Claim<Option<String>>>,
     pub description: Option<Claim<Option<String>>>,
     pub value: Valuation,
-    pub deadline: Option<Claim<Option<Instant>>>,
+    #[serde(flatten)]
+    pub deadlines: Deadlines,
     pub status: Option<Claim<Status>>,
     pub source: Option<Claim<Option<String>>>,
-    #[serde(skip)]
-    deadline_remark: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -64,39 +68,38 @@ impl Release {
     pub(super) fn read(published: &Published, zone: &Zone) -> Result<Self, String> {
         let date = date(published)?;
         let silent = Tender::default();
-        let tender = published.tender.as_ref().unwrap_or(&silent);
+        let tender = published.tender.given().unwrap_or(&silent);
         let stage = stage(published);
         let status = status(tender, stage);
         let is_closed = matches!(status, Some(Claim(_, Status::Closed)));
-        let deadline = deadline::of(tender, zone);
         let claims = Claims {
             title: title(published, tender),
             buyer: buyer(published, tender),
             description: description(tender),
             value: Valuation::of(tender, is_closed),
-            deadline_remark: deadline.as_ref().err().cloned(),
-            deadline: deadline.unwrap_or_default(),
+            deadlines: Deadlines::of(tender, zone),
             status,
             source: source(published, tender),
         };
         let stage = if is_closed { Stage::Ended } else { stage.unwrap_or(Stage::Amendment) };
         let is_corrected_in_words = deadline::has_other_corrections(tender);
-        Ok(Self { date, tie_break: tie_break(stage, &claims), claims, is_corrected_in_words })
+        let (tie_break, malformed) = (tie_break(stage, &claims), published.malformed());
+        Ok(Self { date, tie_break, claims, is_corrected_in_words, malformed })
     }
 }
 
 /// The workspace's zone plays no part, so that changing it cannot reorder releases.
 fn date(published: &Published) -> Result<Instant, String> {
-    let text = published.date.as_deref().ok_or("It has no date.")?;
+    let text = published.date.text().ok_or("It has no date.")?;
     text.parse()
         .or_else(|_| spelling::deadline(text, &Zone::named(None)))
         .map_err(|problem| format!("Its date {} {problem}.", clean::cited(text)))
 }
 
 fn stage(published: &Published) -> Option<Stage> {
-    let lots = || published.tender.iter().flat_map(|tender| tender.lots.iter());
-    let spares_a_lot = lots().any(|lot| is_dropped(lot.status.as_ref()))
-        && lots().any(|lot| lot.status.as_deref() == Some("active"));
+    let lots = || published.tender.given().into_iter().flat_map(|tender| tender.lots.iter());
+    let spares_a_lot = lots().any(|lot| is_dropped(&lot.status))
+        && lots().any(|lot| lot.status.text() == Some("active"));
     let tagged = published.tag.iter().filter_map(|tag| match &**tag {
         "tenderCancellation" if spares_a_lot => Some(Stage::Amendment),
         "planning" | "planningUpdate" => Some(Stage::Planning),
@@ -109,17 +112,17 @@ fn stage(published: &Published) -> Option<Stage> {
     });
     // A compiled release has lost the tags, but still lists what came of the tender.
     let mut outcomes = published.awards.iter().chain(published.contracts.iter());
-    let is_decided = outcomes.any(|outcome| !is_dropped(outcome.status.as_ref()));
+    let is_decided = outcomes.any(|outcome| !is_dropped(&outcome.status));
     tagged.max().or(is_decided.then_some(Stage::Ended))
 }
 
-pub(super) fn is_dropped(status: Option<&Scalar>) -> bool {
-    matches!(status.map(|it| &**it), Some("cancelled" | "unsuccessful" | "withdrawn"))
+pub(super) fn is_dropped(status: &Field<Scalar>) -> bool {
+    matches!(status.text(), Some("cancelled" | "unsuccessful" | "withdrawn"))
 }
 
 /// An award closes whatever the status says: Contracts Finder has awards that are "planned".
 fn status(tender: &Tender, stage: Option<Stage>) -> Option<Claim<Status>> {
-    let stated = tender.status.as_deref().map(str::to_lowercase);
+    let stated = tender.status.text().map(str::to_lowercase);
     Some(match (stated.as_deref(), stage) {
         (_, Some(Stage::Ended))
         | (Some("complete" | "cancelled" | "unsuccessful" | "withdrawn"), _) => {
@@ -136,17 +139,17 @@ fn status(tender: &Tender, stage: Option<Stage>) -> Option<Claim<Status>> {
 /// An opportunity needs a title, so a null does not remove it.
 fn title(published: &Published, tender: &Tender) -> Option<Claim<String>> {
     let claim = |weight, title: Option<&str>| Some(Claim(weight, clean::line(title?)?));
-    claim(Weight::Stated, tender.title.as_deref())
-        .or_else(|| claim(Weight::Derived, published.title.as_deref()))
+    claim(Weight::Stated, tender.title.text())
+        .or_else(|| claim(Weight::Derived, published.title.text()))
 }
 
 fn buyer(published: &Published, tender: &Tender) -> Option<Claim<Option<String>>> {
     let name = |party: &Party| clean::line(party.name.given()?);
     let parties = || published.parties.iter();
     let referred = |party: &Party| {
-        let id = party.id.as_deref();
-        let same = parties().filter(|other| id.is_some() && other.id.as_deref() == id);
-        [party].into_iter().chain(same).find_map(name)
+        let id = party.id.text();
+        let mut same = parties().filter(|other| id.is_some() && other.id.text() == id);
+        name(party).or_else(|| same.find_map(name))
     };
     let with_role = |role: &str| {
         parties().filter(|party| party.roles.iter().any(|it| &**it == role)).find_map(name)
@@ -155,13 +158,13 @@ fn buyer(published: &Published, tender: &Tender) -> Option<Claim<Option<String>>
     if buyer.is_some() || published.buyer.removes(|buyer| &buyer.name) {
         return Some(Claim(Weight::Stated, buyer));
     }
-    let agent = tender.procuring_entity.as_ref().and_then(referred);
+    let agent = tender.procuring_entity.given().and_then(referred);
     agent.or_else(|| with_role("procuringEntity")).map(|name| Claim(Weight::Derived, Some(name)))
 }
 
 fn description(tender: &Tender) -> Option<Claim<Option<String>>> {
     let description = match &tender.description {
-        Field::Absent => return None,
+        Field::Absent | Field::Malformed => return None,
         Field::Null => None,
         Field::Given(text) => Some(clean::paragraphs(text)?),
     };
@@ -170,7 +173,8 @@ fn description(tender: &Tender) -> Option<Claim<Option<String>>> {
 
 /// The web address of the last notice among its documents.
 fn source(published: &Published, tender: &Tender) -> Option<Claim<Option<String>>> {
-    let planning = published.planning.iter().flat_map(|planning| planning.documents.iter());
+    let planning =
+        published.planning.given().into_iter().flat_map(|planning| planning.documents.iter());
     let address = planning
         .chain(tender.documents.iter())
         .filter(|it| it.document_type.as_deref().is_some_and(|kind| kind.ends_with("Notice")))
@@ -185,14 +189,18 @@ fn tie_break(stage: Stage, claims: &Claims) -> u64 {
     digest.iter().take(5).fold(stage as u64, |sum, byte| sum << 8 | u64::from(*byte))
 }
 
-/// Remarks on the value and the deadline, from the releases that have the last word on them.
-pub(super) fn remarks(releases: &[Release]) -> Vec<String> {
+/// Those on the value and the deadline come from the releases that have the last word on them.
+pub(super) fn remarks(releases: &[Release], zone: &Zone) -> Vec<String> {
     let value = releases.iter().filter(|release| release.claims.value.is_mentioned());
     let value = value.max_by_key(|it| (it.claims.value.weight(), it.date, it.tie_break));
-    let deadline = releases
-        .iter()
-        .filter(|it| it.claims.deadline.is_some() || it.claims.deadline_remark.is_some())
-        .max_by_key(|it| (it.date, it.tie_break));
     let value = value.and_then(|release| release.claims.value.remark.clone());
-    value.into_iter().chain(deadline.and_then(|it| it.claims.deadline_remark.clone())).collect()
+    let dated = releases.iter().filter(|release| release.claims.deadlines.are_mentioned());
+    let deadlines = dated.max_by_key(|it| (it.date, it.tie_break));
+    let deadlines = deadlines.and_then(|release| release.claims.deadlines.remark(zone));
+    let malformed: BTreeSet<_> = releases.iter().flat_map(|release| &release.malformed).collect();
+    let malformed = (!malformed.is_empty()).then(|| {
+        let fields = listed(malformed.into_iter().map(|name| (*name).to_owned()));
+        format!("Left out, since it is not laid out as OCDS says: {fields}.")
+    });
+    [value, deadlines, malformed].into_iter().flatten().collect()
 }

@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::super::sheet::Said;
 use super::release::{Claim, Release, Weight};
 use crate::domains::pursuits::rules::{Amount, Currency, Money, Status, Tender};
+use crate::kernel::Instant;
+
+/// The detail that keeps a later deadline in view.
+const LAST_DEADLINE: &str = "Last deadline";
 
 /// For each field, the release that last spoke of it.
 ///
@@ -22,6 +27,9 @@ pub struct Stamps {
     currency: Option<Stamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     deadline: Option<Stamp>,
+    /// Each kind of deadline apart, with its time. They take the place of `deadline`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deadlines: Option<[(Option<Stamp>, Option<Instant>); 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Stamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,6 +37,8 @@ pub struct Stamps {
     /// Half of a value, which waits here until a release gives the other half.
     #[serde(skip_serializing_if = "Option::is_none")]
     half_value: Option<(Option<Amount>, Option<Currency>)>,
+    #[serde(default, skip_serializing_if = "Said::is_empty")]
+    pub(in super::super) sheet: Said,
 }
 
 /// The claim's weight, the release's date in milliseconds, and its tie-break. The greater wins.
@@ -58,7 +68,7 @@ impl Stamps {
         release.write(&claims.title, &mut self.title, &mut tender.title);
         release.write(&claims.buyer, &mut self.buyer, &mut tender.buyer);
         release.write(&claims.description, &mut self.description, &mut tender.description);
-        release.write(&claims.deadline, &mut self.deadline, &mut tender.deadline);
+        self.apply_deadlines(release, tender);
         release.write(&claims.status, &mut self.status, &mut tender.status);
         release.write(&claims.source, &mut self.source, &mut tender.source);
 
@@ -72,6 +82,27 @@ impl Stamps {
                 amount.zip(currency).map(|(amount, currency)| Money { amount, currency });
             self.half_value =
                 (amount.is_some() != currency.is_some()).then_some((amount, currency));
+        }
+    }
+
+    fn apply_deadlines(&mut self, release: &Release, tender: &mut Tender) {
+        let mut deadlines = self.deadlines.unwrap_or_default();
+        // An earlier version knew one kind only, and left its time in the tender.
+        if let (Some(stamp), [tenders, ..]) = (self.deadline, &mut deadlines) {
+            *tenders = (Some(stamp), tender.deadline);
+        }
+        let mut is_news = false;
+        for (claim, (stamp, deadline)) in
+            release.claims.deadlines.claims().iter().zip(&mut deadlines)
+        {
+            is_news |= release.write(claim, stamp, deadline);
+        }
+        if is_news {
+            let all = || deadlines.iter().filter_map(|(_, deadline)| *deadline);
+            tender.deadline = all().min();
+            let last = all().max().filter(|last| Some(*last) != tender.deadline);
+            tender.set_detail(LAST_DEADLINE, last.map(|last| format!("{last:?}")));
+            (self.deadline, self.deadlines) = (None, Some(deadlines));
         }
     }
 }

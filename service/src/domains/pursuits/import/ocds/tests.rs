@@ -200,15 +200,54 @@ fn a_release_that_cannot_be_placed_is_skipped_with_its_reason() {
         advert(),
         json!({ "date": "2027-01-01" }),
         json!({ "ocid": "b", "date": "soon" }),
-        json!({ "ocid": "c", "date": "2027-01-01", "tender": { "title": ["Roofs"] } }),
         json!({ "url": "https://notices.example/2.json" }),
     ]);
-    let expected = ["no ocid", "date “soon”", "should be text", "only a link"];
+    let expected = ["no ocid", "date “soon”", "only a link"];
     assert_eq!(skipped.len(), expected.len());
     for ((skipped, reason), number) in skipped.iter().zip(expected).zip(2..) {
         assert_eq!(skipped.place, format!("Release {number}"));
         assert!(skipped.reason.contains(reason), "{skipped:?}");
     }
+}
+
+#[test]
+fn a_malformed_field_is_named_only_if_it_is_needed() {
+    let mut odd = advert();
+    odd["tag"] = json!("tender");
+    odd["tender"]["status"] = Value::Null;
+    odd["tender"]["items"] = json!("none");
+    odd["tender"]["documents"] = json!([5, odd["tender"]["documents"][0]]);
+    assert_eq!(imported([&[odd.clone()][..]]).0, imported([&[advert()][..]]).0);
+    assert!(reading(&[odd.clone()]).notices[0].remarks.is_empty());
+
+    odd["tender"]["value"] = json!([400_000]);
+    let notice = reading(&[odd]).notices.remove(0);
+    assert_eq!(notice.merge(None).tender.value, None);
+    assert!(notice.remarks.concat().contains("tender.value"), "{:?}", notice.remarks);
+}
+
+#[test]
+fn the_deadline_is_the_first_that_must_be_met() {
+    let (first, last) = ("2027-01-20T12:00:00Z", "2027-03-05T12:00:00Z");
+    let period = |end| json!({ "endDate": end });
+    for tender in [
+        json!({ "expressionOfInterestDeadline": first, "tenderPeriod": period(last) }),
+        json!({ "lots": [{ "tenderPeriod": period(last) }, { "tenderPeriod": period(first) }] }),
+    ] {
+        let (tender, _) = imported([&[release(1, "tender", tender)][..]]);
+        assert_eq!(tender.deadline, first.parse().ok());
+        assert_eq!(tender.details["Last deadline"], last);
+    }
+}
+
+#[test]
+fn a_number_with_leading_zeros_costs_nothing() {
+    let mut odd = advert();
+    odd["tender"]["maximumLots"] = json!(987);
+    odd["tender"]["description"] = json!("Spans: 007, 008");
+    let file = json!({ "releases": [odd] }).to_string().replace("987", "000");
+    let tender = read(&file, &context()).unwrap().notices[0].merge(None).tender;
+    assert_eq!(tender.description.as_deref(), Some("Spans: 007, 008"));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::super::clean;
-use super::json::{Lot, Scalar, Tender, Value};
+use super::json::{Lot, Tender, Value};
+use super::lenient::{Scalar, Several};
 use super::release::{Claim, Weight, is_dropped};
 use crate::domains::pursuits::rules::{Amount, Currency};
 use crate::domains::pursuits::spelling::{self, Sign};
@@ -34,7 +35,7 @@ impl Valuation {
         let is_removed = tender.value.removes(|value| &value.amount);
         let weight = match (is_removed, is_closed) {
             (true, _) => Weight::Stated,
-            (false, false) => Weight::Lots(tender.lots.len()),
+            (false, false) => Weight::Lots(tender.lots.iter().count()),
             // An award notice lists only the lots that it awards.
             (false, true) => Weight::Partial,
         };
@@ -46,9 +47,9 @@ impl Valuation {
         valuation
     }
 
-    fn of_lots(lots: &[Lot], weight: Weight, is_closed: bool) -> Self {
-        let on_offer = lots.iter().filter(|lot| is_closed || !is_dropped(lot.status.as_ref()));
-        let values: Vec<_> = on_offer.map(|lot| sum(lot.value.as_ref()?).ok()?).collect();
+    fn of_lots(lots: &Several<Lot>, weight: Weight, is_closed: bool) -> Self {
+        let on_offer = lots.iter().filter(|lot| is_closed || !is_dropped(&lot.status));
+        let values: Vec<_> = on_offer.map(|lot| sum(lot.value.given()?).ok()?).collect();
         let sums: Vec<&Sum> = values.iter().flatten().collect();
         let Some(first) = sums.first() else { return Self::default() };
         let not_added = |why: &str| Some(format!("{why}, so they are not added up."));
@@ -97,13 +98,13 @@ impl Valuation {
 
 /// The error is a remark.
 fn sum(value: &Value) -> Result<Option<Sum>, String> {
-    let given = [(value.amount.given(), false), (value.amount_gross.as_ref(), true)];
+    let given = [(value.amount.given(), false), (value.amount_gross.given(), true)];
     let mut placeholder = None;
     for (text, includes_tax) in given {
         let Some(text) = text.filter(|text| !clean::is_unknown(text)) else { continue };
         let (amount, named) = amount(text).ok_or_else(|| unreadable("value", text))?;
         if amount.thousandths() > 0 {
-            let currency = currency(value.currency.as_deref())?.or(named);
+            let currency = currency(value.currency.text())?.or(named);
             return Ok(Some(Sum { amount, currency, includes_tax }));
         }
         placeholder = Some("Its value is published as 0, which counts as not given.".into());

@@ -1,9 +1,10 @@
 //! Settles from a whole column what one cell leaves open, as in 01/02/2027 or 1.234.
 
 use super::super::{Choice, Question, clean};
+use super::field::Field;
 use super::findings::Findings;
-use super::header::Field;
-use super::table::{Row, Table};
+use super::row::Row;
+use super::table::Table;
 use crate::domains::pursuits::spelling::{DateOrder, DecimalMark, Figure, Moment, Spelled};
 
 /// One of two ways to write something, which the owner can be asked about.
@@ -36,7 +37,7 @@ impl<'t, C: Convention> Column<'t, C> {
         for row in &table.rows {
             match row.get(field).map(&spelled) {
                 Some(Ok(cell)) => cells.push((row, cell)),
-                Some(Err(problem)) => findings.refuse_cell(row, field, &problem),
+                Some(Err(problem)) => findings.leave_out(row, field, &problem),
                 None => {}
             }
         }
@@ -53,7 +54,7 @@ impl<'t, C: Convention> Column<'t, C> {
         doubtful.filter_map(|(row, _)| row.get(self.field))
     }
 
-    /// Each cell's meaning, by the column's own evidence or else by the `fallback`.
+    /// Each cell's meaning, by the column's own evidence if that agrees, or else by the `fallback`.
     pub fn settle(
         self,
         fallback: Option<C>,
@@ -63,10 +64,14 @@ impl<'t, C: Convention> Column<'t, C> {
             Spelled::Either(meanings) => Some((*row, meanings)),
             _ => None,
         });
-        if doubt.is_some() || !C::MAY_MIX {
-            self.refuse_contradiction(findings);
+        let mut shown = self.conventions_shown();
+        let first = shown.next();
+        let is_mixed = shown.any(|other| Some(other) != first);
+        drop(shown);
+        if is_mixed && (doubt.is_some() || !C::MAY_MIX) {
+            self.point_out_exceptions(findings);
         }
-        let settled = self.conventions_shown().next().or(fallback);
+        let settled = first.filter(|_| !is_mixed).or(fallback);
         match (doubt, settled) {
             (Some((row, meanings)), None) => findings.ask(self.question(row, meanings, findings)),
             (Some((row, meanings)), Some(settled)) => {
@@ -86,18 +91,14 @@ impl<'t, C: Convention> Column<'t, C> {
         })
     }
 
-    fn refuse_contradiction(&self, findings: &mut Findings) {
-        let mut witnesses = self.witnesses();
-        let Some((first, one)) = witnesses.next() else { return };
-        let Some((second, other)) = witnesses.find(|(_, other)| *other != one) else { return };
-        let problem = format!(
-            "is written {}, but {} in row {} is written {}; write the whole column one way",
-            other.manner(),
-            self.cited(first),
-            first.number,
-            one.manner(),
-        );
-        findings.refuse_cell(second, self.field, &problem);
+    /// The cells that are written the less usual way. Each can mean only one thing, but may be a slip.
+    fn point_out_exceptions(&self, findings: &mut Findings) {
+        let Some((_, first)) = self.witnesses().next() else { return };
+        let (like, unlike): (Vec<_>, Vec<_>) = self.witnesses().partition(|(_, it)| *it == first);
+        for (row, convention) in if unlike.len() <= like.len() { unlike } else { like } {
+            let (cell, manner) = (findings.cell(row, self.field), convention.manner());
+            findings.remark(row.number, format!("{cell} is written {manner}, unlike others."));
+        }
     }
 
     fn question(
@@ -113,7 +114,7 @@ impl<'t, C: Convention> Column<'t, C> {
         let cell = findings.cell(row, self.field);
         let question =
             format!("{cell} could be {} or {}. Which is it?", one.meaning, other.meaning);
-        Question { field: C::FIELD.into(), question, choices: vec![one, other] }
+        Question::new(C::FIELD, question, vec![one, other])
     }
 
     fn note(&self, row: &Row, meanings: &[(C, C::Meaning); 2], settled: C) -> String {

@@ -1,16 +1,21 @@
 //! What one row says of an opportunity.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
 use super::super::{clean, notice};
+use super::field::Field;
 use super::findings::Findings;
-use super::header::Field;
 use super::money::Value;
-use super::table::Row;
-use crate::domains::pursuits::rules::{Money, Status, Tender};
+use super::row::Row;
+use crate::domains::pursuits::rules::{Details, Money, Status, Tender};
 use crate::kernel::Instant;
 use crate::kernel::text::{match_key, one_line, quoted};
 
 /// `None` where the cell is blank, which leaves a known value as it is.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     reference: Option<String>,
     title: Option<String>,
@@ -22,24 +27,51 @@ pub struct Entry {
     pub(super) deadline: Option<Instant>,
     pub(super) effort_hours: Option<u32>,
     pub(super) win_chance: Option<u8>,
+    details: Details,
+}
+
+/// A short hash of what a sheet last said of each field. A cell that has not changed since then
+/// is not applied again, so an edit that the owner has made meanwhile stands. It is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Said(BTreeMap<Field, u32>);
+
+impl Said {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The cell, if it says something new.
+    fn news<'a, T: Serialize>(&mut self, field: Field, cell: &'a Option<T>) -> Option<&'a T> {
+        cell.as_ref().filter(|cell| {
+            let digest = Sha256::digest(serde_json::json!(cell).to_string());
+            let hash = digest.iter().take(4).fold(0, |sum, byte| sum << 8 | u32::from(*byte));
+            self.0.insert(field, hash) != Some(hash)
+        })
+    }
 }
 
 impl Entry {
     /// The cells that can be read without looking at other rows.
-    pub(super) fn of(row: &Row, findings: &mut Findings) -> Self {
+    pub(super) fn of(row: &mut Row, findings: &mut Findings) -> Self {
+        let details = std::mem::take(&mut row.details);
         let line = |field| row.get(field).and_then(clean::line);
         let status = line(Field::Status).map(|text| status(&text));
         if status == Some(None) {
-            let problem = "must be planned, open or closed; rename the column to have it ignored";
-            findings.refuse_cell(row, Field::Status, problem);
+            findings.leave_out(row, Field::Status, "must be planned, open or closed");
         }
+        // Contracts Finder calls a notice open for as long as it is on show, whatever its kind.
+        let status = match (status.flatten(), line(Field::NoticeType)) {
+            (None | Some(Status::Open), Some(kind)) if is_early(&kind) => Some(Status::Planned),
+            (status, _) => status,
+        };
         Self {
             reference: line(Field::Reference),
             title: line(Field::Title),
             buyer: line(Field::Buyer),
             description: row.get(Field::Description).and_then(clean::paragraphs),
             source: line(Field::Source),
-            status: status.flatten(),
+            status,
+            details,
             ..Self::default()
         }
     }
@@ -69,29 +101,62 @@ impl Entry {
         is_other(&self.title, Some(&known.title)) && is_other(&self.buyer, known.buyer.as_ref())
     }
 
-    pub(in super::super) fn apply(&self, tender: &mut Tender) {
-        if let Some(title) = self.title.as_ref().filter(|new| differs(&tender.title, new)) {
+    /// Says whether the tender still differs from the row, because of an edit that stands.
+    pub(in super::super) fn apply(&self, tender: &mut Tender, said: &mut Said) -> bool {
+        self.apply_news(tender, said);
+        let mut as_written = tender.clone();
+        self.apply_news(&mut as_written, &mut Said::default());
+        as_written != *tender
+    }
+
+    fn apply_news(&self, tender: &mut Tender, said: &mut Said) {
+        let title = said.news(Field::Title, &self.title);
+        if let Some(title) = title.filter(|new| differs(&tender.title, new)) {
             tender.title.clone_from(title);
         }
         for (known, new) in [
-            (&mut tender.reference, &self.reference),
-            (&mut tender.buyer, &self.buyer),
-            (&mut tender.description, &self.description),
-            (&mut tender.source, &self.source),
+            (&mut tender.reference, said.news(Field::Reference, &self.reference)),
+            (&mut tender.buyer, said.news(Field::Buyer, &self.buyer)),
+            (&mut tender.description, said.news(Field::Description, &self.description)),
+            (&mut tender.source, said.news(Field::Source, &self.source)),
         ] {
-            if new.as_ref().is_some_and(|new| known.as_ref().is_none_or(|it| differs(it, new))) {
-                known.clone_from(new);
+            if new.is_some_and(|new| known.as_ref().is_none_or(|it| differs(it, new))) {
+                *known = new.cloned();
             }
         }
-        if let Some(Value { money, is_assumed }) = self.value {
+        if let Some(&Value { money, is_assumed }) = said.news(Field::Value, &self.value) {
             let currency = tender.value.filter(|_| is_assumed).unwrap_or(money).currency;
             tender.value = Some(Money { currency, ..money });
         }
-        tender.deadline = self.deadline.or(tender.deadline);
-        tender.status = self.status.unwrap_or(tender.status);
-        tender.effort_hours = self.effort_hours.or(tender.effort_hours);
-        tender.win_chance = self.win_chance.or(tender.win_chance);
+        tender.deadline = said.news(Field::Deadline, &self.deadline).copied().or(tender.deadline);
+        tender.status = *said.news(Field::Status, &self.status).unwrap_or(&tender.status);
+        tender.effort_hours =
+            said.news(Field::Effort, &self.effort_hours).copied().or(tender.effort_hours);
+        tender.win_chance =
+            said.news(Field::Chance, &self.win_chance).copied().or(tender.win_chance);
+        for (name, text) in &self.details {
+            tender.set_detail(name, Some(text.clone()));
+        }
     }
+
+    /// Whether two rows say the same of every field. Their other columns may differ.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        let bare = |entry: &Self| Self { details: Details::new(), ..entry.clone() };
+        bare(self) == bare(other)
+    }
+}
+
+fn is_early(notice_type: &str) -> bool {
+    const KINDS: [&str; 6] = [
+        "pipeline",
+        "preprocurement",
+        "earlyengagement",
+        "futureopportunity",
+        "planning",
+        "priorinformation",
+    ];
+    let kind = match_key(notice_type).replace('-', "");
+    KINDS.iter().any(|early| kind.starts_with(early))
 }
 
 fn status(text: &str) -> Option<Status> {

@@ -1,11 +1,13 @@
 //! Everything worth telling about a sheet, gathered so that the owner hears it all at once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::super::{Notice, Question, Reading, Skipped, Trouble, clean};
-use super::header::{Field, Header};
-use super::table::Row;
-use crate::kernel::text::counted;
+use super::field::Field;
+use super::header::Header;
+use super::layout::Layout;
+use super::row::Row;
+use crate::kernel::text::{counted, listed};
 
 const PROBLEMS_SHOWN: usize = 5;
 
@@ -16,6 +18,7 @@ pub struct Findings {
     questions: Vec<Question>,
     skipped: Vec<(usize, String)>,
     remarks: HashMap<usize, Vec<String>>,
+    rows_with_gaps: BTreeSet<usize>,
     notes: Vec<String>,
 }
 
@@ -31,9 +34,10 @@ impl Findings {
         format!("Row {}: {name} {}", row.number, clean::cited(text))
     }
 
-    /// `problem` completes a sentence that begins with the cell.
-    pub fn refuse_cell(&mut self, row: &Row, field: Field, problem: &str) {
-        self.refuse(row.number, format!("{} {problem}.", self.cell(row, field)));
+    /// The cell counts as unknown. `problem` completes a sentence that begins with it.
+    pub fn leave_out(&mut self, row: &Row, field: Field, problem: &str) {
+        self.remark(row.number, format!("{} is left out. It {problem}.", self.cell(row, field)));
+        self.rows_with_gaps.insert(row.number);
     }
 
     pub fn refuse(&mut self, row: usize, sentences: String) {
@@ -66,7 +70,7 @@ impl Findings {
     }
 
     /// Problems come before questions, since no answer would mend them.
-    pub fn conclude(mut self, notices: Vec<Notice>) -> Result<Reading, Trouble> {
+    pub fn conclude(mut self, notices: Vec<Notice>, layout: Layout) -> Result<Reading, Trouble> {
         if !self.problems.is_empty() {
             return Err(Trouble::Unreadable(first_few(self.problems)));
         }
@@ -77,9 +81,16 @@ impl Findings {
             return Err(Trouble::Unreadable("The file has no rows below its header.".into()));
         }
         self.skipped.sort();
+        // A row that changes nothing is not listed, and its remarks would go unseen.
+        let gaps = self.rows_with_gaps.iter();
+        let gaps = gaps.filter(|row| self.skipped.binary_search_by_key(*row, |it| it.0).is_err());
+        let gaps = listed(gaps.map(|row| format!("row {row}")));
+        if !gaps.is_empty() {
+            self.note(format!("Cells that cannot be read count as unknown, in {gaps}."));
+        }
         let skipped = self.skipped.into_iter();
         let skipped = skipped.map(|(row, reason)| Skipped { place: format!("Row {row}"), reason });
-        Ok(Reading { notices, skipped: skipped.collect(), notes: self.notes })
+        Ok(Reading { notices, skipped: skipped.collect(), notes: self.notes, layout: Some(layout) })
     }
 }
 

@@ -1,204 +1,206 @@
-//! Which column holds what, judged by the names that people give them.
+//! Which column holds what: as the owner chose, or else as its name suggests.
+
+use std::collections::{BTreeMap, HashMap};
 
 use super::super::clean;
+use super::field::{Field, Name};
+use super::layout::{Columns, NO_COLUMN};
 use super::records::Record;
-use crate::domains::pursuits::spelling::{Sign, multiplier};
+use crate::domains::pursuits::rules::Currency;
+use crate::domains::pursuits::spelling::{DateOrder, Offset, Sign};
+use crate::kernel::Digest;
+use crate::kernel::text::{excerpt, match_key};
 
-/// A longer cell is a sentence, not a column's name.
+/// Of a name as it is kept with each tender's details.
 const LONGEST_NAME: usize = 80;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Reference,
-    Title,
-    Buyer,
-    Description,
-    Value,
-    Currency,
-    Deadline,
-    Time,
-    Status,
-    Effort,
-    Chance,
-    Source,
-}
-
-/// Each field's names without their spaces and marks, the surest first.
-///
-/// "ID" is none of them: it tends to count the rows, so two files would overwrite each other.
-const NAMES: [(Field, &str); 12] = [
-    (
-        Field::Reference,
-        "ocid reference ref referencenumber referenceno refno tenderreference tenderref tenderid \
-         noticeid noticeidentifier opportunityid referenz référence",
-    ),
-    (
-        Field::Title,
-        "tendertitle title opportunitytitle noticetitle contracttitle projecttitle \
-         opportunityname tendername contractname projectname bidname opportunity name tender \
-         project contract titel titre intitulé título",
-    ),
-    (
-        Field::Buyer,
-        "buyer buyername contractingauthority authority client clientname customer organisation \
-         organisationname organization organizationname procuringentity \
-         tenderprocuringentityname auftraggeber acheteur",
-    ),
-    (Field::Description, "tenderdescription description summary details scope beschreibung"),
-    (
-        Field::Value,
-        "tendervalueamount value valueamount contractvalue tendervalue estimatedvalue estvalue \
-         estimatedcontractvalue totalvalue totalcontractvalue amount budget wert auftragswert \
-         valeur montant valor",
-    ),
-    (Field::Currency, "tendervaluecurrency currency valuecurrency currencycode ccy währung devise"),
-    (
-        Field::Deadline,
-        "tendertenderperiodenddate tenderperiodenddate deadline submissiondeadline \
-         tenderdeadline biddeadline responsedeadline deadlinedate closingdate closedate closes \
-         closing duedate due submissiondate returndate frist abgabefrist datelimite échéance",
-    ),
-    (Field::Time, "deadlinetime closingtime duetime"),
-    (Field::Status, "tenderstatus status statut"),
-    (
-        Field::Effort,
-        "efforthours effort efforthrs bidhours bideffort estimatedhours \
-         estimatedeffort hours hrs aufwand",
-    ),
-    (
-        Field::Chance,
-        "winchance winprobability probabilityofwin chanceofwinning pwin winprob chance \
-         probability likelihood win",
-    ),
-    (Field::Source, "source sourceurl noticeurl url link noticelink quelle"),
-];
+const CONTRACTS_FINDER: [&str; 3] = ["Notice Identifier", "Notice Type", "Organisation Name"];
+/// What Carryover's own export works out, and so does not take back.
+pub const VERDICTS: [&str; 3] = ["Rank", "Eligibility", "Why"];
 
 pub struct Header {
     /// Every cell of its row, as written.
+    pub cells: Vec<String>,
+    /// The same, but with none blank and no two alike.
     pub names: Vec<String>,
-    columns: Vec<Heading>,
-}
-
-struct Heading {
-    field: Field,
-    position: usize,
-    /// Where its name stands among the field's names.
-    doubt: usize,
-    /// What stood beside the name, word by word: "£" and "m" for "Value (£m)".
-    notes: Vec<String>,
+    meanings: Vec<Name>,
+    positions: BTreeMap<Field, usize>,
+    /// What the owner chose, now or for an earlier file with this header.
+    pub chosen: Columns,
 }
 
 impl Header {
-    /// `None` unless the row names the opportunities and at least one thing about them.
-    pub fn read(record: &Record) -> Option<Self> {
-        let names = record.cells.iter().map(|cell| cell.trim());
-        let mut columns: Vec<Heading> = names.enumerate().filter_map(Heading::read).collect();
-        columns.sort_by_key(|heading| (heading.field as usize, heading.doubt));
-        columns.dedup_by_key(|heading| heading.field);
-        let is_header = match columns.as_slice() {
-            [only] => only.field == Field::Title && only.doubt <= 1,
-            all => all.iter().any(|it| matches!(it.field, Field::Title | Field::Reference)),
-        };
-        let names = record.cells.iter().map(|cell| clean::line(cell).unwrap_or_default());
-        is_header.then(|| Self { names: names.collect(), columns })
+    pub fn read(record: &Record) -> Self {
+        let mut cells: Vec<_> =
+            record.cells.iter().map(|cell| clean::line(cell).unwrap_or_default()).collect();
+        cells.resize(record.width, String::new());
+        let meanings: Vec<_> = cells.iter().map(|cell| Name::read(cell)).collect();
+        let (names, positions) = (distinct(&cells), recognised(&meanings));
+        Self { cells, names, meanings, positions, chosen: Columns::new() }
+    }
+
+    /// The same for any file with these names in this order. It is stored.
+    pub fn digest(&self) -> Digest {
+        let keys: Vec<_> = self.cells.iter().map(|cell| match_key(cell)).collect();
+        Digest::of(keys.join("\n").trim_end())
+    }
+
+    /// A choice that names no column here is passed over; see [`unmatched`](Self::unmatched).
+    pub fn choose(&mut self, chosen: Columns) {
+        for (field, name) in &chosen {
+            match self.position_of(name) {
+                Some(position) => {
+                    self.positions
+                        .retain(|other, at| *at != position || chosen.contains_key(other));
+                    self.positions.insert(*field, position);
+                }
+                None => drop(self.positions.remove(field)),
+            }
+        }
+        self.chosen = chosen;
+    }
+
+    pub fn unmatched(&self) -> Option<&str> {
+        let names = self.chosen.values().map(String::as_str);
+        names.filter(|name| *name != NO_COLUMN).find(|name| self.position_of(name).is_none())
+    }
+
+    fn position_of(&self, name: &str) -> Option<usize> {
+        let key = match_key(&excerpt(name, LONGEST_NAME));
+        self.names.iter().position(|each| match_key(each) == key)
+    }
+
+    /// Whether it names the opportunities, and plainly enough to be a header at all.
+    pub fn is_recognised(&self) -> bool {
+        let is_plain = |title: &Name| title.field().is_some_and(|(_, doubt)| doubt <= 1);
+        match self.meaning(Field::Title) {
+            Some(title) => {
+                self.positions.len() > 1
+                    || is_plain(title)
+                    || self.chosen.contains_key(&Field::Title)
+            }
+            None => self.positions.len() > 1 && self.has(Field::Reference),
+        }
+    }
+
+    /// Two columns that could each hold one field, unless the owner has chosen between them.
+    pub fn rivals(&self) -> Option<(&str, &str)> {
+        let mut open = self.fields().filter(|(field, _)| !self.chosen.contains_key(field));
+        open.find_map(|(field, position)| {
+            let is_vague = field == Field::Title && self.meaning(field)?.is_vague_title();
+            let cell = self.cells.get(position)?;
+            let (_, rival) =
+                self.others().filter(|(at, _)| *at != position).find(|(other, _)| {
+                    self.cells.get(*other).is_some_and(|it| it.eq_ignore_ascii_case(cell))
+                        || is_vague && self.meanings.get(*other).is_some_and(Name::may_be_title)
+                })?;
+            Some((self.name(field), rival))
+        })
     }
 
     /// Each field that it has, with the position of its column.
     pub fn fields(&self) -> impl ExactSizeIterator<Item = (Field, usize)> {
-        self.columns.iter().map(|heading| (heading.field, heading.position))
+        self.positions.iter().map(|(field, position)| (*field, *position))
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.positions.contains_key(&field)
     }
 
     pub fn name(&self, field: Field) -> &str {
-        self.heading(field).and_then(|it| self.names.get(it.position)).map_or("", String::as_str)
+        self.positions.get(&field).and_then(|at| self.names.get(*at)).map_or("", String::as_str)
     }
 
-    /// The names of the columns that hold no field.
-    pub fn ignored(&self) -> impl Iterator<Item = &str> {
-        let is_used = |position| self.fields().any(|(_, used)| used == position);
-        let names = self.names.iter().enumerate();
-        names.filter(move |(at, name)| !name.is_empty() && !is_used(*at)).map(|(_, it)| it.as_str())
+    /// The columns that are kept as details, since no field holds all that they say.
+    pub fn others(&self) -> impl Iterator<Item = (usize, &str)> {
+        let is_export = self.names.windows(VERDICTS.len()).any(|names| names == VERDICTS);
+        let is_held = |position| {
+            let mut held = self.fields().filter(move |(_, at)| *at == position);
+            held.any(|(field, _)| !matches!(field, Field::LeastValue | Field::NoticeType))
+        };
+        let names = self.names.iter().map(String::as_str).enumerate();
+        names.filter(move |(at, name)| !(is_held(*at) || is_export && VERDICTS.contains(name)))
+    }
+
+    /// How many cells a whole row has. Contracts Finder leaves out an empty closing time.
+    pub fn least_width(&self) -> usize {
+        let named = self.cells.iter().rposition(|name| !name.is_empty()).map_or(0, |at| at + 1);
+        let ends_in_time = self.positions.get(&Field::Time).is_some_and(|at| at + 1 == named);
+        named - usize::from(self.is_contracts_finders() && ends_in_time)
     }
 
     pub fn value_sign(&self) -> Option<Sign> {
         // "Value (all lots)" is not in Albanian lek.
         let notes = self.notes(Field::Value).filter(|note| !["all", "top"].contains(note));
         let mut signs = notes.filter_map(Sign::read);
-        let first = signs.next()?;
-        signs.try_fold(first, Sign::and)
+        match signs.next() {
+            Some(first) => signs.try_fold(first, Sign::and),
+            None => self.is_contracts_finders().then_some(Sign::Of(Currency::GBP)),
+        }
     }
 
-    /// 3 for "Value (£k)" or "Value £'000".
     pub fn value_power(&self) -> i32 {
-        self.notes(Field::Value).find_map(power).unwrap_or(0)
+        self.meaning(Field::Value).and_then(Name::power).unwrap_or(0)
     }
 
-    pub fn is_in_utc(&self) -> bool {
-        self.notes(Field::Deadline).any(|note| note == "utc")
+    pub fn date_order(&self) -> Option<DateOrder> {
+        self.is_contracts_finders().then_some(DateOrder::DayFirst)
+    }
+
+    /// As in "Deadline (UTC)".
+    pub fn offset(&self) -> Option<Offset> {
+        let (_, deadline) = Offset::take(&self.name(Field::Deadline).to_lowercase());
+        deadline.or_else(|| Offset::take(&self.name(Field::Time).to_lowercase()).1)
     }
 
     pub fn is_in_percent(&self) -> bool {
         self.notes(Field::Chance).any(|note| note == "%")
     }
 
+    fn is_contracts_finders(&self) -> bool {
+        CONTRACTS_FINDER.iter().all(|name| self.cells.iter().any(|cell| cell == name))
+    }
+
     fn notes(&self, field: Field) -> impl Iterator<Item = &str> {
-        self.heading(field).into_iter().flat_map(|it| &it.notes).map(String::as_str)
+        self.meaning(field).into_iter().flat_map(|name| &name.notes).map(String::as_str)
     }
 
-    fn heading(&self, field: Field) -> Option<&Heading> {
-        self.columns.iter().find(|heading| heading.field == field)
+    fn meaning(&self, field: Field) -> Option<&Name> {
+        self.meanings.get(*self.positions.get(&field)?)
     }
 }
 
-impl Heading {
-    fn read((position, text): (usize, &str)) -> Option<Self> {
-        if text.is_empty() || text.len() > LONGEST_NAME {
-            return None;
+/// For each field, the column with the surest name.
+fn recognised(names: &[Name]) -> BTreeMap<Field, usize> {
+    let follows_deadline = |position: usize| {
+        let before = position.checked_sub(1).and_then(|before| names.get(before)?.field());
+        matches!(before, Some((Field::Deadline, _)))
+    };
+    let mut found: Vec<_> = (names.iter().enumerate())
+        .filter(|(position, name)| !name.is_bare_time() || follows_deadline(*position))
+        .filter_map(|(position, name)| Some((name.field()?, position)))
+        .collect();
+    found.sort_unstable();
+    found.dedup_by_key(|((field, _), _)| *field);
+    let mut positions: BTreeMap<_, _> =
+        found.into_iter().map(|((field, _), at)| (field, at)).collect();
+    if !positions.contains_key(&Field::Value) {
+        let least = positions.remove(&Field::LeastValue);
+        positions.extend(least.map(|position| (Field::Value, position)));
+    }
+    positions
+}
+
+fn distinct(cells: &[String]) -> Vec<String> {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    let name = |(cell, number): (&String, usize)| {
+        let name = match excerpt(cell, LONGEST_NAME) {
+            name if name.is_empty() => format!("Column {number}"),
+            name => name,
+        };
+        match counts.entry(match_key(&name)).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            count => format!("{name} ({count})"),
         }
-        let text = text.to_lowercase();
-        let (name, aside) = text.split_once(['(', '[']).unwrap_or((&text, ""));
-        let (mut notes, name): (Vec<_>, Vec<_>) =
-            words(name).into_iter().partition(|it| is_note(it));
-        notes.extend(words(aside));
-        let name = name.concat();
-        // Flattened OCDS names a column by its path in the package.
-        let name = name.trim_start_matches("releases0").trim_start_matches("compiledrelease");
-        let (field, doubt) = NAMES.iter().find_map(|(field, names)| {
-            Some((*field, names.split(' ').position(|known| known == name)?))
-        })?;
-        let is_not_hours = |note: &String| note.contains("day") || note.starts_with("week");
-        let misleads = field == Field::Effort && notes.iter().any(is_not_hours);
-        (!misleads).then_some(Self { field, position, doubt, notes })
-    }
-}
-
-/// Runs of letters and digits, and each sign that is a word in itself.
-fn words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
-        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        match piece.strip_prefix(word).unwrap_or_default() {
-            "$" if Sign::read(piece).is_some() => words.push(piece),
-            sign @ ("£" | "€" | "$" | "¥" | "₹" | "%") => words.extend([word, sign]),
-            _ => words.push(word),
-        }
-    }
-    words.into_iter().filter(|word| !word.is_empty()).flat_map(unglued).map(String::from).collect()
-}
-
-/// "keur" and "gbpm" are each a currency and a multiplier.
-fn unglued(word: &str) -> Vec<&str> {
-    let are_both = |sign: &str, scale: &str| Sign::read(sign).is_some() && power(scale).is_some();
-    let splits = [1, 3].into_iter().filter_map(|at| word.split_at_checked(at));
-    let mut pairs = splits.filter(|(one, other)| are_both(one, other) || are_both(other, one));
-    pairs.next().map_or(vec![word], |(one, other)| vec![one, other])
-}
-
-fn is_note(word: &str) -> bool {
-    const ASIDES: [&str; 10] =
-        ["%", "in", "utc", "ex", "exc", "excl", "excluding", "inc", "incl", "vat"];
-    ASIDES.contains(&word) || power(word).is_some() || Sign::read(word).is_some()
-}
-
-fn power(word: &str) -> Option<i32> {
-    multiplier(word).or(matches!(word, "000" | "000s" | "1000" | "1000s").then_some(3))
+    };
+    cells.iter().zip(1..).map(name).collect()
 }

@@ -1,9 +1,10 @@
 //! The team's own estimates: hours of effort and the chance of winning.
 
 use super::ByRow;
+use super::field::Field;
 use super::findings::Findings;
-use super::header::Field;
-use super::table::{Row, Table};
+use super::row::Row;
+use super::table::Table;
 use crate::domains::pursuits::rules::MOST_HOURS;
 use crate::domains::pursuits::spelling::Figure;
 
@@ -25,7 +26,7 @@ pub fn hours(figures: Vec<(&Row, Figure)>, findings: &mut Findings) -> ByRow<u32
             }
             None => {
                 let problem = format!("must be a number of hours, at most {MOST_HOURS}");
-                findings.refuse_cell(row, Field::Effort, &problem);
+                findings.leave_out(row, Field::Effort, &problem);
             }
         }
     }
@@ -56,7 +57,7 @@ pub fn percentages(
         };
         match percent.map(|exact| u8::try_from((exact + ONE / 2) / ONE)) {
             Ok(rounded) => chances.extend(rounded.map(|percent| (row.number, percent))),
-            Err(problem) => findings.refuse_cell(row, Field::Chance, problem),
+            Err(problem) => findings.leave_out(row, Field::Chance, problem),
         }
     }
     chances

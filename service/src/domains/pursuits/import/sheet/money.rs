@@ -1,20 +1,80 @@
-//! Finds each value's currency: in its cell, beside it, above it, or by asking.
+//! Reads each value, and finds its currency: in its cell, beside it, above it, or by asking.
+
+use lazy_regex::regex_captures;
+use serde::Serialize;
 
 use super::super::{Choice, Context, Question};
 use super::ByRow;
+use super::field::Field;
 use super::findings::Findings;
-use super::header::Field;
-use super::table::{Row, Table};
+use super::row::Row;
+use super::table::Table;
 use crate::domains::pursuits::rules::{Amount, Currency, Money};
-use crate::domains::pursuits::spelling::{Figure, Sign};
+use crate::domains::pursuits::spelling::{self, DecimalMark, Figure, Sign, Spelled};
 
 const MOST_CHOICES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Value {
+    #[serde(flatten)]
     pub money: Money,
     /// Nothing was said of its currency, so one that is already known stays.
+    #[serde(skip)]
     pub is_assumed: bool,
+}
+
+/// The one sum that a cell stands for.
+pub struct Sum {
+    text: String,
+    power: i32,
+    /// Completes a sentence that begins with the cell, if it is not simply what the cell says.
+    caveat: Option<&'static str>,
+}
+
+impl Sum {
+    /// `power` is the header's multiplier, as in "Value (£m)".
+    pub fn of(cell: &str, power: i32) -> Self {
+        let hedged = regex_captures!(
+            r"(?ix)^(?: (?:up\ to | max(?:imum)? | circa | ca? | approx(?:imately)? | about | around
+                        | est(?:imated)? | over | under | from | between)\b[.:]? | [~<>≤≥] )? \s* (.*?) \s*
+                    (?: \+ | \(? (?:\+|(?:ex|in)c?(?:l|luding)?\.?) \s* vat \)? | max )?$",
+            cell
+        );
+        let bare = hedged.map_or(cell, |(_, bare)| bare);
+        let (text, caveat) = match top_of_range(bare) {
+            Some(top) => (top, Some("is a range, so its top counts")),
+            None => (bare.to_owned(), (bare != cell).then_some("counts as the sum that it names")),
+        };
+        // In thousandths, if the header's multiplier would apply to it.
+        let own = spelling::figure(&text).ok().filter(|_| power > 0 && !has_multiplier(&text));
+        let (power, doubt) = match own.map(|it| (it.amount.thousandths(), it.sign())) {
+            Some((10_000_000.., sign)) if power > 3 || sign != Ok(None) => {
+                (0, Some("looks written in full, so its column's multiplier is not applied"))
+            }
+            Some((1_000_000.., sign)) if power > 3 || sign != Ok(None) => {
+                (power, Some("is multiplied as its column's name says. Check that this is meant"))
+            }
+            _ => (power, None),
+        };
+        Self { text, power, caveat: doubt.or(caveat) }
+    }
+
+    pub fn spelled(&self) -> Result<Spelled<DecimalMark, Figure>, String> {
+        Figure::spelled(&self.text, self.power)
+    }
+}
+
+fn has_multiplier(text: &str) -> bool {
+    Figure::spelled(text, 0) == Figure::spelled(text, 1)
+}
+
+/// "£250k" for "£100-250k".
+fn top_of_range(text: &str) -> Option<String> {
+    let (_, sign, low, high) =
+        regex_captures!(r"(?i)^(\D*)(\d.*?)\s*(?:[-–—]|\b(?:to|and|bis)\b)\s*(\D*\d.*)$", text)?;
+    let amount = |text| Some(Figure::spelled(text, 0).ok()?.meaning(None).amount.thousandths());
+    let is_signed = !high.starts_with(|c: char| c.is_ascii_digit());
+    (amount(low)? <= amount(high)?).then(|| format!("{}{high}", if is_signed { "" } else { sign }))
 }
 
 pub fn values(
@@ -53,26 +113,35 @@ fn signed<'t>(
     let mut sums = Vec::new();
     for (row, figure) in figures {
         match sign(row, &figure, above) {
-            Err((field, problem)) => findings.refuse_cell(row, field, &problem),
+            Err(problem) => findings.leave_out(row, Field::Value, &problem),
             Ok(_) if figure.amount.thousandths() == 0 => {
                 findings.remark(row.number, "Its value is 0, which counts as not given.");
             }
-            Ok(sign) => sums.push((row, figure.amount, sign)),
+            Ok(sign) => {
+                let cell = row.get(Field::Value).unwrap_or_default();
+                if let Some(caveat) = Sum::of(cell, table.header.value_power()).caveat {
+                    findings.remark(
+                        row.number,
+                        format!("{} {caveat}.", findings.cell(row, Field::Value)),
+                    );
+                }
+                sums.push((row, figure.amount, sign));
+            }
         }
     }
     sums
 }
 
-fn sign(row: &Row, figure: &Figure, above: Option<Sign>) -> Result<Option<Sign>, (Field, String)> {
-    let within = figure.sign().map_err(|problem| (Field::Value, problem))?;
+fn sign(row: &Row, figure: &Figure, above: Option<Sign>) -> Result<Option<Sign>, String> {
+    let within = figure.sign()?;
     let beside = row.get(Field::Currency).map(|text| {
         let sign = Sign::read(text).or(Currency::new(text).map(Sign::Of));
-        sign.ok_or_else(|| (Field::Currency, "must be a code such as GBP or EUR".into()))
+        sign.ok_or("must have a code such as GBP or EUR as its currency")
     });
     let own = match (within, beside.transpose()?) {
-        (Some(within), Some(beside)) => Some(within.and(beside).ok_or_else(|| {
-            (Field::Value, "is not in the currency that its row names; correct one".into())
-        })?),
+        (Some(within), Some(beside)) => {
+            Some(within.and(beside).ok_or("is not in the currency that its row names")?)
+        }
         (within, beside) => within.or(beside),
     };
     // A row may be an exception to its header.
@@ -92,7 +161,7 @@ fn unnamed(
     let currency = match (answer.filter(fits), fitting.as_slice(), sign) {
         (Some(currency), ..) | (None, &[currency], _) => currency,
         (None, _, Some(sign)) if answer.is_some() => {
-            findings.refuse_cell(row, Field::Value, &sign.unclear());
+            findings.leave_out(row, Field::Value, &sign.unclear());
             return None;
         }
         _ => {
@@ -112,5 +181,5 @@ fn question(cell: &str, choices: &[Currency]) -> Question {
     let choices =
         choices.iter().map(|it| Choice { answer: it.to_string(), meaning: it.to_string() });
     let question = format!("{cell} does not say which currency it is in. Which is it?");
-    Question { field: "currency".into(), question, choices: choices.collect() }
+    Question::new("currency", question, choices.collect())
 }

@@ -9,12 +9,21 @@ use std::borrow::Cow;
 const WIDEST: usize = 16_384;
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
+#[derive(Clone)]
 pub struct Record<'a> {
     /// As a spreadsheet numbers it, so a quoted line break does not count.
     pub number: usize,
     pub cells: Vec<Cow<'a, str>>,
+    /// How many cells it has. A workbook's rows do not list the empty ones at their end.
+    pub width: usize,
     /// Whether the file ends in it, with no line end.
     pub is_unfinished: bool,
+}
+
+impl Record<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.trim().is_empty())
+    }
 }
 
 pub struct Records<'a> {
@@ -39,7 +48,7 @@ impl<'a> Records<'a> {
         }
         let is_unfinished = self.rest.is_empty();
         self.end_line();
-        Ok(Record { number: self.rows_read, cells, is_unfinished })
+        Ok(Record { number: self.rows_read, width: cells.len(), cells, is_unfinished })
     }
 
     fn cell(&mut self) -> Result<Cow<'a, str>, &'static str> {

@@ -17,7 +17,7 @@ macro_rules! opportunities_where {
     ($filter:literal) => {
         Sql::new(concat!(
             "SELECT id, key, amount, currency, deadline, status, effort_hours, win_chance, gates,
-                    set_aside, reference, title, buyer, description, source, stamps
+                    set_aside, reference, title, buyer, description, source, details, stamps
              FROM pursuit_opportunities WHERE workspace_id = $1 AND ",
             $filter
         ))
@@ -117,9 +117,9 @@ fn upsert(rows: Vec<Row>) -> Sql {
     let upsert = Sql::new(
         "INSERT INTO pursuit_opportunities AS old
              (workspace_id, id, key, amount, currency, deadline, status, effort_hours, win_chance,
-              gates, set_aside, reference, title, buyer, description, source, words, stamps)
+              gates, set_aside, reference, title, buyer, description, source, details, words, stamps)
          SELECT $1, id, key, amount, currency, deadline, status, effort_hours, win_chance,
-                gates, set_aside, reference, title, buyer, description, source, words, stamps
+                gates, set_aside, reference, title, buyer, description, source, details, words, stamps
          FROM json_populate_recordset(NULL::pursuit_opportunities, $2::json)
          ON CONFLICT (workspace_id, id) DO UPDATE
          SET key = excluded.key, amount = excluded.amount, currency = excluded.currency,
@@ -127,7 +127,7 @@ fn upsert(rows: Vec<Row>) -> Sql {
              effort_hours = excluded.effort_hours, win_chance = excluded.win_chance,
              gates = excluded.gates, set_aside = excluded.set_aside, reference = excluded.reference,
              title = excluded.title, buyer = excluded.buyer, description = excluded.description,
-             source = excluded.source, words = excluded.words,
+             source = excluded.source, details = excluded.details, words = excluded.words,
              stamps = coalesce(excluded.stamps, old.stamps)",
     );
     upsert.bind(serde_json::json!(rows).to_string())

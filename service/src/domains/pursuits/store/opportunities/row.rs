@@ -7,7 +7,7 @@ use sqlx::types::Json;
 
 use crate::domains::pursuits::import::{Stamps, key_of};
 use crate::domains::pursuits::rules::{
-    Amount, Currency, Gate, Money, Opportunity, OpportunityId, SetAside, Status, Tender,
+    Amount, Currency, Details, Gate, Money, Opportunity, OpportunityId, SetAside, Status, Tender,
 };
 use crate::kernel::text::folded;
 use crate::kernel::{Instant, Named};
@@ -29,6 +29,7 @@ pub struct Row {
     buyer: Option<String>,
     description: Option<String>,
     source: Option<String>,
+    details: Option<Json<Details>>,
     #[sqlx(skip)]
     words: String,
     pub stamps: Option<Json<Stamps>>,
@@ -56,6 +57,7 @@ impl Row {
             buyer: tender.buyer,
             description: tender.description,
             source: tender.source,
+            details: Some(Json(tender.details)).filter(|details| !details.is_empty()),
             words: words.join(" "),
             stamps: stamps.map(Json),
         }
@@ -75,6 +77,7 @@ impl From<Row> for Opportunity {
             effort_hours: row.effort_hours.map(i32::unsigned_abs),
             win_chance: row.win_chance.and_then(|chance| chance.try_into().ok()),
             source: row.source,
+            details: row.details.map(|json| json.0).unwrap_or_default(),
         };
         let (gates, set_aside) = (row.gates.map(|json| json.0), row.set_aside.map(|json| json.0));
         Self { id: row.id, tender, gates, set_aside }
