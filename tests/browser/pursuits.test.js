@@ -56,7 +56,7 @@ test("a team goes from an empty workspace to supersession and revocation on the 
   const page = await bench.visitor(t, { timezoneId: "Europe/London" });
   await goTo(page, "Pursuits");
   await Promise.all([page.waitForResponse("**/update_workspace"), goTo(page, "Import your tenders, or type one in")]);
-  await page.getByLabel("File").setInputFiles(sheet("Title;Value\nBridge;lots\n"));
+  await page.getByLabel("File").setInputFiles(sheet('Title;Value\n"Bridge;5\n'));
   await page.getByRole("button", { name: "Preview" }).click();
   await shows(page, "#troubles", "Row 2");
   await page.getByLabel("File").setInputFiles(sheet("Our pipeline\nTitle;Value;Closes\nBridge;£2m;31/07/2099 12:00\nCafé;£900.000,00;30/07/2099\n"));

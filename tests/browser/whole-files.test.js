@@ -38,7 +38,7 @@ test("a Word handout is reviewed block by block, and only what is shown reaches 
 
 test("with no script, a guide's steps are joined, split and dropped before the project starts", async (t) => {
   const page = await bench.visitor(t, { javaScriptEnabled: false });
-  const steps = () => page.locator("#steps li p.words:not(.step-detail)").allTextContents();
+  const steps = () => page.locator("#steps li > div > p").allTextContents();
   await page.getByLabel("Title").fill("Gate");
   await page.getByLabel("Steps", { exact: true }).fill(await readFile(seed("guide/guide.md"), "utf8"));
   await press(page, "Preview steps");
@@ -56,7 +56,7 @@ test("with no script, a guide's steps are joined, split and dropped before the p
 
   const { call } = await bench.assistant(t, page);
   const [{ id }] = (await call("list_projects")).projects;
-  const project = await call("get_project", { project_id: id });
+  const { project } = await call("get_project", { project_id: id });
   assert.deepEqual(project.steps.map((step) => step.text), [`${asWritten[0]} Undo the top hinge.`, "Keep its nut."]);
 });
 

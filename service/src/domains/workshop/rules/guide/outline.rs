@@ -1,6 +1,6 @@
 //! Finds the steps of a guide that has numbers or headings, and what belongs to each.
 
-use lazy_regex::{regex_captures, regex_is_match};
+use lazy_regex::{regex_captures, regex_is_match, regex_replace_all};
 
 use super::headings::{self, INFORMAL, Topic, value_of};
 use super::list::without_step_number;
@@ -57,11 +57,25 @@ fn parts(text: &str) -> Vec<Part> {
     let part = |(block, level): (Block, Option<u8>)| {
         let words = block.cells.iter().map(|cell| cell.partition_pictures().1.to_string());
         let text = words.collect::<Vec<_>>().join(" | ");
-        let text = if block.kind == Kind::Code { text } else { one_line(&text) };
+        let text = if block.kind == Kind::Code { text } else { with_plain_callouts(&text) };
         let topic = scope.topic_of(&block, &text, level);
         Part { block, text, level, topic, is_title: level.is_some() && level == title }
     };
     blocks.into_iter().zip(levels.iter().copied()).map(part).collect()
+}
+
+/// Documentation sites each have their own way to box a warning. All become "Warning:".
+fn with_plain_callouts(text: &str) -> String {
+    let opened = regex_replace_all!(
+        r#"(?m)(?:\{%\s*hint\s+style="|^!!! |^:::+ ?|^\[!)(\p{L})(\p{L}+)(?:"\s*%\}|\])?"#,
+        text,
+        |_, initial: &str, rest: &str| format!(
+            "{}{}:",
+            initial.to_uppercase(),
+            rest.to_lowercase()
+        )
+    );
+    one_line(&regex_replace_all!(r"\{%\s*endhint\s*%\}|(?:^|\s):::+\s*$", &opened, ""))
 }
 
 /// The heading about something other than the work, if one is in force.
@@ -211,7 +225,8 @@ impl<'a> Writer<'a> {
 
     fn add_step(&mut self, part: &'a Part, words: &str) {
         self.headings.retain(|outer| part.level.is_none() || outer.level < part.level);
-        let names = self.headings.iter().map(|heading| heading.text.trim_end_matches(':'));
+        let names = (self.headings.iter().map(|heading| heading.text.trim_end_matches(':')))
+            .filter(|name| !headings::names_the_steps(name));
         let section = excerpt(&names.collect::<Vec<_>>().join(" › "), LONGEST_SECTION);
         let section = Some(&*section).filter(|section| !section.is_empty());
 

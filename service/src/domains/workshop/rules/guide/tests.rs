@@ -30,6 +30,19 @@ fn steps(text: &str, adjustments: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn a_boxed_warning_is_kept_without_its_markup() {
+    for boxed in [
+        "{% hint style=\"warning\" %}\nIt is hot.\n{% endhint %}",
+        "!!! warning\n    It is hot.",
+        ":::warning\nIt is hot.\n:::",
+        "> [!WARNING]\n> It is hot.",
+    ] {
+        let read = steps(&format!("## Steps\n\n1. Open it.\n\n{boxed}\n\n2. Wait."), &[]);
+        assert_eq!(read.join("; ").replace('\n', " "), "Open it. / Warning: It is hot.; Wait.");
+    }
+}
+
+#[test]
 fn the_authors_numbered_items_are_the_steps() {
     assert_eq!(
         steps(GUIDE, &[]),
