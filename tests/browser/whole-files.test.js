@@ -50,7 +50,7 @@ test("with no script, a guide's steps are joined, split and dropped before the p
   await press(page, "Undo last change");
   await page.getByText("Split step 2 at…").click();
   await press(page, "Keep its nut.");
-  await press(page, "Join step 2 to the one above");
+  await press(page, "Join to above: step 2");
   await press(page, "Drop step 3");
   await press(page, "Start with these steps");
 
