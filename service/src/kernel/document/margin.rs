@@ -30,7 +30,7 @@ impl<'a> Margin<'a> {
     /// Whether something is a marker can depend on the lines around it.
     pub fn of_all(lines: impl Iterator<Item = &'a str>) -> Vec<Self> {
         let mut margins: Vec<_> = lines.map(Self::of).collect();
-        let doubtful = [signs(&margins), counts(&margins), measures(&margins)].concat();
+        let doubtful = [signs, counts, strays, measures].map(|find| find(&margins)).concat();
         for index in doubtful {
             if let Some(margin) = margins.get_mut(index) {
                 *margin = Self { marker: None, ticked: None, rest: margin.whole, ..*margin };
@@ -126,11 +126,7 @@ fn signs(margins: &[Margin]) -> Vec<usize> {
 
 /// The lines whose number is a count or an hour, as in "(4) bolts", since none is next to it.
 fn counts(margins: &[Margin]) -> Vec<usize> {
-    let numbered = margins.iter().enumerate().filter_map(|(index, margin)| match margin.marker? {
-        Marker::Number(mark, number) => Some((index, mark, number)),
-        _ => None,
-    });
-    let numbered: Vec<_> = numbered.collect();
+    let numbered = numbered(margins);
     let in_a_run: HashSet<_> = (numbered.iter().zip(numbered.iter().skip(1)))
         .filter(|((.., one), (.., next))| one + 1 == *next)
         .flat_map(|((one, ..), (next, ..))| [*one, *next])
@@ -139,6 +135,32 @@ fn counts(margins: &[Margin]) -> Vec<usize> {
     let alone =
         numbered.iter().filter(|(index, mark, _)| !is_plain(mark) && !in_a_run.contains(index));
     alone.map(|(index, ..)| *index).collect()
+}
+
+/// The lines whose number ends a wrapped sentence, as in "set the dial to", "3.", between two items.
+fn strays(margins: &[Margin]) -> Vec<usize> {
+    let is_open = |index: usize| {
+        let before = margins.get(index - 1).filter(|it| !it.is_decoration());
+        before.is_some_and(|it| regex_is_match!(r"(\p{Ll}|,|\b(?i:fig|no|p)\.)\s*$", it.rest))
+    };
+    let numbered = numbered(margins);
+    let stray = |run: &[(usize, &str, u16)]| match *run {
+        [(.., before), (index, _, number), (.., after)] => {
+            let is_out_of_turn = after == before + 1 && ![1, before, after].contains(&number);
+            (is_out_of_turn && is_open(index)).then_some(index)
+        }
+        _ => None,
+    };
+    numbered.windows(3).filter_map(stray).collect()
+}
+
+/// Each numbered line's index, its number as written, and that number's value.
+fn numbered<'a>(margins: &[Margin<'a>]) -> Vec<(usize, &'a str, u16)> {
+    let numbered = margins.iter().enumerate().filter_map(|(index, margin)| match margin.marker? {
+        Marker::Number(mark, number) => Some((index, mark, number)),
+        _ => None,
+    });
+    numbered.collect()
 }
 
 /// The lines that begin with a measure or a time, as in "1.5 mm", and not with a part of step 1.

@@ -53,7 +53,8 @@ fn prepared(margin: &Margin, is_row: bool) -> String {
     if margin.marker.is_some() || is_row {
         format!("- {GUARD} {rest}")
     } else if regex_is_match!(r"^(#{1,6}\s+\S.*|```+\s*[\w+-]*|={3,}|-{3,})\s*$", &rest) {
-        rest
+        // A Mac types a no-break space after "#" if the Option key is still down.
+        rest.replacen("#\u{a0}", "# ", 1)
     } else if margin.is_decoration() {
         String::new()
     } else {

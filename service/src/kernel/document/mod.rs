@@ -136,6 +136,10 @@ impl Block {
         matches!(self.kind, Kind::Item { .. })
     }
 
+    pub fn is_bold(&self) -> bool {
+        self.cells.iter().flat_map(|cell| &cell.0).all(|span| span.style.strong)
+    }
+
     pub fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Row(_))
     }

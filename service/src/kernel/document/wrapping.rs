@@ -53,6 +53,10 @@ impl Wrapping {
         let is_full =
             WIDTHS.contains(&length(before)) && length(before) + word + RAGGED >= self.width;
 
+        // Whether the hyphen is the word's own cannot be told, so it stays.
+        if regex_is_match!(r"\p{Ll}-$", one) && is_lower_case(other) {
+            return Some("");
+        }
         if begins_an_entry(other) {
             let is_mid_sentence = match labelled(other) {
                 Some(_) => runs_on && (dangles || is_full && labelled(one).is_none()),
@@ -71,10 +75,11 @@ impl Wrapping {
     }
 }
 
-/// A label, a step's number or a time of day.
+/// A label, a step's number, a time of day or a chat's timestamp.
 fn begins_an_entry(text: &str) -> bool {
     labelled(text).is_some_and(|(label, _)| !label.contains(['.', ',']) || label.len() < 20)
         || regex_is_match!(r"(?i)^(step \d|\d\d?([:.]\d\d\b|\s?[ap]m\b))", text)
+        || regex_is_match!(r"^\[?\d+[/.-]\d\d?[/.-]\d+,? \d\d?:\d\d", text)
 }
 
 fn is_lower_case(text: &str) -> bool {

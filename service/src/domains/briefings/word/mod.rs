@@ -11,10 +11,11 @@ mod xml;
 use std::collections::HashMap;
 use std::io::Read;
 
+use lazy_regex::regex_captures;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use self::numbering::Lists;
-use self::runs::Paragraph;
+use self::runs::{Paragraph, References};
 use self::xml::{attribute, child, name, value, visible_children, within};
 use super::rules::{LONGEST_TEXT, markdown};
 use crate::kernel::document::Phrase;
@@ -60,7 +61,7 @@ pub fn read(bytes: &[u8]) -> Result<String, &'static str> {
         if xml.is_empty() && name != "document" {
             continue;
         }
-        writer.links = links(&part(&format!("_rels/{name}.xml.rels"))?);
+        writer.references.links = links(&part(&format!("_rels/{name}.xml.rels"))?);
         writer.add_part(parse(&xml)?.root_element())?;
     }
     if writer.text.trim().is_empty() { Err("is empty") } else { Ok(writer.text) }
@@ -83,24 +84,26 @@ fn links(relationships: &str) -> HashMap<String, String> {
 struct Writer<'a> {
     styles: HashMap<&'a str, Node<'a, 'a>>,
     lists: Lists<'a>,
-    /// Of the part that is being written.
-    links: HashMap<String, String>,
+    references: References,
     text: String,
+    /// The last block was an item or a tabbed row, which the next of its kind follows with no gap.
     was_item: bool,
 }
 
 impl<'a> Writer<'a> {
     fn new(styles: Option<&'a Document>, numbering: Option<&'a Document>) -> Self {
         let styles = styles.into_iter().flat_map(|it| it.root_element().children());
-        Self {
-            styles: styles
-                .filter_map(|style| Some((attribute(style, "styleId")?, style)))
-                .collect(),
+        let styles = styles.filter_map(|style| Some((attribute(style, "styleId")?, style)));
+        let mut writer = Self {
+            styles: styles.collect(),
             lists: Lists::new(numbering),
-            links: HashMap::new(),
+            references: References::default(),
             text: String::new(),
             was_item: false,
-        }
+        };
+        let hidden = writer.styles.keys().filter(|id| writer.lineage(id).any(runs::is_hidden));
+        writer.references.hidden_styles = hidden.map(|id| id.to_string()).collect();
+        writer
     }
 
     fn add_part(&mut self, root: Node) -> Result<(), &'static str> {
@@ -109,19 +112,18 @@ impl<'a> Writer<'a> {
                 .children()
                 .try_for_each(|it| self.add(&comment(&self.flat(it, 0).to_string()), false)),
             "footnotes" | "endnotes" => root.children().try_for_each(|note| {
-                let (id, text) = (attribute(note, "id").unwrap_or_default(), self.flat(note, 0));
-                if text.is_empty() {
-                    Ok(())
-                } else {
-                    self.add(&format!("\\[{id}\\] {}", written(&text)), false)
-                }
+                let Some(number) = self.references.note_number(note) else { return Ok(()) };
+                self.add(&format!("\\[{number}\\] {}", written(&self.flat(note, 0))), false)
             }),
             // The same header may be there for first, odd and even pages, and a page's number is no news.
             "hdr" | "ftr" => match written(&self.flat(root, 0)) {
                 text if self.text.contains(&text) || runs::is_page_number(&text) => Ok(()),
                 text => self.add(&text, false),
             },
-            _ => self.add_blocks(root, 0),
+            _ => {
+                self.references.number_notes(root);
+                self.add_blocks(root, 0)
+            }
         }
     }
 
@@ -137,7 +139,7 @@ impl<'a> Writer<'a> {
     }
 
     fn add_paragraph(&mut self, node: Node, depth: usize) -> Result<(), &'static str> {
-        let Paragraph { phrase, hidden, boxes } = Paragraph::read(node, &self.links);
+        let Paragraph { phrase, hidden, boxes } = Paragraph::read(node, &self.references);
         let text = markdown::phrase(&phrase, "\n", false);
         if !text.is_empty() {
             let marker = self.property(node, "numPr").and_then(|list| self.lists.marker(list));
@@ -155,10 +157,11 @@ impl<'a> Writer<'a> {
                     )?;
                 }
                 (None, Some(marker)) => {
+                    let marker = self.indented_by_style(node, marker);
                     let inside = format!("\n{}", " ".repeat(marker.len()));
                     self.add(&format!("{marker}{}", text.replace('\n', &inside)), true)?;
                 }
-                (None, None) => self.add(&text, false)?,
+                (None, None) => self.add(&text, text.contains('\t'))?,
             }
         }
         self.add(&comment(&hidden), false)?;
@@ -186,7 +189,8 @@ impl<'a> Writer<'a> {
         }
         self.add(&lines.join("\n"), false)?;
         let paragraphs = table.descendants().filter(|node| name(*node) == "p");
-        let hidden: Vec<_> = paragraphs.map(|it| Paragraph::read(it, &self.links).hidden).collect();
+        let hidden: Vec<_> =
+            paragraphs.map(|it| Paragraph::read(it, &self.references).hidden).collect();
         self.add(&comment(&hidden.join(" ")), false)
     }
 
@@ -196,7 +200,7 @@ impl<'a> Writer<'a> {
         for node in visible_children(parent).filter(|_| depth < DEEPEST) {
             let phrases = match name(node) {
                 "p" => {
-                    let Paragraph { phrase, boxes, .. } = Paragraph::read(node, &self.links);
+                    let Paragraph { phrase, boxes, .. } = Paragraph::read(node, &self.references);
                     [phrase]
                         .into_iter()
                         .chain(boxes.into_iter().map(|it| self.flat(it, depth + 1)))
@@ -242,6 +246,17 @@ impl<'a> Writer<'a> {
             .map(|level| level.min(6))
     }
 
+    /// "List Bullet 2" is a list of its own to Word, and only looks as if it stood under another.
+    fn indented_by_style(&self, paragraph: Node, marker: String) -> String {
+        let style = self.styles_of(paragraph).find_map(|style| value(style, "name"));
+        match style.and_then(|name| regex_captures!(r"(?i)^list \w+ ([2-5])$", name)) {
+            Some((_, level)) if !marker.starts_with(' ') => {
+                "    ".repeat(level.parse().unwrap_or(1_usize) - 1) + &marker
+            }
+            _ => marker,
+        }
+    }
+
     /// The paragraph's own, or else its style's.
     fn property<'n>(&self, paragraph: Node<'n, 'n>, wanted: &str) -> Option<Node<'n, 'n>>
     where
@@ -251,12 +266,15 @@ impl<'a> Writer<'a> {
         of(paragraph).or_else(|| self.styles_of(paragraph).find_map(of))
     }
 
-    /// Its style, and those that this is based on.
     fn styles_of(&self, paragraph: Node) -> impl Iterator<Item = Node<'a, 'a>> {
-        let own = child(paragraph, "pPr").and_then(|it| self.styles.get(value(it, "pStyle")?));
-        std::iter::successors(own, |style| self.styles.get(value(**style, "basedOn")?))
-            .take(DEEPEST)
-            .copied()
+        let id = child(paragraph, "pPr").and_then(|it| value(it, "pStyle"));
+        self.lineage(id.unwrap_or_default())
+    }
+
+    /// A style, and those that it is based on.
+    fn lineage<'w>(&'w self, id: &str) -> impl Iterator<Item = Node<'a, 'a>> + use<'a, 'w> {
+        let base = |style: &&Node<'a, 'a>| self.styles.get(value(**style, "basedOn")?);
+        std::iter::successors(self.styles.get(id), base).take(DEEPEST).copied()
     }
 }
 

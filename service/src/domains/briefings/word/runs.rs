@@ -1,11 +1,11 @@
 //! The words of one paragraph, with their styles.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use lazy_regex::{regex_captures, regex_is_match};
 use roxmltree::Node;
 
-use super::xml::{attribute, child, name, visible_children};
+use super::xml::{attribute, child, name, value, visible_children};
 use crate::kernel::document::{Phrase, Style};
 
 /// Of drawings, links and content controls in one another.
@@ -20,9 +20,44 @@ pub struct Paragraph<'a> {
     pub boxes: Vec<Node<'a, 'a>>,
 }
 
+/// What a paragraph refers to elsewhere in the file, by id.
+#[derive(Default)]
+pub struct References {
+    /// Of the part that is being read.
+    pub links: HashMap<String, String>,
+    pub hidden_styles: HashSet<String>,
+    /// The number that each footnote and endnote is drawn with, by its kind and id.
+    notes: HashMap<(String, String), usize>,
+}
+
+impl References {
+    pub fn number_notes(&mut self, document: Node) {
+        for key in document.descendants().filter_map(note_key) {
+            let next = self.notes.len() + 1;
+            self.notes.entry(key).or_insert(next);
+        }
+    }
+
+    /// Of a note, or of a reference to one.
+    pub fn note_number(&self, node: Node) -> Option<usize> {
+        self.notes.get(&note_key(node)?).copied()
+    }
+
+    fn hides(&self, owner: Node, properties: &str, style: &str) -> bool {
+        let style = child(owner, properties).and_then(|it| value(it, style));
+        style.is_some_and(|id| self.hidden_styles.contains(id))
+    }
+}
+
+fn note_key(node: Node) -> Option<(String, String)> {
+    let kind = name(node).trim_end_matches("Reference");
+    let id = attribute(node, "id").filter(|_| matches!(kind, "footnote" | "endnote"))?;
+    Some((kind.into(), id.into()))
+}
+
 struct Reader<'a, 'l> {
     read: Paragraph<'a>,
-    links: &'l HashMap<String, String>,
+    references: &'l References,
     /// The address of the link that is written as a field, until that ends.
     field: Option<String>,
     /// The words since the last link began.
@@ -30,9 +65,11 @@ struct Reader<'a, 'l> {
 }
 
 impl<'a> Paragraph<'a> {
-    pub fn read(node: Node<'a, 'a>, links: &HashMap<String, String>) -> Self {
-        let mut reader = Reader { read: Self::default(), links, field: None, since: String::new() };
-        reader.read_within(node, Some(Style::default()), 0);
+    pub fn read(node: Node<'a, 'a>, references: &References) -> Self {
+        let mut reader =
+            Reader { read: Self::default(), references, field: None, since: String::new() };
+        let is_hidden = references.hides(node, "pPr", "pStyle");
+        reader.read_within(node, (!is_hidden).then(Style::default), 0);
         Self { phrase: reader.read.phrase.trimmed(), ..reader.read }
     }
 }
@@ -42,6 +79,9 @@ impl<'a> Reader<'a, '_> {
     fn read_within(&mut self, parent: Node<'a, 'a>, style: Option<Style>, depth: usize) {
         for node in visible_children(parent).filter(|_| depth < DEEPEST) {
             match name(node) {
+                "r" if style.is_none() || self.references.hides(node, "rPr", "rStyle") => {
+                    self.read_within(node, None, depth + 1);
+                }
                 "r" => self.read_within(node, style_of(node), depth + 1),
                 "t" => self.write(node.text().unwrap_or_default(), style),
                 "tab" | "ptab" => self.write("\t", style),
@@ -59,7 +99,8 @@ impl<'a> Reader<'a, '_> {
                     style,
                 ),
                 "footnoteReference" | "endnoteReference" => {
-                    self.write(&format!("[{}]", attribute(node, "id").unwrap_or_default()), style);
+                    let number = self.references.note_number(node).unwrap_or_default();
+                    self.write(&format!("[{number}]"), style);
                 }
                 "docPr" => {
                     let words = attribute(node, "descr").filter(|words| !words.trim().is_empty());
@@ -84,7 +125,9 @@ impl<'a> Reader<'a, '_> {
                     self.since.clear();
                     self.read_within(node, style, depth + 1);
                     self.end_link(
-                        attribute(node, "id").and_then(|id| self.links.get(id)).map(String::as_str),
+                        attribute(node, "id")
+                            .and_then(|id| self.references.links.get(id))
+                            .map(String::as_str),
                     );
                 }
                 _ => self.read_within(node, style, depth + 1),
@@ -112,6 +155,11 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
+/// Of a run or a style.
+pub fn is_hidden(owner: Node) -> bool {
+    child(owner, "rPr").is_some_and(|it| is_on(it, "vanish"))
+}
+
 fn style_of(run: Node) -> Option<Style> {
     let has = |property| child(run, "rPr").is_some_and(|it| is_on(it, property));
     let style = Style {
@@ -120,7 +168,7 @@ fn style_of(run: Node) -> Option<Style> {
         struck: has("strike") || has("dstrike"),
         ..Style::default()
     };
-    (!has("vanish")).then_some(style)
+    (!is_hidden(run)).then_some(style)
 }
 
 fn is_on(parent: Node, property: &str) -> bool {

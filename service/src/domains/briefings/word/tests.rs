@@ -18,11 +18,18 @@ fn markdown_of(body: &str) -> Result<String, &'static str> {
         </abstractNum>
         <num numId="1"><abstractNumId val="0"/></num>
         <num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>"#;
+    let styles = r#"<style styleId="berschrift2"><name val="heading 2"/></style>
+        <style styleId="Unseen"><rPr><vanish/></rPr></style><style styleId="Mine"><basedOn val="Unseen"/></style>
+        <style styleId="Inner"><name val="List Number 2"/><pPr><numPr><numId val="2"/></numPr></pPr></style>"#;
     read(&package(&[
         ("word/document.xml", &part("document", &format!("<body>{body}</body>"))),
+        ("word/styles.xml", &part("styles", styles)),
         (
-            "word/styles.xml",
-            &part("styles", r#"<style styleId="berschrift2"><name val="heading 2"/></style>"#),
+            "word/footnotes.xml",
+            &part(
+                "footnotes",
+                &format!(r#"<footnote id="20">{}</footnote>"#, paragraph("", "If dry")),
+            ),
         ),
         ("word/numbering.xml", &part("numbering", numbering)),
         ("word/footer1.xml", &part("ftr", &paragraph("", "Page 1 of 2"))),
@@ -68,6 +75,19 @@ fn changes_are_accepted_and_what_its_writer_hid_becomes_a_comment() {
     assert_eq!(
         markdown_of(body).unwrap(),
         "**Doors:** 8.15 \\*sharp\\*, see the rota (https://a.example/rota)\n\n<!-- ask Bo -->\n\nBoxed\n"
+    );
+}
+
+#[test]
+fn a_style_can_hide_text_or_nest_an_item_and_footnotes_count_from_one() {
+    let body = [
+        paragraph(r#"<pStyle val="Mine"/>"#, "ask Bo"),
+        r#"<p><r><t>Lawn</t><footnoteReference id="20"/></r><r><rPr><rStyle val="Unseen"/></rPr><t>£5</t></r></p>"#.into(),
+        paragraph(r#"<pStyle val="Inner"/>"#, "Mow"),
+    ];
+    assert_eq!(
+        markdown_of(&body.concat()).unwrap(),
+        "<!-- ask Bo -->\n\nLawn\\[1\\]\n\n<!-- £5 -->\n\n    1. Mow\n\n\\[1\\] If dry\n"
     );
 }
 

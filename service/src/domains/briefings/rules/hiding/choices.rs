@@ -27,28 +27,28 @@ impl Choices {
         *self == Self::default()
     }
 
-    /// Overrules what the rules made of the passages. A heading or an item that is chosen takes
+    /// Overrules what the rules made of the passages. A heading or an item that is hidden takes
     /// along what stands under it, unless it is the title of the whole note.
     pub(super) fn apply(&self, passages: &mut [Passage]) {
         if self.is_empty() {
             return;
         }
         let title = title_among(passages);
-        let mut chosen: Option<Block> = None;
+        let mut above: Option<(Block, Hidden)> = None;
         for (index, passage) in passages.iter_mut().enumerate() {
-            chosen = chosen.filter(|above| passage.block.stands_under(above));
+            above = above.filter(|(above, _)| passage.block.stands_under(above));
             let text = passage.text();
-            passage.hidden = if self.shown.contains(&text) {
-                None
-            } else if self.hidden.contains(&text) {
-                if chosen.is_none() && title != Some(index) {
-                    chosen = Some(passage.block.clone());
-                }
-                Some(Hidden::Chosen)
-            } else {
-                let edited = self.edited.contains(&text).then_some(Hidden::Edited);
-                passage.hidden.or(edited).or(chosen.is_some().then_some(Hidden::Chosen))
-            };
+            if self.shown.contains(&text) {
+                passage.hidden = None;
+                continue;
+            }
+            let chosen = self.hidden.contains(&text).then_some(Hidden::Chosen);
+            let edited = self.edited.contains(&text).then_some(Hidden::Edited);
+            if above.is_none() && title != Some(index) {
+                above = chosen.or(edited).map(|reason| (passage.block.clone(), reason));
+            }
+            let inherited = above.as_ref().map(|(_, reason)| *reason);
+            passage.hidden = chosen.or(passage.hidden).or(edited).or(inherited);
         }
     }
 

@@ -5,19 +5,39 @@ use lazy_regex::regex_is_match;
 use super::Hidden;
 use crate::kernel::document::{Block, Kind, labelled};
 
+/// What the lines that begin with ">" are, at some point in a note.
+#[derive(Clone, Copy, PartialEq)]
+enum Quoted {
+    /// An earlier mail, if the note is a mail at all.
+    Unannounced,
+    /// Apple Mail quotes the message that it forwards.
+    Forwarded,
+    Answered,
+}
+
 pub fn hidden(blocks: &[Block], texts: &[String]) -> Vec<Option<Hidden>> {
     let parts: Vec<_> = blocks.iter().zip(texts.iter().map(String::as_str)).collect();
     let mut hidden: Vec<Option<Hidden>> = Vec::with_capacity(parts.len());
     let (mut is_mail, mut is_forwarding) = (false, false);
+    let mut quoted = Quoted::Unannounced;
     while let Some(rest @ [(block, text), after @ ..]) = parts.get(hidden.len()..) {
         let has_message = || hidden.iter().any(Option::is_none);
         let is_before_a_quote = after.first().is_some_and(|(next, _)| next.is_quoted);
         let headers = header_count(rest);
-        let (count, reason) = if block.is_quoted {
-            (1, is_mail.then_some(Hidden::QuotedReply))
+        let is_within_an_answer = block.is_quoted && quoted == Quoted::Answered;
+        let (count, reason) = if is_within_an_answer {
+            (1, Some(Hidden::QuotedReply))
         } else if regex_is_match!(r"(?i)^\W*(begin )?forwarded message\W*$", text) {
-            is_forwarding = true;
+            (is_forwarding, quoted) = (true, Quoted::Unannounced);
             (1, Some(Hidden::EmailHeader))
+        } else if block.is_quoted && is_forwarding && headers > 0 {
+            (is_forwarding, quoted) = (false, Quoted::Forwarded);
+            (headers, Some(Hidden::EmailHeader))
+        } else if block.is_quoted && attribution(rest, is_mail).is_some() {
+            quoted = Quoted::Answered;
+            (1, Some(Hidden::QuotedReply))
+        } else if block.is_quoted {
+            (1, (is_mail && quoted == Quoted::Unannounced).then_some(Hidden::QuotedReply))
         } else if headers > 0 {
             // Outlook quotes the mail that it answers under that mail's headers, with no marks.
             let is_answered = rest
@@ -42,8 +62,8 @@ pub fn hidden(blocks: &[Block], texts: &[String]) -> Vec<Option<Hidden>> {
             } else {
                 (rest.len(), Some(Hidden::QuotedReply))
             }
-        } else if let Some(count) = attribution(rest) {
-            is_mail = true;
+        } else if let Some(count) = attribution(rest, is_mail) {
+            (is_mail, quoted) = (true, Quoted::Answered);
             let is_marked =
                 is_before_a_quote || rest.get(count).is_some_and(|(next, _)| next.is_quoted);
             (if is_marked { count } else { rest.len() }, Some(Hidden::QuotedReply))
@@ -78,7 +98,11 @@ fn header_count(parts: &[(&Block, &str)]) -> usize {
                 count = index + 1;
             }
             // A long header is folded onto further lines.
-            None if index > 0 && part.0.is_tight && labelled(part.1).is_none() => {}
+            None if index > 0 && part.0.is_tight && labelled(part.1).is_none() => {
+                if count == index && regex_is_match!(r"@\S+[>,]$", part.1) {
+                    count += 1;
+                }
+            }
             _ => break,
         }
     }
@@ -90,14 +114,18 @@ fn header_count(parts: &[(&Block, &str)]) -> usize {
 }
 
 /// How many of the first blocks say "On Monday, Bo wrote:", which may have been wrapped.
-fn attribution(parts: &[(&Block, &str)]) -> Option<usize> {
+fn attribution(parts: &[(&Block, &str)], is_mail: bool) -> Option<usize> {
     let [(_, first), after @ ..] = parts else { return None };
     let ends_one = |text: &str| {
         regex_is_match!(r"(\b(wrote|writes|a écrit|escribió)|\b(schrieb|schreef) .*) ?:$", text)
     };
     let is_dated = regex_is_match!(r"^(On|Am|Le|El|Op) .*(\d{4}|\d:\d\d|@)", first);
+    // "The council's officer wrote:" brings in a quotation, and no mail.
+    let is_a_sender = is_mail || regex_is_match!(r"@|^(\p{Lu}\S* ){1,3}\w+:$", first);
     match after.first() {
-        Some((next, _)) if ends_one(first) && (is_dated || next.is_quoted) => Some(1),
+        Some((next, _)) if ends_one(first) && (is_dated || is_a_sender && next.is_quoted) => {
+            Some(1)
+        }
         Some((next, text)) if is_dated && next.is_tight && ends_one(text) => Some(2),
         _ => None,
     }

@@ -1,5 +1,6 @@
 //! What does not go out. It is hidden and listed, never dropped, and someone can always overrule.
 
+mod cautions;
 mod choices;
 mod edits;
 mod email;
@@ -41,6 +42,7 @@ pub enum Caution {
 pub fn judge(blocks: Vec<Block>, choices: &Choices) -> Vec<Passage> {
     let texts: Vec<_> = blocks.iter().map(Block::text).collect();
     let by_rule = email::hidden(&blocks, &texts).into_iter().zip(wording::private(&blocks, &texts));
+    let cautions = cautions::of(&blocks, &texts);
     let passage = |(block, (of_email, is_private)): (Block, (_, bool))| {
         let by_kind = match block.kind {
             Kind::FrontMatter => Some(Hidden::FrontMatter),
@@ -52,8 +54,8 @@ pub fn judge(blocks: Vec<Block>, choices: &Choices) -> Vec<Passage> {
     };
     let mut passages: Vec<_> = blocks.into_iter().zip(by_rule).map(passage).collect();
     choices.apply(&mut passages);
-    for (passage, text) in passages.iter_mut().zip(&texts).filter(|(it, _)| it.is_shown()) {
-        passage.caution = wording::caution(text);
+    for (passage, caution) in passages.iter_mut().zip(cautions).filter(|(it, _)| it.is_shown()) {
+        passage.caution = caution;
     }
     passages
 }

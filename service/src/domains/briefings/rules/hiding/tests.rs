@@ -28,11 +28,25 @@ fn a_block_that_says_it_is_private_starts_hidden_with_all_that_stands_under_it()
         "| Name | Phone (private) |\n|---|---|\n| Bo | 0200 |",
         "## Committee only\nFloat: £200\n### Spare\n£20",
         "<!-- £200 -->",
+        "Don't share the following:\n\nBo owes £40\n\nAl owes £5",
+        "**Private**\n\nBo owes £40\n\nAl owes £5",
+        "Bo is ill. Please don’t pass this on.",
+        "##\u{a0}Money (private)\n\nBo owes £40",
     ] {
         let text = format!("Doors: 9\n\n{private}\n\n## Later\nClose: 5");
         assert_eq!(by_rule(&text), ["Doors: 9", "Later", "Close: 5"], "{private}");
     }
     assert_eq!(by_rule("Set up\nFloat £200 (private)\nClear up"), ["Set up", "Clear up"]);
+    for note in [
+        "Note to self:\n\nAsk Bo\n\nDoors: 9",
+        "Doors: 9\n\nDo not share anything below this line\n\n£40\n\n# Debts\n£5",
+    ] {
+        assert_eq!(by_rule(note), ["Doors: 9"], "{note}");
+    }
+    assert_eq!(by_rule("**Private**\n\n£40\n\n£5\n\n**Day**\n\nTea"), ["Day", "Tea"]);
+    let chat = "04/01/2027, 10:14 - Jo: Note to self: chase Bo about the money he owes\n\
+                04/01/2027, 10:15 - Al: Doors at 9";
+    assert_eq!(by_rule(chat), ["04/01/2027, 10:15 - Al: Doors at 9"]);
 }
 
 #[test]
@@ -40,6 +54,11 @@ fn what_only_speaks_of_privacy_or_looks_like_a_code_goes_out_and_is_pointed_out(
     for (text, caution) in [
         ("Do not park on the private road", Some(Caution::MayBePrivate)),
         ("Don't share cups", Some(Caution::MayBePrivate)),
+        ("Do not share the door code with visitors.", Some(Caution::MayBePrivate)),
+        ("Keep children's details confidential.", Some(Caution::MayBePrivate)),
+        ("Meeting at 7 - committee only", Some(Caution::MayBePrivate)),
+        ("The combination for the shed is 1-9-7-4", Some(Caution::Secret)),
+        ("WiFi: HallGuest / tulips99", Some(Caution::Secret)),
         ("Key safe code: 9023", Some(Caution::Secret)),
         ("The padlock on the shed is 9023", Some(Caution::Secret)),
         ("Wi-Fi password: marmalade", Some(Caution::Secret)),
@@ -51,6 +70,14 @@ fn what_only_speaks_of_privacy_or_looks_like_a_code_goes_out_and_is_pointed_out(
     ] {
         let [passage] = judged(text, &Choices::default()).try_into().unwrap();
         assert_eq!((passage.hidden, passage.caution), (None, caution), "{text}");
+    }
+    for text in [
+        "Alarm code:\n8812\n\n300 cups",
+        "Door | Code | Seats\n-|-|-\nShed | 8812 | 2\nHall | none | 300",
+    ] {
+        let passages = judged(text, &Choices::default());
+        let cautions: Vec<_> = passages.iter().map(|it| it.caution).collect();
+        assert_eq!(cautions, [None, Some(Caution::Secret), None], "{text}");
     }
 }
 
@@ -67,12 +94,21 @@ fn of_an_email_only_the_message_goes_out() {
         format!("Come at 8.15.\n\n-----Original Message-----\n{outlook}Arrive: 7.30"),
         format!("---------- Forwarded message ---------\n{headers}Come at 8.15."),
         "Come at 8.15.\n\nOn 3 Jan 2027 at 10:12, Bo <bo@a.example>\nwrote:\n\nArrive: 7.30".into(),
+        "Come at 8.15.\n\n> On 3 Jan 2027, at 10:12, Bo <bo@a.example> wrote:\n>\n> Or 7.30?"
+            .into(),
+        format!(
+            "{headers}Begin forwarded message:\n\n> From: <bo@a.example>\n> To: Al\n>\n> Come at 8.15."
+        ),
+        "From: Bo <bo@a.example>\nTo: Al <al@a.example>, Cy <\ncy@a.example>\n\nCome at 8.15."
+            .into(),
+        "Come at 8.15.\n\nBo Lind wrote:\n> Or 7.30?".into(),
     ] {
         assert_eq!(by_rule(&mail), ["Come at 8.15."], "{mail}");
     }
     let note = "From: 9am\nTo: 5pm\nDate: 4 Jan\n\n> Mind the step";
     assert_eq!(by_rule(note), ["From: 9am", "To: 5pm", "Date: 4 Jan", "Mind the step"]);
     assert_eq!(by_rule(&format!("{headers}Date: 9 May")), ["Date: 9 May"]);
+    assert_eq!(by_rule("The warden wrote:\n> No cars."), ["The warden wrote:", "No cars."]);
 }
 
 #[test]
@@ -106,6 +142,7 @@ fn a_hidden_block_stays_hidden_through_an_edit_until_it_is_shown() {
         ("9\nFloat: £200 (don't share)\nClose: 5", "9\nClose: 5\nFloat: £250", ""),
         ("key 9023", "key now 1111", ""),
         ("# Private\n", "", ""),
+        ("# Private\nBo is ill", "# People\nBo is ill\n\nAl owes £5", ""),
         ("Close: 5", "Close: 5\nTea: 3", "; Tea: 3"),
         ("£200 (don't share)", "£250\nTea: 3", "; Tea: 3"),
     ] {
