@@ -22,13 +22,14 @@ pub fn level(block: &Block, next: Option<&Block>) -> Option<u8> {
         return Some(level);
     }
     let (text, next) = (block.text(), next?);
-    let is_short = block.kind == Kind::Paragraph
-        && block.depth == 0
+    let numbered = format!("{} {text}", block.number().unwrap_or_default());
+    let is_a_manuals = regex_is_match!(r"^ ?\d+(\.\d+)+\.? \p{Lu}", &numbered);
+    let is_short = (block.kind == Kind::Paragraph && block.depth == 0 || is_a_manuals)
         && text.split_whitespace().count() <= 8
         && !regex_is_match!(r"[.!?]$|:.", &text);
-    let is_bold = block.cells.iter().flat_map(|cell| &cell.0).all(|span| span.style.strong);
+    let is_bold = block.is_bold();
     let begins_a_list = next.number().is_some_and(|number| value_of(number) == Some(1));
-    let is_set_off = text.ends_with(':') || is_bold || !block.is_tight;
+    let is_set_off = text.ends_with(':') || is_bold || is_a_manuals || !block.is_tight;
     let is_one = match topic(&text) {
         Topic::Work => {
             begins_a_list && is_set_off

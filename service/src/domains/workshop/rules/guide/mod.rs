@@ -5,6 +5,7 @@
 
 mod headings;
 mod list;
+mod numbering;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -85,7 +86,7 @@ pub struct Plan {
 impl Guide {
     pub fn read(text: &str) -> Self {
         let mut guide = Self { pieces: Vec::new() };
-        if !outline::read(text, &mut guide) {
+        if !outline::read(&numbering::spelled_out(text), &mut guide) {
             list::read(text, &mut guide);
         }
         guide

@@ -70,6 +70,13 @@ fn steps_are_found_however_the_author_marks_them() {
         "Tools:\n1. Bucket\n2. Key\n\n1. Drain it\nUse a bucket.\n2. Open it",
         "You need:\nBucket\nKey\n(1) Drain it\n    Use a bucket.\n(2) Open it",
         "1.1 Drain it\n\nUse a bucket.\n\n1.2 Open it",
+        "**1. Drain it**\n\nUse a bucket.\n\n**2. Open it**",
+        "**1.** Drain it\n\nUse a bucket.\n\n**2.** Open it",
+        "1\r\nDrain it\r\nUse a bucket.\r\n2\r\nOpen it",
+        "1 Drain it\nUse a bucket.\n2 Open it",
+        "#1 Drain it\nUse a bucket.\n#2 Open it",
+        "1️⃣ Drain it\nUse a bucket.\n2️⃣ Open it",
+        "Step One: Drain it\nUse a bucket.\nStep Two: Open it",
         "# Pump\n- Drain it\n\n  Use a bucket.\n- Open it",
     ] {
         assert_eq!(steps(text, &[]), ["Drain it / Use a bucket.", "Open it"], "{text}");
@@ -78,6 +85,24 @@ fn steps_are_found_however_the_author_marks_them() {
         steps("Front:\n1. a\n2. b\n\nBack:\n1. c", &[]),
         ["Front: a", "Front: b", "Back: c"]
     );
+}
+
+#[test]
+fn text_copied_from_a_manual_keeps_its_sections_and_its_wrapped_lines() {
+    let text = "5.2 Filter\n1. Set the dial to\n7. Then wait.\n2. Tilt the appli-\nance.\n\
+                5.3 Inlet\n1. Close the tap.";
+    assert_eq!(
+        steps(text, &[]),
+        [
+            "5.2 Filter: Set the dial to 7. Then wait.",
+            "5.2 Filter: Tilt the appli-ance.",
+            "5.3 Inlet: Close the tap."
+        ]
+    );
+    let first = "Shut the stopcock under the sink and open the tap until";
+    let text = format!("Tools: spanner, rag\n{first}\nthe water stops.\n\nswap the washer");
+    assert_eq!(steps(&text, &[]), [&format!("{first} the water stops."), "swap the washer"]);
+    assert_eq!(plan(&text, &[]).unwrap().about.unwrap(), "Tools: spanner, rag");
 }
 
 #[test]
@@ -92,6 +117,7 @@ fn a_plain_list_gives_a_step_for_each_line_in_its_own_words() {
         "- terminal comes off first\n+ terminal comes off second\n(4) bolts hold the tray",
         "Open the bonnet and prop it\nfind the battery\n- lead first\n(2) clips\n(1) strap",
         "1.5 mm hex key\n10 - 12 Nm on each bolt\n-5 degrees\n09:30 glue is dry\n*Never* force it",
+        "2 Screws hold the lid\n1 Clip holds the tray\n#1 bit fits both\n4",
         "1976. Check the date stamp\nStep back.  Look\n[optional] polish\nTools\nParts",
     ] {
         assert_eq!(steps(list, &[]).join("\n"), list);
