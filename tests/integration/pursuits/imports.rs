@@ -206,11 +206,10 @@ async fn both_kinds_of_workbook_give_the_same_tenders_from_the_page_and_the_api(
     const ODS: &[u8] = include_bytes!("../../fuzz/seeds/workbook/pipeline.ods");
     let app = App::start().await;
     let (team, other) = (Team::new(&app).await, Team::new(&app).await);
-    let asked = team.upload("pipeline.xlsx", XLSX).await;
-    let preview = team.owner.submit(PAGE, &asked, "#answer_import", &[("currency", "GBP")]).await;
+    let preview = team.upload("pipeline.xlsx", XLSX).await;
     assert_says(&preview.text_of("#skips"), "Row 6");
     team.owner.submit(PAGE, &preview, "#confirm_import", &[]).await;
-    let file = json!({ "name": "pipeline.ods", "file": base64(ODS), "currency": "GBP" });
+    let file = json!({ "name": "pipeline.ods", "file": base64(ODS) });
     other.owner.ok("import_opportunities", file).await;
 
     assert_eq!(other.everything().await, team.everything().await);

@@ -48,7 +48,8 @@ impl Zones {
             return Ok(Clock::Defined(Arc::clone(definition)));
         }
         // Older apps put a prefix on IANA names, as in /mozilla.org/20050126_1/Europe/Paris.
-        let slashes = name.match_indices('/').filter(|_| name.starts_with('/')).take(4);
+        let is_prefixed = name.starts_with('/') || name.starts_with("tzone://");
+        let slashes = name.match_indices('/').filter(|_| is_prefixed).take(4);
         let mut endings = slashes.filter_map(|(slash, _)| name.get(slash + 1..));
         let known = iana_name(name).or_else(|| endings.find_map(iana_name));
         known.or_else(|| from_display_name(name)).map(Clock::Zone).ok_or_else(|| {

@@ -76,7 +76,12 @@ impl Upload {
             (None, Some(bytes)) => Contents::Text(
                 upload::decode(&bytes).map_err(|why| Refusal::invalid(Attachment::FIELD, why))?,
             ),
-            (None, None) => return Err(Refusal::invalid("content", "is required")),
+            (None, None) => {
+                return Err(Refusal::invalid(
+                    "content",
+                    "is required, or a file that is not empty",
+                ));
+            }
             (Some(_), Some(_)) => {
                 return Err(Refusal::invalid(Attachment::FIELD, "cannot be given with content"));
             }

@@ -58,6 +58,8 @@ fn face(tokens: Tokens<'_>) -> Option<([&str; 3], Tokens<'_>)> {
         {
             Some(([hour, minute, "0"], rest))
         }
+        // The day that ends a date is no hour.
+        [Digits(hour), Word("noon" | "midday"), ..] if *hour != "12" => None,
         [Digits(hour), rest @ ..] if hour.len() <= 2 && names_half(rest) => {
             Some(([hour, "0", "0"], rest))
         }

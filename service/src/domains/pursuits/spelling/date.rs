@@ -11,7 +11,8 @@ use super::offset::Offset;
 use super::{DateOrder, Spelled};
 use crate::kernel::{Instant, Zone};
 
-const NOT_A_DATE: &str = "must be a date with its year, such as 2027-03-31 or 31 March 2027 17:00";
+const NOT_A_DATE: &str =
+    "must be a date with its year, such as 2027-03-31 or 31 March 2027 17:00 CET";
 const NO_SUCH_DAY: &str = "is not a day in the calendar; check its day, month and year";
 const LONGEST: usize = 100;
 const YEARS: RangeInclusive<i32> = 1900..=2999;
@@ -60,6 +61,9 @@ impl Moment {
         // XML gives a day an offset but no time.
         let text =
             regex_replace!(r"^(\d{4}-\d\d-\d\d)(z|\+\d\d:\d\d|-0\d:\d\d)$", &text, "${1}t24:00$2");
+        // After the year, "12.00" and "1200" can only be times.
+        let text =
+            regex_replace!(r"([ /.]20\d\d,? (?:at )?)(\d\d?)\.?([0-5]\d)\b", &text, "$1$2:$3");
         let (text, named) = Offset::take(&text);
         let mut tokens = tokens(&text);
         let clock = Clock::take(&mut tokens)?;

@@ -43,7 +43,9 @@ impl Offset {
     /// Takes "BST", "UK time" or "UTC+1" out of a text in lower case, wherever it stands.
     /// An offset that follows a time with no name is left for the clock to read.
     pub fn take(text: &str) -> (String, Option<Self>) {
-        let named = regex!(r"([a-z]+)(?: time\b)?(?: ?([-+−]) ?(\d\d?)(?::?(\d\d))?\b)?");
+        let named = regex!(
+            r"([a-z]+)(?:(?: standard| daylight)? time\b)?(?: ?([-+−]) ?(\d\d?)(?::?(\d\d))?\b)?"
+        );
         let found = named.captures_iter(text).find_map(|parts| {
             let part = |index| parts.get(index).map_or("", |it| it.as_str());
             let (_, offset) =

@@ -102,6 +102,7 @@ fn a_zone_is_known_by_the_name_that_outlook_shows_for_it() {
     for (name, expected) in [
         ("(UTC-05:00) Eastern Time (US & Canada)", eastern),
         ("Eastern Time (US and Canada)", eastern),
+        ("tzone://Microsoft/Utc", "03-02 11:00, 03-16 11:00, 03-30 11:00"),
         ("(GMT+01.00) Sarajevo/Warsaw/Zagreb", central_european),
         ("(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Stockholm, Wien", central_european),
         ("(GMT) Greenwich Mean Time : Dublin, London", "03-02 11:00, 03-16 11:00, 03-30 10:00"),

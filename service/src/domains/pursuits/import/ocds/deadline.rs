@@ -1,5 +1,7 @@
 //! When a release says that something is due. The first of those times is the tender's deadline.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::super::clean;
@@ -22,10 +24,11 @@ pub(super) struct Deadlines {
     pub tenders: Due,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interest: Due,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub first_lot: Due,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub last_lot: Due,
+    /// The first and last time of each lot that has one, by its id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    lots: BTreeMap<String, [Instant; 2]>,
+    #[serde(skip)]
+    dropped_lots: Vec<String>,
     #[serde(skip)]
     unreadable: Option<String>,
 }
@@ -49,31 +52,46 @@ impl Deadlines {
         let interest = &tender.expression_of_interest_deadline;
         let interest = stated(interest.given(), matches!(interest, Field::Null));
 
-        let on_offer = tender.lots.iter().filter(|lot| !is_dropped(&lot.status));
-        let of_lots = on_offer.flat_map(|lot| {
+        let (mut lots, mut dropped_lots) = (BTreeMap::new(), Vec::new());
+        for (lot, number) in tender.lots.iter().zip(1_usize..) {
+            let id = lot.id.text().and_then(clean::line).unwrap_or_else(|| number.to_string());
+            if is_dropped(&lot.status) {
+                dropped_lots.push(id);
+                continue;
+            }
             let end = lot.tender_period.given().and_then(|period| period.end_date.given());
-            end.into_iter().chain(lot.expression_of_interest_deadline.given())
-        });
-        let of_lots: Vec<_> = of_lots.filter_map(read).collect();
-        let weight = Weight::Lots(tender.lots.iter().count());
-        let [first_lot, last_lot] = [of_lots.iter().min(), of_lots.iter().max()]
-            .map(|deadline| deadline.map(|deadline| Claim(weight, Some(*deadline))));
-        Self { tenders, interest, first_lot, last_lot, unreadable }
+            let stated = end.into_iter().chain(lot.expression_of_interest_deadline.given());
+            let times: Vec<_> = stated.filter_map(&mut read).collect();
+            if let Some((first, last)) = times.iter().min().zip(times.iter().max()) {
+                lots.insert(id, [*first, *last]);
+            }
+        }
+        Self { tenders, interest, lots, dropped_lots, unreadable }
     }
 
-    pub fn claims(&self) -> [&Due; 4] {
-        [&self.tenders, &self.interest, &self.first_lot, &self.last_lot]
+    /// Those on the tender as a whole.
+    pub fn claims(&self) -> [&Due; 2] {
+        [&self.tenders, &self.interest]
+    }
+
+    /// A lot that has been dropped stays so, whatever is said of it before or after.
+    pub fn claims_on_lots(&self) -> impl Iterator<Item = (&String, Claim<Option<[Instant; 2]>>)> {
+        let timed = self.lots.iter().map(|(id, times)| (id, Claim(Weight::Derived, Some(*times))));
+        timed.chain(self.dropped_lots.iter().map(|id| (id, Claim(Weight::Stated, None))))
     }
 
     pub fn are_mentioned(&self) -> bool {
-        self.unreadable.is_some() || self.claims().iter().any(|claim| claim.is_some())
+        self.unreadable.is_some()
+            || !self.lots.is_empty()
+            || self.claims().iter().any(|claim| claim.is_some())
     }
 
     pub fn remark(&self, zone: &Zone) -> Option<String> {
         if let Some(text) = &self.unreadable {
             return Some(format!("Its deadline {text} cannot be read, so it is left out."));
         }
-        let all = || self.claims().into_iter().flatten().filter_map(|Claim(_, deadline)| *deadline);
+        let own = || self.claims().into_iter().flatten().filter_map(|Claim(_, deadline)| *deadline);
+        let all = || own().chain(self.lots.values().flatten().copied());
         let last = spelling::written(all().max().filter(|last| Some(*last) != all().min())?, zone);
         Some(format!("It has several deadlines, and the first counts. The last is {last}."))
     }

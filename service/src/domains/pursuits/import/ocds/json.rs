@@ -161,6 +161,7 @@ pub struct Value {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Lot {
+    pub id: Field<Scalar>,
     pub status: Field<Scalar>,
     pub value: Field<Value>,
     pub tender_period: Field<Period>,

@@ -1,5 +1,7 @@
 //! Merges releases field by field, so that the order in which they arrive does not matter.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::super::sheet::Said;
@@ -29,7 +31,10 @@ pub struct Stamps {
     deadline: Option<Stamp>,
     /// Each kind of deadline apart, with its time. They take the place of `deadline`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    deadlines: Option<[(Option<Stamp>, Option<Instant>); 4]>,
+    deadlines: Option<[(Option<Stamp>, Option<Instant>); 2]>,
+    /// Likewise for each lot, by its id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    lots: BTreeMap<String, (Option<Stamp>, Option<[Instant; 2]>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Stamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,12 +102,19 @@ impl Stamps {
         {
             is_news |= release.write(claim, stamp, deadline);
         }
+        for (id, claim) in release.claims.deadlines.claims_on_lots() {
+            let (stamp, times) = self.lots.entry(id.clone()).or_default();
+            let had_times = times.is_some();
+            is_news |= release.write(&Some(claim), stamp, times) && (had_times || times.is_some());
+        }
         if is_news {
-            let all = || deadlines.iter().filter_map(|(_, deadline)| *deadline);
+            let of_lots = || self.lots.values().filter_map(|(_, times)| *times).flatten();
+            let all = || deadlines.iter().filter_map(|(_, deadline)| *deadline).chain(of_lots());
             tender.deadline = all().min();
             let last = all().max().filter(|last| Some(*last) != tender.deadline);
             tender.set_detail(LAST_DEADLINE, last.map(|last| format!("{last:?}")));
-            (self.deadline, self.deadlines) = (None, Some(deadlines));
+            (self.deadline, self.deadlines) =
+                (None, Some(deadlines).filter(|it| it.iter().any(|(stamp, _)| stamp.is_some())));
         }
     }
 }

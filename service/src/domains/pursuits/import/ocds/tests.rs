@@ -241,6 +241,21 @@ fn the_deadline_is_the_first_that_must_be_met() {
 }
 
 #[test]
+fn a_release_that_lists_some_lots_moves_only_their_deadlines() {
+    let [february, march, may] =
+        ["02", "03", "05"].map(|month| format!("2027-{month}-01T12:00:00Z"));
+    let lot = |id, end| json!({ "id": id, "tenderPeriod": { "endDate": end } });
+    let both = release(1, "tender", json!({ "lots": [lot(1, &february), lot(2, &march)] }));
+    let after = |lot: Value| {
+        let update = release(2, "tenderUpdate", json!({ "lots": [lot] }));
+        let (tender, _) = imported([both.clone(), update].chunks(1));
+        (tender.deadline, tender.details.get("Last deadline").cloned())
+    };
+    assert_eq!(after(json!({ "id": "1", "status": "cancelled" })), (march.parse().ok(), None));
+    assert_eq!(after(lot(2, &may)), (february.parse().ok(), Some(may.clone())));
+}
+
+#[test]
 fn a_number_with_leading_zeros_costs_nothing() {
     let mut odd = advert();
     odd["tender"]["maximumLots"] = json!(987);
@@ -269,7 +284,14 @@ fn any_release() -> impl Strategy<Value = Value> {
             "value",
             json!([pounds(1), pounds(0), { "amount": 2 }, { "amount": 3, "currency": "EUR" }, null]),
         ),
-        field("lots", json!([[{ "value": pounds(4) }], [{ "value": pounds(5) }, {}]])),
+        field(
+            "lots",
+            json!([
+                [{ "value": pounds(4) }],
+                [{ "value": pounds(5) }, { "tenderPeriod": { "endDate": "2027-04-01" } }],
+                [{ "id": 2, "status": "cancelled" }, { "id": 3, "tenderPeriod": { "endDate": "2027-06-01" } }],
+            ]),
+        ),
         field("tenderPeriod", json!([{ "endDate": "2027-05-01" }, { "endDate": null }, {}])),
     ];
     let tag = prop::sample::select(vec!["planning", "tender", "tenderUpdate", "award", "compiled"]);

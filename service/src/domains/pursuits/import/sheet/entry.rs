@@ -1,7 +1,8 @@
 //! What one row says of an opportunity.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -60,10 +61,9 @@ impl Entry {
             findings.leave_out(row, Field::Status, "must be planned, open or closed");
         }
         // Contracts Finder calls a notice open for as long as it is on show, whatever its kind.
-        let status = match (status.flatten(), line(Field::NoticeType)) {
-            (None | Some(Status::Open), Some(kind)) if is_early(&kind) => Some(Status::Planned),
-            (status, _) => status,
-        };
+        let implied = line(Field::NoticeType).and_then(|kind| status_implied_by(&kind));
+        let status = status.flatten();
+        let status = implied.filter(|_| status.is_none_or(|it| it == Status::Open)).or(status);
         Self {
             reference: line(Field::Reference),
             title: line(Field::Title),
@@ -79,6 +79,22 @@ impl Entry {
     pub(super) fn key(&self) -> String {
         let title = self.title.as_deref().unwrap_or_default();
         notice::key(self.reference.as_deref(), title, self.buyer.as_deref())
+    }
+
+    /// Keeps a reference that several tenders share as the detail `name`, so that each is known by
+    /// its title and buyer.
+    pub(super) fn demote_shared_references(entries: &mut [Self], name: &str) {
+        let mut tenders: HashMap<String, HashSet<String>> = HashMap::new();
+        for entry in &*entries {
+            let title = entry.title.as_deref().unwrap_or_default();
+            let own_key = notice::key(None, title, entry.buyer.as_deref());
+            tenders.entry(entry.key()).or_default().insert(own_key);
+        }
+        for entry in entries.iter_mut().filter(|entry| entry.title.is_some()) {
+            if tenders.get(&entry.key()).is_some_and(|sharing| sharing.len() > 1) {
+                entry.details.extend(entry.reference.take().map(|it| (name.to_owned(), it)));
+            }
+        }
     }
 
     /// Says that two rows with this entry's key disagree.
@@ -146,17 +162,14 @@ impl Entry {
     }
 }
 
-fn is_early(notice_type: &str) -> bool {
-    const KINDS: [&str; 6] = [
-        "pipeline",
-        "preprocurement",
-        "earlyengagement",
-        "futureopportunity",
-        "planning",
-        "priorinformation",
-    ];
+fn status_implied_by(notice_type: &str) -> Option<Status> {
     let kind = match_key(notice_type).replace('-', "");
-    KINDS.iter().any(|early| kind.starts_with(early))
+    let is_early = regex_is_match!(
+        r"pipeline|preprocurement|engagement|futureopportunity|plann(ing|ed)|priorinformation",
+        &kind
+    );
+    let is_late = regex_is_match!(r"award|termination|contractdetails", &kind);
+    is_early.then_some(Status::Planned).or(is_late.then_some(Status::Closed))
 }
 
 fn status(text: &str) -> Option<Status> {

@@ -82,6 +82,12 @@ impl Header {
         }
     }
 
+    /// A list of contacts has a "Title" too, but none of these.
+    pub fn is_surely_of_tenders(&self) -> bool {
+        let telling = [Field::Value, Field::Deadline, Field::Reference];
+        self.is_recognised() && telling.into_iter().any(|field| self.has(field))
+    }
+
     /// Two columns that could each hold one field, unless the owner has chosen between them.
     pub fn rivals(&self) -> Option<(&str, &str)> {
         let mut open = self.fields().filter(|(field, _)| !self.chosen.contains_key(field));
@@ -152,11 +158,16 @@ impl Header {
         deadline.or_else(|| Offset::take(&self.name(Field::Time).to_lowercase()).1)
     }
 
+    pub fn zone_column(&self) -> Option<&str> {
+        let mut names = self.others().map(|(_, name)| name);
+        names.find(|name| ["timezone", "tz"].contains(&&*match_key(name)))
+    }
+
     pub fn is_in_percent(&self) -> bool {
         self.notes(Field::Chance).any(|note| note == "%")
     }
 
-    fn is_contracts_finders(&self) -> bool {
+    pub fn is_contracts_finders(&self) -> bool {
         CONTRACTS_FINDER.iter().all(|name| self.cells.iter().any(|cell| cell == name))
     }
 

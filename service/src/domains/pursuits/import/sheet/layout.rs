@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use lazy_regex::regex_is_match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use super::super::{Choice, Context, Question, Trouble, clean};
 use super::field::Field;
 use super::header::Header;
 use super::records::Record;
-use crate::domains::pursuits::spelling::{Figure, Moment};
+use crate::domains::pursuits::spelling::{self, Figure, Moment};
 use crate::kernel::Digest;
 use crate::kernel::text::{excerpt, listed, quoted};
 
@@ -88,7 +89,7 @@ impl Found {
     /// Unless the owner must first say which column is which.
     pub fn layout(&self) -> Result<Layout, Trouble> {
         let Self { header, .. } = self;
-        let layout = Layout {
+        let mut layout = Layout {
             header: header.digest(),
             columns: header.fields().map(|(field, _)| (field, header.name(field).into())).collect(),
             chosen: header.chosen.clone(),
@@ -106,9 +107,37 @@ impl Found {
             Some((one, other)) => {
                 format!("{} and {} could mean the same.", quoted(one), quoted(other))
             }
-            None => return Ok(layout),
+            None => {
+                let Some((field, name, holds)) = self.unclaimed() else { return Ok(layout) };
+                layout.columns.insert(field, name.into());
+                format!("{} may hold the {holds}.", quoted(name))
+            }
         };
         Err(Trouble::Unclear(vec![layout.question(&why)]))
+    }
+
+    /// A column of sums or of dates with an unknown name, in a sheet that lacks just that.
+    fn unclaimed(&self) -> Option<(Field, &str, &'static str)> {
+        let is_open = |name| self.header.chosen.is_empty() && !names_another_date_or_sum(name);
+        let mut others = self.header.others().filter(|(_, name)| is_open(name));
+        others.find_map(|(position, name)| {
+            let cells = self.below.iter().filter_map(|row| row.get(position));
+            let cells: Vec<_> = cells.filter(|cell| !clean::is_unknown(cell)).collect();
+            let are_most = |test: fn(&str) -> bool| {
+                2 * cells.iter().filter(|cell| test(cell)).count() > cells.len()
+            };
+            let is_sum = |cell: &str| {
+                spelling::figure(cell).is_ok_and(|it| it.sign().is_ok_and(|sign| sign.is_some()))
+            };
+            let is_date = |cell: &str| Moment::spelled(cell).is_ok();
+            [
+                (Field::Value, are_most(is_sum), "values"),
+                (Field::Deadline, are_most(is_date), "deadlines"),
+            ]
+            .into_iter()
+            .find(|(field, fits, _)| *fits && !self.header.has(*field))
+            .map(|(field, _, holds)| (field, name, holds))
+        })
     }
 
     fn choices(&self) -> impl Iterator<Item = Choice> {
@@ -123,6 +152,14 @@ impl Found {
             Some(Choice { answer: name.clone(), meaning })
         })
     }
+}
+
+fn names_another_date_or_sum(name: &str) -> bool {
+    regex_is_match!(
+        r"(?ix) publi | clarif | question | start | award | creat | updat | modif | amend | issue
+              | added | found | visit | cost | fee",
+        name
+    )
 }
 
 fn rank(header: &Header, row: usize) -> impl Ord + use<> {

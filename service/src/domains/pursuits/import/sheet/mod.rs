@@ -65,7 +65,7 @@ fn chosen_sheet(sheets: Vec<Sheet>, context: &Context) -> Result<(Sheet, Found),
         return chosen
             .ok_or_else(|| Trouble::Misanswered("sheet", format!("must be one of {names}")));
     }
-    if tables.iter().any(|(_, found)| found.header.is_recognised()) {
+    if tables.iter().any(|(_, found)| found.header.is_surely_of_tenders()) {
         tables.retain(|(_, found)| found.header.is_recognised());
     }
     if tables.len() <= 1 {
@@ -122,6 +122,10 @@ fn entries(table: &mut Table, context: &Context, findings: &mut Findings) -> Vec
         entry.win_chance = chances.get(&row.number).copied();
         entry.deadline = deadlines.get(&row.number).copied();
     }
+    // Its identifiers are the buyers' own, and many a buyer has a "001".
+    if table.header.is_contracts_finders() {
+        Entry::demote_shared_references(&mut entries, table.header.name(Field::Reference));
+    }
     entries
 }
 
@@ -156,6 +160,10 @@ fn deadlines(table: &Table, context: &Context, findings: &mut Findings) -> ByRow
     });
     let moments = column.settle(context.answers.date_order.or(table.header.date_order()), findings);
     let offset = table.header.offset();
+    if let Some(name) = table.header.zone_column() {
+        let fix = "Write a zone after its time, as in 12:00 CET";
+        findings.note(format!("The column {} is not applied to deadlines. {fix}.", quoted(name)));
+    }
     let instant = |moment: Moment| moment.or_at(offset).instant(&context.zone);
     moments.into_iter().map(|(row, moment)| (row.number, instant(moment))).collect()
 }
@@ -174,6 +182,9 @@ fn notices(
         is_first.push(first == row.number);
         if first != row.number && entry.repeats(earlier) {
             findings.skip(row.number, format!("It repeats row {first}."));
+        } else if first != row.number && table.header.is_contracts_finders() {
+            findings
+                .skip(row.number, format!("It is another notice of the tender in row {first}."));
         } else if first != row.number {
             findings.refuse(row.number, entry.clash(first, row.number));
         }

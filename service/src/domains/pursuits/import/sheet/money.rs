@@ -1,6 +1,6 @@
 //! Reads each value, and finds its currency: in its cell, beside it, above it, or by asking.
 
-use lazy_regex::regex_captures;
+use lazy_regex::{regex_captures, regex_is_match};
 use serde::Serialize;
 
 use super::super::{Choice, Context, Question};
@@ -40,6 +40,8 @@ impl Sum {
                     (?: \+ | \(? (?:\+|(?:ex|in)c?(?:l|luding)?\.?) \s* vat \)? | max )?$",
             cell
         );
+        // The letters of "CA$" are Canada's, and not short for "circa".
+        let hedged = hedged.filter(|_| !regex_is_match!(r"(?i)^ca?\$", cell));
         let bare = hedged.map_or(cell, |(_, bare)| bare);
         let (text, caveat) = match top_of_range(bare) {
             Some(top) => (top, Some("is a range, so its top counts")),

@@ -8,7 +8,7 @@ use super::findings::Findings;
 use super::header::Header;
 use super::records::Record;
 use crate::domains::pursuits::rules::Details;
-use crate::domains::pursuits::spelling::Moment;
+use crate::domains::pursuits::spelling::{Moment, Sign};
 use crate::view::escape;
 
 pub struct Row {
@@ -26,6 +26,7 @@ impl Row {
             let text = unguarded(record.cells.get(position)?);
             let says_something = match field {
                 Field::Title => clean::line(&text).is_some(),
+                Field::Currency if Sign::read(&text).is_some() => true,
                 Field::Deadline if stands_for_no_date(&text) => false,
                 _ => !clean::is_unknown(&text),
             };
@@ -73,13 +74,14 @@ impl Row {
             return;
         };
         // A spreadsheet may write a day alone as its midnight.
-        let day = regex_captures!(r"^(.*?)[ T]0?0:00(?::00)?$", day).map_or(day, |(_, day)| day);
+        let day = regex_captures!(r"^(.*?)[ T]0?0:00(?::00(?:\.0+)?)?Z?$", day)
+            .map_or(day, |(_, day)| day);
         if day.contains(':') {
             return;
         }
         let day = Moment::from_serial(day).map_or(day.to_owned(), |moment| moment.day.to_string());
         match time_of_day(time) {
-            Some(time) => self.set(Field::Deadline, format!("{day} {time}")),
+            Some(time) => self.set(Field::Deadline, format!("{day} at {time}")),
             None => findings.leave_out(self, Field::Time, "must be a time, such as 12:00 or 5pm"),
         }
     }
@@ -87,15 +89,16 @@ impl Row {
 
 /// In a column of their own, "1200", "12.00" and a spreadsheet's 0.5 are all noon.
 fn time_of_day(text: &str) -> Option<String> {
-    let time = match (text.parse::<f64>(), regex_captures!(r"^(\d\d?)\.?(\d\d)$", text)) {
-        (Ok(part), _) if 0.0 < part && part < 1.0 => {
-            let minutes = (part * 1440.0).round() as u32;
-            format!("{}:{:02}", minutes / 60, minutes % 60)
-        }
-        (_, Some((_, hours, minutes))) => format!("{hours}:{minutes}"),
-        _ => text.to_owned(),
-    };
-    Moment::spelled(&format!("2000-01-01 {time}")).is_ok().then_some(time)
+    let time =
+        match (text.parse::<f64>(), regex_captures!(r"^(\d\d?)\.?(\d\d)(?: ?h(?:rs)?)?$", text)) {
+            (Ok(part), _) if 0.0 < part && part < 1.0 => {
+                let minutes = (part * 1440.0).round() as u32;
+                format!("{}:{:02}", minutes / 60, minutes % 60)
+            }
+            (_, Some((_, hours, minutes))) => format!("{hours}:{minutes}"),
+            _ => text.to_owned(),
+        };
+    Moment::spelled(&format!("2000-01-01 at {time}")).is_ok().then_some(time)
 }
 
 /// The first or last day that a database or a spreadsheet can count.
@@ -103,7 +106,7 @@ fn stands_for_no_date(text: &str) -> bool {
     regex_is_match!(
         r"(?x)^( 0?[01][/.-]0?1[/.-](1|0001|1753|1900|1970) | (0001|1753|1900|1970)-01-0[01]
                | 30[/.-]12[/.-]1899 | 1899-12-3[01] | 31[/.-]12[/.-]9999 | 9999-12-31 | 0+([/.-]0+)* )
-          ($|[\sT]0?0:00|[\sT]23:59)",
+          ($|[\sT]0?[01]:00|[\sT]23:59)",
         text
     )
 }

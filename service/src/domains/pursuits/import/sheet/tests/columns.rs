@@ -38,6 +38,55 @@ fn contracts_finders_download_is_read_as_it_comes() {
 }
 
 #[test]
+fn buyers_on_contracts_finder_may_share_an_identifier() {
+    let content = "Notice Identifier,Notice Type,Organisation Name,Title\n\
+        001,Contract,Ashby,Roofs\n001,Contract,Brill,Drains\n\
+        002,Contract,Brill,Gates\n002,Pipeline,Brill,Gates\n";
+    let expected = ["|Roofs|Ashby|Open||", "|Drains|Brill|Open||", "002|Gates|Brill|Open||"];
+    assert_eq!(lines(content, &context()), expected);
+    assert_eq!(tenders(content, &context())[1].details["Notice Identifier"], "001");
+    assert_eq!(read(content, &context()).unwrap().skipped[0].place, "Row 5");
+}
+
+#[test]
+fn the_kind_of_notice_says_whether_it_is_open() {
+    let kinds = ["UK1: Pipeline notice", "UK4: Tender notice", "Contract award notice"];
+    let statuses = column("Notice type", &kinds, |it| Some(format!("{:?}", it.status)));
+    assert_eq!(statuses, ["Planned", "Open", "Closed"]);
+}
+
+#[test]
+fn a_currency_or_a_time_is_read_from_the_next_column() {
+    let content = "Title;Value;Currency;Deadline;Time\n\
+        A;5;€;2027-02-26T00:00:00Z;Noon\nB;CA$6;;26/02/2027;1700hrs\nC;7;£;26 Feb 2027 9.30;\n\
+        D;;;2027-02-26 noon Eastern Standard Time;\n";
+    let expected = [
+        "|A||Open|€5|2027-02-26 12:00",
+        "|B||Open|CAD 6|2027-02-26 17:00",
+        "|C||Open|£7|2027-02-26 09:30",
+        "|D||Open||2027-02-26 17:00",
+    ];
+    assert_eq!(lines(content, &context()), expected);
+    assert!(matches!(read("Title,Value,Currency\nA,5,$\n", &context()), Err(Trouble::Unclear(_))));
+}
+
+#[test]
+fn sums_or_dates_under_an_unknown_name_are_asked_about() {
+    for (name, cell, field) in
+        [("Worth", "£5", Field::Value), ("Return by", "26/02/2027", Field::Deadline)]
+    {
+        let Err(Trouble::Unclear(questions)) =
+            read(&format!("Title,{name}\nRoofs,{cell}\n"), &context())
+        else {
+            panic!("{name}")
+        };
+        assert_eq!(questions[0].suggested[&field], name);
+    }
+    let content = "Title,Clarification date\nRoofs,26/02/2027\n";
+    assert_eq!(lines(content, &context()), ["|Roofs||Open||"]);
+}
+
+#[test]
 fn columns_named_in_two_languages_are_read_by_their_english_ones() {
     let content = "title-titre-fra,title-titre-eng,referenceNumber-numeroReference,\
         tenderClosingDate-appelOffresDateCloture,tenderStatus-appelOffresStatut-eng,\

@@ -2,11 +2,14 @@ use super::super::read_workbook;
 use super::*;
 use crate::testing::package;
 
-/// A cell is text, unless it starts with `=` for a number or `@` for a date's serial number.
+/// A cell is text, unless it starts with `=` for a number, `@` for a date's serial number, or
+/// `e` or `%` for a number formatted as euros or as a percentage.
 fn excel(counts_from_1904: bool, sheets: &[(&str, &[&str])]) -> Vec<u8> {
     let cell = |cell: &str| match cell.split_at(1) {
         ("=", number) => format!("<c><v>{number}</v></c>"),
         ("@", serial) => format!(r#"<c s="1"><v>{serial}</v></c>"#),
+        ("e", number) => format!(r#"<c s="2"><v>{number}</v></c>"#),
+        ("%", number) => format!(r#"<c s="3"><v>{number}</v></c>"#),
         _ => format!(r#"<c t="inlineStr"><is><t>{cell}</t></is></c>"#),
     };
     let row = |row: &&str| format!("<row>{}</row>", row.split(';').map(cell).collect::<String>());
@@ -26,8 +29,8 @@ fn excel(counts_from_1904: bool, sheets: &[(&str, &[&str])]) -> Vec<u8> {
     let root = format!(
         r#"<Relationships><Relationship Id="r" Type="{RELATIONSHIPS}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
     );
-    let styles =
-        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>"#;
+    let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$€-1809]#,##0"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="9"/></cellXfs></styleSheet>"#;
     parts.extend([
         ("_rels/.rels".into(), root),
         ("xl/workbook.xml".into(), workbook),
@@ -84,6 +87,22 @@ fn a_workbook_gives_the_same_tender_whichever_day_it_counts_from() {
 }
 
 #[test]
+fn a_cells_format_gives_its_currency_or_makes_it_a_percentage() {
+    let cells = r#"<table:table-cell office:value-type="currency" office:currency="EUR" office:value="5000"/><table:table-cell office:value-type="percentage" office:value="1"/>"#;
+    for workbook in [
+        excel(false, &[("Bids", &["Title;Value;Win chance", "Roofs;e5000;%1"])]),
+        open_document(&format!(
+            "<table:table-row>{}</table:table-row><table:table-row>{}{cells}</table:table-row>",
+            texts(&["Title", "Value", "Win chance"]),
+            texts(&["Roofs"]),
+        )),
+    ] {
+        let Tender { value, win_chance, .. } = first(&workbook, &context()).unwrap();
+        assert_eq!((value, win_chance), (money("€5,000", None).ok(), Some(100)));
+    }
+}
+
+#[test]
 fn a_number_with_three_decimals_is_not_taken_for_thousands() {
     let workbook = excel(false, &[("Bids", &["Title;Value (£m)", "Roofs;=1.125"])]);
     assert_eq!(first(&workbook, &context()).unwrap().value.unwrap().to_string(), "£1,125,000");
@@ -95,6 +114,11 @@ fn the_sheet_is_asked_for_only_if_several_hold_tenders() {
     let live = ("Live", &["Title;Value", "Roofs;=5"][..]);
     let lost = ("Lost", &["Title;Value", "Drains;=6"][..]);
     assert_eq!(first(&excel(false, &[notes, live]), &context()).unwrap().title, "Roofs");
+    let contacts = ("Contacts", &["Name;Title", "Jo;Head of bids"][..]);
+    assert!(matches!(
+        first(&excel(false, &[notes, contacts]), &context()),
+        Err(Trouble::Unclear(_))
+    ));
 
     let (workbook, mut context) = (excel(false, &[notes, live, lost]), context());
     let Err(Trouble::Unclear(questions)) = first(&workbook, &context) else { panic!("not asked") };

@@ -1,6 +1,6 @@
 //! An Excel or OpenDocument workbook's sheets, as the rows that CSV would have.
 
-mod extent;
+mod survey;
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -8,6 +8,7 @@ use std::io::Cursor;
 use calamine::{Data, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Xlsx};
 use lazy_regex::regex_captures;
 
+use self::survey::Survey;
 use super::super::Trouble;
 use super::records::Record;
 use crate::view::upload::Package;
@@ -29,13 +30,13 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Trouble> {
         return Err(too_large());
     }
     let mut sheets = Sheets::default();
-    match package.part("content.xml").map(extent::of) {
+    match package.part("content.xml").map(survey::of) {
         None => read_excel(bytes, &mut sheets)?,
         Some(None) => return Err(not_a_workbook()),
         Some(Some(it)) if it.cells > MOST_CELLS || it.bytes > MOST_TEXT_BYTES => {
             return Err(too_large());
         }
-        Some(Some(_)) => read_open_document(bytes, &mut sheets)?,
+        Some(Some(survey)) => read_open_document(bytes, &survey, &mut sheets)?,
     }
     Ok(sheets.finish())
 }
@@ -43,35 +44,57 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Trouble> {
 /// Cell by cell, since one stray cell in a far corner makes the whole range huge.
 fn read_excel(bytes: &[u8], sheets: &mut Sheets) -> Result<(), Trouble> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| not_a_workbook())?;
-    for name in visible(workbook.sheets_metadata()) {
+    for (_, name) in visible(workbook.sheets_metadata()) {
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(|_| not_a_workbook())?;
         sheets.all.push(Sheet { name, records: Vec::new() });
-        while let Some(cell) = cells.next_cell().map_err(|_| not_a_workbook())? {
+        while let Some((cell, style)) =
+            cells.next_cell_with_style_id().map_err(|_| not_a_workbook())?
+        {
             let (row, column) = cell.get_position();
-            sheets.put(row as usize, column as usize, cell.get_value().clone().into())?;
+            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let unit = format.and_then(|format| unit_of(&format.format_code));
+            sheets.put(
+                row as usize,
+                column as usize,
+                written(cell.get_value().clone().into(), unit),
+            )?;
         }
     }
     Ok(())
 }
 
-fn read_open_document(bytes: &[u8], sheets: &mut Sheets) -> Result<(), Trouble> {
+/// The currency or the percent sign in a number format. A bare "$" stands for the reader's own.
+fn unit_of(format: &str) -> Option<&str> {
+    const LONGEST: usize = 255;
+    let (_, named, quoted, sign) = regex_captures!(
+        r#"\[\$([^\]-]+)|"(\$)"|([£€¥₹]|%$)"#,
+        format.get(..LONGEST).unwrap_or(format)
+    )?;
+    [named, quoted, sign].into_iter().find(|unit| !unit.is_empty())
+}
+
+fn read_open_document(bytes: &[u8], survey: &Survey, sheets: &mut Sheets) -> Result<(), Trouble> {
     let mut workbook = Ods::new(Cursor::new(bytes)).map_err(|_| not_a_workbook())?;
-    for name in visible(workbook.sheets_metadata()) {
+    let units = survey.units();
+    for (sheet, name) in visible(workbook.sheets_metadata()) {
         let range = workbook.worksheet_range(&name).map_err(|_| not_a_workbook())?;
         sheets.all.push(Sheet { name, records: Vec::new() });
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
-            sheets.put(top as usize + row, left as usize + column, data.clone())?;
+            let (row, column) = (top as usize + row, left as usize + column);
+            let unit = units.get(&(sheet, row as u64, column as u64)).copied();
+            sheets.put(row, column, written(data.clone(), unit))?;
         }
     }
     Ok(())
 }
 
-fn visible(all: &[calamine::Sheet]) -> Vec<String> {
-    let shown = |it: &&calamine::Sheet| {
+/// The index and name of each.
+fn visible(all: &[calamine::Sheet]) -> Vec<(usize, String)> {
+    let shown = |(_, it): &(usize, &calamine::Sheet)| {
         (it.typ, it.visible) == (SheetType::WorkSheet, SheetVisible::Visible)
     };
-    all.iter().filter(shown).map(|sheet| sheet.name.clone()).collect()
+    all.iter().enumerate().filter(shown).map(|(index, sheet)| (index, sheet.name.clone())).collect()
 }
 
 #[derive(Default)]
@@ -83,8 +106,7 @@ struct Sheets {
 
 impl Sheets {
     /// Into the last sheet. Cells come row by row.
-    fn put(&mut self, row: usize, column: usize, data: Data) -> Result<(), Trouble> {
-        let text = written(data);
+    fn put(&mut self, row: usize, column: usize, text: String) -> Result<(), Trouble> {
         let Some(Sheet { records, .. }) = self.all.last_mut().filter(|_| !text.is_empty()) else {
             return Ok(());
         };
@@ -120,20 +142,28 @@ impl Sheets {
 }
 
 /// In a spelling that can mean only one thing.
-fn written(data: Data) -> String {
+fn written(data: Data, unit: Option<&str>) -> String {
     match data {
         Data::String(text) => text,
-        Data::Float(number) => {
-            let digits = number.to_string();
-            let could_be_thousands = digits.split_once('.').is_some_and(|(_, it)| it.len() == 3);
-            if could_be_thousands { digits + "0" } else { digits }
-        }
+        Data::Float(number) => match unit {
+            Some("%") => format!("{}%", written_number((number * 1e8).round() / 1e6)),
+            Some(code) if code.ends_with(char::is_alphabetic) => {
+                format!("{code} {}", written_number(number))
+            }
+            sign => format!("{}{}", sign.unwrap_or_default(), written_number(number)),
+        },
         Data::DateTime(moment) => written_moment(moment),
         Data::DateTimeIso(text) => text.trim_end_matches("T00:00:00").replace('T', " "),
         Data::DurationIso(text) => regex_captures!(r"^PT(\d+)H(\d+)M", &text)
             .map_or(text.clone(), |(_, hours, minutes)| format!("{hours}:{minutes:0>2}")),
         other => other.to_string(),
     }
+}
+
+fn written_number(number: f64) -> String {
+    let digits = number.to_string();
+    let could_be_thousands = digits.split_once('.').is_some_and(|(_, it)| it.len() == 3);
+    if could_be_thousands { digits + "0" } else { digits }
 }
 
 /// calamine knows whether the workbook counts its days from 1900 or from 1904.

@@ -1,27 +1,57 @@
-//! How large an OpenDocument workbook becomes once its repeats are written out.
+//! What calamine does not tell of an OpenDocument workbook: its numbers' units, and how large it
+//! becomes once its repeats are written out.
 //!
 //! calamine writes them all out as it opens the file, and a few bytes can ask for a billion cells.
 
+use std::collections::HashMap;
 use std::io::{BufReader, Read};
+use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 #[derive(Default)]
-pub struct Extent {
+pub struct Survey {
     pub cells: u64,
     pub bytes: u64,
+    units: Vec<Stretch>,
+}
+
+/// Cells that hold one currency, or percentages.
+struct Stretch {
+    sheet: usize,
+    rows: Range<u64>,
+    columns: Range<u64>,
+    unit: String,
+}
+
+impl Survey {
+    /// By the index of the sheet, the row and the column. Check the size first.
+    pub fn units(&self) -> HashMap<(usize, u64, u64), &str> {
+        let mut units = HashMap::new();
+        for Stretch { sheet, rows, columns, unit } in
+            self.units.iter().filter(|it| !it.columns.is_empty())
+        {
+            for row in rows.clone() {
+                units.extend(columns.clone().map(|column| ((*sheet, row, column), unit.as_str())));
+            }
+        }
+        units
+    }
 }
 
 /// `None` if it is not XML.
-pub fn of(content: impl Read) -> Option<Extent> {
+pub fn of(content: impl Read) -> Option<Survey> {
     let (mut reader, mut buffer) = (Reader::from_reader(BufReader::new(content)), Vec::new());
     let mut count = Count::default();
     loop {
         match reader.read_event_into(&mut buffer).ok()? {
             Event::Start(element) | Event::Empty(element) => count.open(&element),
             Event::Text(text) if !text.trim().is_empty() => count.fill(text.len() as u64),
-            Event::Eof => return Some(count.finish_sheet()),
+            Event::Eof => {
+                count.finish_sheet();
+                return Some(count.survey);
+            }
             _ => {}
         }
         buffer.clear();
@@ -30,7 +60,8 @@ pub fn of(content: impl Read) -> Option<Extent> {
 
 #[derive(Default)]
 struct Count {
-    before: Extent,
+    survey: Survey,
+    sheets: usize,
     /// Up to the end of the present cell, in rows and columns.
     reached: (u64, u64),
     /// Likewise for the last row and column with something in them.
@@ -45,7 +76,10 @@ impl Count {
             value.and_then(|it| it.value.parse().ok()).unwrap_or(1_u64)
         };
         match element.name().as_ref() {
-            "table:table" => *self = Self { before: self.finish_sheet(), ..Self::default() },
+            "table:table" => {
+                self.finish_sheet();
+                self.sheets += 1;
+            }
             "table:table-row" => {
                 self.repeats = (number("table:number-rows-repeated"), 0);
                 self.reached = (self.reached.0.saturating_add(self.repeats.0), 0);
@@ -58,6 +92,11 @@ impl Count {
                     if name.starts_with("office:") || name == "table:formula" {
                         self.fill(attribute.value.len() as u64);
                     }
+                    match (name, &*attribute.value) {
+                        ("office:currency", code) => self.note_unit(code),
+                        ("office:value-type", "percentage") => self.note_unit("%"),
+                        _ => {}
+                    }
                 }
             }
             "text:s" => self.fill(number("text:c")),
@@ -67,12 +106,23 @@ impl Count {
 
     fn fill(&mut self, bytes: u64) {
         let copies = self.repeats.0.saturating_mul(self.repeats.1);
-        self.before.bytes = self.before.bytes.saturating_add(bytes.saturating_mul(copies));
+        self.survey.bytes = self.survey.bytes.saturating_add(bytes.saturating_mul(copies));
         self.filled = (self.reached.0, self.filled.1.max(self.reached.1));
     }
 
-    fn finish_sheet(&self) -> Extent {
-        let cells = self.before.cells.saturating_add(self.filled.0.saturating_mul(self.filled.1));
-        Extent { cells, ..self.before }
+    fn note_unit(&mut self, unit: &str) {
+        let span = |reached: u64, repeats| reached.saturating_sub(repeats)..reached;
+        self.survey.units.push(Stretch {
+            sheet: self.sheets.saturating_sub(1),
+            rows: span(self.reached.0, self.repeats.0),
+            columns: span(self.reached.1, self.repeats.1),
+            unit: unit.into(),
+        });
+    }
+
+    fn finish_sheet(&mut self) {
+        let (rows, columns) = std::mem::take(&mut self.filled);
+        self.survey.cells = self.survey.cells.saturating_add(rows.saturating_mul(columns));
+        self.reached = (0, 0);
     }
 }
