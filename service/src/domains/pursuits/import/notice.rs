@@ -42,7 +42,7 @@ impl Notice {
         let caution = match &self.content {
             Content::Releases { ocid, releases } => {
                 tender.reference.get_or_insert_with(|| ocid.clone());
-                releases.iter().for_each(|release| stamps.apply(release, &mut tender));
+                stamps.apply(releases, &mut tender);
                 releases.iter().find_map(|release| stamps.passed_over(release))
             }
             Content::Row { entry, .. } if entry.is_of_another_than(&tender) => Some(

@@ -68,12 +68,16 @@ impl Stamps {
         has_fewer_lots.then_some(lots).or(release.is_corrected_in_words.then_some(words))
     }
 
-    pub(in super::super) fn apply(&mut self, release: &Release, tender: &mut Tender) {
+    pub(in super::super) fn apply(&mut self, releases: &[Release], tender: &mut Tender) {
+        releases.iter().for_each(|release| self.apply_fields(release, tender));
+        self.apply_deadlines(releases, tender);
+    }
+
+    fn apply_fields(&mut self, release: &Release, tender: &mut Tender) {
         let claims = &release.claims;
         release.write(&claims.title, &mut self.title, &mut tender.title);
         release.write(&claims.buyer, &mut self.buyer, &mut tender.buyer);
         release.write(&claims.description, &mut self.description, &mut tender.description);
-        self.apply_deadlines(release, tender);
         release.write(&claims.status, &mut self.status, &mut tender.status);
         release.write(&claims.source, &mut self.source, &mut tender.source);
 
@@ -90,22 +94,26 @@ impl Stamps {
         }
     }
 
-    fn apply_deadlines(&mut self, release: &Release, tender: &mut Tender) {
+    /// Of all the releases at once, since finding the first deadline reads every lot.
+    fn apply_deadlines(&mut self, releases: &[Release], tender: &mut Tender) {
         let mut deadlines = self.deadlines.unwrap_or_default();
         // An earlier version knew one kind only, and left its time in the tender.
         if let (Some(stamp), [tenders, ..]) = (self.deadline, &mut deadlines) {
             *tenders = (Some(stamp), tender.deadline);
         }
         let mut is_news = false;
-        for (claim, (stamp, deadline)) in
-            release.claims.deadlines.claims().iter().zip(&mut deadlines)
-        {
-            is_news |= release.write(claim, stamp, deadline);
-        }
-        for (id, claim) in release.claims.deadlines.claims_on_lots() {
-            let (stamp, times) = self.lots.entry(id.clone()).or_default();
-            let had_times = times.is_some();
-            is_news |= release.write(&Some(claim), stamp, times) && (had_times || times.is_some());
+        for release in releases {
+            for (claim, (stamp, deadline)) in
+                release.claims.deadlines.claims().iter().zip(&mut deadlines)
+            {
+                is_news |= release.write(claim, stamp, deadline);
+            }
+            for (id, claim) in release.claims.deadlines.claims_on_lots() {
+                let (stamp, times) = self.lots.entry(id.clone()).or_default();
+                let had_times = times.is_some();
+                is_news |=
+                    release.write(&Some(claim), stamp, times) && (had_times || times.is_some());
+            }
         }
         if is_news {
             let of_lots = || self.lots.values().filter_map(|(_, times)| *times).flatten();
