@@ -18,12 +18,16 @@ pub fn paragraphs(text: &str) -> Option<String> {
 fn printable(text: &str, longest: usize) -> String {
     let mut visible = 0;
     text.chars()
-        .filter(|c| c.is_whitespace() || !(c.is_control() || ['\u{200b}', '\u{feff}'].contains(c)))
+        .filter(|c| c.is_whitespace() || !is_invisible(*c))
         .take_while(|c| {
             visible += usize::from(!c.is_whitespace());
             visible <= 2 * longest
         })
         .collect()
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control() || ['\u{200b}', '\u{feff}'].contains(&c)
 }
 
 fn cut(text: &str, longest: usize) -> Option<String> {
@@ -59,7 +63,8 @@ pub fn is_unknown(text: &str) -> bool {
         "to be confirmed",
     ];
     // An accounting format shows an empty sum as "£ -".
-    let word = text.trim_matches(|c: char| c.is_whitespace() || "-–—?.£€$".contains(c));
+    let word =
+        text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c) || "-–—?.£€$".contains(c));
     word.is_empty() || WORDS.iter().any(|unknown| word.eq_ignore_ascii_case(unknown))
 }
 

@@ -72,7 +72,8 @@ proptest! {
         }
         let outcome = read(&String::from_iter(text), &context());
         let shown = format!("{outcome:?}");
-        prop_assert!(!shown.contains("\\0"), "{}", shown);
+        // A backslash that stands before a zero in the text is no NUL.
+        prop_assert!(!shown.replace(r"\\", "").contains(r"\0"), "{}", shown);
         for notice in outcome.map(|reading| reading.notices).unwrap_or_default() {
             let first = notice.merge(None);
             prop_assert_eq!(&key_of(&first.tender), &notice.key);

@@ -121,6 +121,7 @@ fn a_bad_file_is_refused_by_its_row() {
         ("Title,Value,Notes\nA,5,\nB,1,200,\n", "Row 3 has 4 cells"),
         ("Title,Value,Deadline\nA,1,\nB,12", "Row 3 ends after 2 cells of 3"),
         ("Title,Buyer\n,Ashby\n", "Row 2 has no title"),
+        ("Ref,Title,Buyer\n\u{200b},,Ashby\n", "Row 2 has no title"),
         ("Title,Value\nA,1\na,2\n", "Rows 2 and 3 share their title and buyer"),
         ("Title,Buyer\n,A\n,B\n,C\n,D\n,E\n,F\n,G\n", "2 more rows cannot be read either."),
         ("Roofs,Ashby,5\n", "no row that names its columns"),
