@@ -79,10 +79,12 @@ impl<'a> Reader<'a, '_> {
     fn read_within(&mut self, parent: Node<'a, 'a>, style: Option<Style>, depth: usize) {
         for node in visible_children(parent).filter(|_| depth < DEEPEST) {
             match name(node) {
-                "r" if style.is_none() || self.references.hides(node, "rPr", "rStyle") => {
-                    self.read_within(node, None, depth + 1);
+                "r" => {
+                    let is_hidden = style.is_none()
+                        || is_hidden(node)
+                        || self.references.hides(node, "rPr", "rStyle");
+                    self.read_within(node, (!is_hidden).then(|| style_of(node)), depth + 1);
                 }
-                "r" => self.read_within(node, style_of(node), depth + 1),
                 "t" => self.write(node.text().unwrap_or_default(), style),
                 "tab" | "ptab" => self.write("\t", style),
                 "br" | "cr" => self.write("\n", style),
@@ -160,15 +162,14 @@ pub fn is_hidden(owner: Node) -> bool {
     child(owner, "rPr").is_some_and(|it| is_on(it, "vanish"))
 }
 
-fn style_of(run: Node) -> Option<Style> {
+fn style_of(run: Node) -> Style {
     let has = |property| child(run, "rPr").is_some_and(|it| is_on(it, property));
-    let style = Style {
+    Style {
         strong: has("b"),
         emphasis: has("i"),
         struck: has("strike") || has("dstrike"),
         ..Style::default()
-    };
-    (!is_hidden(run)).then_some(style)
+    }
 }
 
 fn is_on(parent: Node, property: &str) -> bool {
