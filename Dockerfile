@@ -1,20 +1,22 @@
+# The manifests alone, with empty sources, so that the dependencies' layer outlives changes to the code.
+FROM rust:1.95-bookworm AS skeleton
+WORKDIR /src
+COPY Cargo.toml Cargo.lock ./
+COPY tests tests
+COPY service service
+RUN find service ! -type d ! -name Cargo.toml -delete \
+    && find service -type d -empty -delete \
+    && find service -name Cargo.toml -printf '%h/src/lib.rs\n' | xargs -n 1 install -D /dev/null \
+    && echo 'fn main() {}' > service/src/main.rs
+
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
-
-# Dependencies first, against empty sources, so that this layer outlives changes to the code.
-COPY Cargo.toml Cargo.lock ./
-COPY service/Cargo.toml service/
-COPY service/between-protocol service/between-protocol
-COPY tests/Cargo.toml tests/
-COPY tests/load/Cargo.toml tests/load/
-RUN mkdir service/src \
-    && echo 'fn main() {}' > service/src/main.rs \
-    && touch service/src/lib.rs \
-    && cargo build --release --locked
+COPY --from=skeleton /src .
+RUN cargo build --release --locked
 
 COPY migrations migrations
 COPY service service
-RUN touch service/src/main.rs service/src/lib.rs && cargo build --release --locked
+RUN find service -name '*.rs' -exec touch {} + && cargo build --release --locked
 
 FROM debian:bookworm-slim
 COPY --from=build /src/target/release/carryover /usr/local/bin/carryover

@@ -2,11 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "service/static/vendor/"] },
+  { ignores: ["target/", "service/view/static/vendor/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["service/static/{js,apps}/**"],
+    files: ["service/view/static/{js,apps}/**", "service/domains/*/{static,app}/**"],
     languageOptions: { globals: { ...globals.browser, Idiomorph: "readonly" } },
   },
   // Tests also hold functions that run in the page.

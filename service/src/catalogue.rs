@@ -1,9 +1,10 @@
 //! Everything that the service offers, gathered once for all interfaces.
 
+use carryover_kernel::jobs::Job;
+use carryover_kernel::{App, Audience, Entrance, Operation, Reach, Scope, storage};
+use carryover_view::Page;
+
 use crate::domains::{DOMAINS, Domain, samples};
-use crate::kernel::jobs::Job;
-use crate::kernel::{App, Audience, Entrance, Operation, Reach, Scope, storage};
-use crate::view::Page;
 use crate::{overview, workspace};
 
 pub struct Catalogue {

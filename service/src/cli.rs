@@ -8,6 +8,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use carryover_kernel::text::counted;
+use carryover_kernel::{Clock, Database, PublicUrl};
+use carryover_private_postgres::PrivatePostgres;
+use carryover_view::upload;
 use clap::{CommandFactory, FromArgMatches};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
@@ -15,11 +19,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::config::{Settings, ignoring_empty_variable};
 use crate::domains::verify_receipt;
-use crate::kernel::text::counted;
-use crate::kernel::{Clock, Database, PublicUrl};
-use crate::private_postgres::PrivatePostgres;
 use crate::server::Server;
-use crate::view::upload;
 use crate::{logging, secret};
 
 #[global_allocator]

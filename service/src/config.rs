@@ -4,10 +4,10 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use anyhow::Context;
+use carryover_kernel::outgoing::{Outgoing, PrivatePeers};
+use carryover_kernel::{Equipment, Instant, PublicUrl, Vault};
 
 use crate::domains::DomainSettings;
-use crate::kernel::outgoing::{Outgoing, PrivatePeers};
-use crate::kernel::{Equipment, Instant, PublicUrl, Vault};
 use crate::logging::LogFormat;
 use crate::server::Limits;
 use crate::workspace::AccessSettings;

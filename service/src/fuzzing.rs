@@ -1,19 +1,23 @@
 //! The parsers written here, by the names that `tests/fuzz` knows them by. None may panic or hang.
 
 use between_protocol::Offer;
+use carryover_briefings::fuzzing as briefings;
+use carryover_household::fuzzing as household;
+use carryover_kernel::{Key, PublicUrl};
+use carryover_pursuits::fuzzing as pursuits;
+use carryover_view::upload;
+use carryover_workshop::fuzzing as workshop;
 
-use crate::kernel::{Key, PublicUrl};
-use crate::view::upload;
 use crate::{domains, workspace};
 
 pub fn parser(name: &str) -> Option<fn(&[u8])> {
     Some(match name {
-        "calendar" => |bytes| as_upload(bytes, domains::calendar),
-        "tenders" => |bytes| as_upload(bytes, domains::tenders),
-        "workbook" => domains::workbook,
-        "source" => |bytes| as_upload(bytes, domains::source),
-        "word" => domains::word_file,
-        "guide" => |bytes| as_upload(bytes, domains::guide),
+        "calendar" => |bytes| as_upload(bytes, household::calendar),
+        "tenders" => |bytes| as_upload(bytes, pursuits::tenders),
+        "workbook" => pursuits::workbook,
+        "source" => |bytes| as_upload(bytes, briefings::source),
+        "word" => briefings::word_file,
+        "guide" => |bytes| as_upload(bytes, workshop::guide),
         "receipt" => |bytes| as_upload(bytes, |text| drop(domains::verify_receipt(text, None))),
         "line" => |bytes| as_upload(bytes, line),
         "offer" => offer,
@@ -29,8 +33,8 @@ fn as_upload(bytes: &[u8], read: fn(&str)) {
 }
 
 fn line(text: &str) {
-    domains::workshop_command(text);
-    domains::plea(text);
+    workshop::command(text);
+    household::plea(text);
     let _ = (Key::parse_access_token(text), text.parse::<PublicUrl>());
 }
 

@@ -5,9 +5,9 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 
 use anyhow::{Context, Result};
+use carryover_kernel::{Database, Vault};
 
 use crate::config::Settings;
-use crate::kernel::{Database, Vault};
 
 pub async fn open_vault(settings: &Settings, database: &Database) -> Result<Vault> {
     let vault = vault(settings)?;

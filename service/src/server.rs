@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::{App, HttpServer, dev, web};
+use carryover_kernel::jobs::Worker;
+use carryover_kernel::storage::Storage;
+use carryover_kernel::{Clock, Database, Equipment, Kernel, Pacing, PublicUrl};
 use futures_util::future::{join_all, try_join_all};
 
 use crate::catalogue::Catalogue;
 pub use crate::http::TrustedProxies;
 use crate::http::{self, Service};
-use crate::kernel::jobs::Worker;
-use crate::kernel::storage::Storage;
-use crate::kernel::{Clock, Database, Equipment, Kernel, Pacing, PublicUrl};
 use crate::workspace::sweep::keep_sweeping;
 
 /// How long requests under way may take to finish once the server is told to stop.

@@ -8,7 +8,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::time::Duration;
 
 use anyhow::Result;
-use carryover::private_postgres::PrivatePostgres;
+use carryover_private_postgres::PrivatePostgres;
 use sqlx::postgres::PgConnectOptions;
 use testcontainers::core::WaitFor;
 use testcontainers::core::client::docker_client_instance;

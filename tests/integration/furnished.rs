@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use carryover::domains::{DOMAINS, Domain};
-use carryover::kernel::Operation;
+use carryover_kernel::Operation;
 use serde_json::{Map, Value, json};
 
 use crate::household::sample_soccer;

@@ -2,7 +2,7 @@
 //! operation or table as soon as it exists.
 
 use carryover::catalogue::{Catalogue, Listed};
-use carryover::kernel::{Mode, Sql, Tx};
+use carryover_kernel::{Mode, Sql, Tx};
 
 use crate::furnished::{Furnished, input, is_id, outcome, rows_of};
 use crate::support::{App, TestDatabase, Via};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use carryover::catalogue::Catalogue;
-use carryover::kernel::jobs::{Job, WORKSPACES_WITH_JOBS_DUE, Worker};
-use carryover::kernel::{Id, Mode, Sql, Tx};
+use carryover_kernel::jobs::{Job, WORKSPACES_WITH_JOBS_DUE, Worker};
+use carryover_kernel::{Id, Mode, Sql, Tx};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Row};
@@ -126,7 +126,7 @@ async fn the_workers_cost_follows_the_jobs_that_are_due() {
 #[tokio::test]
 async fn a_replica_whose_clock_is_wrong_takes_the_databases_time() {
     let app = App::start().await;
-    let clock = carryover::kernel::Clock::default();
+    let clock = carryover_kernel::Clock::default();
     clock.correct(Utc::now() + TimeDelta::hours(1), TimeDelta::zero());
     assert!(clock.now() - Utc::now() > TimeDelta::minutes(59));
 

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use carryover::kernel::input::Nothing;
-use carryover::kernel::{self, Call, Carrier, Effect, Interface, Operation, Presented, Reply, Sql};
 use carryover::workspace::sweep::sweep;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::{
+    self as kernel, Call, Carrier, Effect, Interface, Operation, Presented, Reply, Sql,
+};
 use chrono::TimeDelta;
 use reqwest::Method;
 use serde_json::json;

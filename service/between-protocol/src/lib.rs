@@ -5,8 +5,6 @@
 //! [`Envelope::open`]; its own check for a duplicate; [`Offer::check_time`]; and then
 //! [`Thread::open`] or [`Thread::apply`].
 
-#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
-
 mod envelope;
 mod keys;
 mod offer;

@@ -25,7 +25,7 @@ impl TryFrom<String> for DomainName {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        Domain::named(&name).map(Self).ok_or("there is no such domain")
+        crate::domains::named(&name).map(Self).ok_or("there is no such domain")
     }
 }
 

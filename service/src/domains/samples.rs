@@ -1,10 +1,10 @@
 //! Loading and removing any domain's fictional example.
 
+use carryover_kernel::{Audience, Call, Effect, Operation, Reply, Result, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::DomainName;
-use crate::kernel::{Audience, Call, Effect, Operation, Reply, Result, Scope};
 
 pub fn operations() -> [Operation; 2] {
     let load = "Add a domain's fictional example to the workspace, to show how it works. It is \

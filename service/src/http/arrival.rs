@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use actix_web::HttpRequest;
 use actix_web::http::header;
+use carryover_kernel::{Arrival, Interface};
 
 use super::Service;
 use super::body::text_of;
 use super::jar::Jar;
-use crate::kernel::{Arrival, Interface};
 
 pub fn of(service: &Service, request: &HttpRequest, jar: &Jar, interface: Interface) -> Arrival {
     let held = jar.held().iter().filter_map(|(_, key)| key.clone()).collect();

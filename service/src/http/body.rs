@@ -7,13 +7,13 @@ use std::time::Duration;
 use actix_web::http::header;
 use actix_web::web::{Bytes, BytesMut, Data, Payload};
 use actix_web::{HttpMessage, HttpRequest};
+use carryover_kernel::{Fields, Operation, Refusal, Result};
 use chrono::TimeDelta;
 use futures_util::{Stream, TryStreamExt, stream};
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use super::Service;
-use crate::kernel::{Fields, Operation, Refusal, Result};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// How far a sender may fall behind the slowest rate, and so also its longest pause.

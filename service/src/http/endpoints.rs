@@ -6,12 +6,13 @@ use std::sync::Arc;
 use actix_web::http::StatusCode;
 use actix_web::web::{Data, Payload, ServiceConfig, post, resource};
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{Refusal, Result};
+use carryover_view::{Answered, Endpoint, Knock};
 use futures_util::TryStreamExt;
 
+use super::problem::Refused;
 use super::{Service, body, reading};
 use crate::domains::DOMAINS;
-use crate::kernel::{Refusal, Result};
-use crate::view::{Answered, Endpoint, Knock};
 
 pub fn routes(config: &mut ServiceConfig) {
     for endpoint in DOMAINS.iter().flat_map(|domain| domain.endpoints) {
@@ -26,7 +27,7 @@ async fn answer(
     service: Data<Service>,
     request: HttpRequest,
     payload: Payload,
-) -> Result<HttpResponse> {
+) -> Result<HttpResponse, Refused> {
     let (mut body, enough) = (Vec::new(), endpoint.takes_bytes.map_or(0, |most| most + 1));
     let mut chunks = pin!(body::chunks(payload));
     while body.len() < enough

@@ -4,15 +4,16 @@ use std::time::{Duration, Instant};
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::error::ErrorInternalServerError;
 use actix_web::http::header::{HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
+use carryover_kernel::{Interface, Payer};
 use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
 use super::jar::Jar;
 use super::{Service, web};
-use crate::kernel::{Interface, Payer, Refusal};
 
 /// The target of the one line that is logged for each request.
 pub const REQUEST_LOG: &str = "requests";
@@ -41,7 +42,7 @@ pub async fn pass(
     }
     response
         .headers_mut()
-        .insert(REQUEST_ID, HeaderValue::try_from(id).map_err(Refusal::internal)?);
+        .insert(REQUEST_ID, HeaderValue::try_from(id).map_err(ErrorInternalServerError)?);
     Ok(response)
 }
 

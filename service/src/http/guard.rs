@@ -1,16 +1,17 @@
 //! Turns away requests that another site makes through a visitor's browser.
 
+use actix_web::HttpRequest;
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::Next;
 use actix_web::web::Data;
-use actix_web::{HttpRequest, ResponseError};
+use carryover_kernel::text::quoted;
+use carryover_kernel::{Kind, PublicUrl, Refusal, Result};
 
 use super::Service;
 use super::body::text_of;
-use crate::kernel::text::quoted;
-use crate::kernel::{Kind, PublicUrl, Refusal, Result};
+use super::problem::{self};
 
 pub async fn check(
     service: Data<Service>,
@@ -19,7 +20,7 @@ pub async fn check(
 ) -> actix_web::Result<ServiceResponse> {
     match judge(request.request(), &service.kernel.public_url) {
         Ok(()) => next.call(request).await,
-        Err(refusal) => Ok(request.into_response(refusal.error_response())),
+        Err(refusal) => Ok(request.into_response(problem::response(&refusal))),
     }
 }
 

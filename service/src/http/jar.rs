@@ -5,11 +5,13 @@
 
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{
+    Carrier, Interface, Key, Presented, PublicUrl, Refusal, Result, WorkspaceId,
+};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 
 use super::body::text_of;
-use crate::kernel::{Carrier, Interface, Key, Presented, PublicUrl, Refusal, Result, WorkspaceId};
 
 const CURRENT: &str = "current";
 /// The longest that browsers allow. Each use starts it afresh.

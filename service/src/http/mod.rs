@@ -23,12 +23,13 @@ use actix_web::http::header;
 use actix_web::middleware::{DefaultHeaders, from_fn};
 use actix_web::web::{Data, resource, route, scope, to};
 use actix_web::{App, HttpRequest, HttpResponse, Route};
+use carryover_kernel::{Kernel, PublicUrl, Result, metrics};
 pub use client_address::TrustedProxies;
 pub use gate::REQUEST_LOG;
 use tokio::sync::Semaphore;
 
+use self::problem::Refused;
 use crate::catalogue::Catalogue;
-use crate::kernel::{Kernel, PublicUrl, Result, metrics};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; \
@@ -102,7 +103,7 @@ fn reading() -> Route {
     route().guard(Any(Get()).or(Head()))
 }
 
-async fn ready(service: Data<Service>) -> Result<HttpResponse> {
+async fn ready(service: Data<Service>) -> Result<HttpResponse, Refused> {
     service.kernel.database.ping().await?;
     Ok(HttpResponse::Ok().body("ready\n"))
 }
@@ -113,6 +114,7 @@ pub fn metrics_route(kernel: &Arc<Kernel>) -> actix_web::Resource {
     let report = async |kernel: Data<Kernel>| {
         metrics::report(&kernel)
             .map(|text| HttpResponse::Ok().content_type(OPEN_METRICS).body(text))
+            .map_err(Refused::from)
     };
     resource("/metrics").app_data(Data::from(Arc::clone(kernel))).route(reading().to(report))
 }

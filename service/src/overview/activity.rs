@@ -1,11 +1,11 @@
 //! The history of all the domains as one feed, each entry with the record that it is about.
 
+use carryover_kernel::history::{self, Entry};
+use carryover_kernel::paging::{Cursor, Paging};
+use carryover_kernel::{Result, Sql, Tx};
 use uuid::Uuid;
 
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::{Cursor, Paging};
-use crate::kernel::{Result, Sql, Tx};
 
 pub struct Feed {
     pub entries: Vec<Entry>,

@@ -2,15 +2,15 @@
 //! calls the tool through `/mcp`, as any assistant would.
 
 use askama::Template;
+use carryover_kernel::text::quoted;
+use carryover_kernel::{AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text};
+use carryover_view::phrase::{after_any, plain};
+use carryover_view::{Meaning, Screen, ToolCall, Visit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::domains::DOMAINS;
-use crate::kernel::text::quoted;
-use crate::kernel::{AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text};
-use crate::view::phrase::{after_any, plain};
-use crate::view::{Meaning, Screen, ToolCall, Visit};
 
 const PHRASES: [&str; 4] = ["where was I?", "yes", "no", "try the next family"];
 

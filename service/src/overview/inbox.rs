@@ -1,9 +1,10 @@
 //! All that waits for the person. It is read from the domains' own records each time, so an item
 //! that is answered, outdated or expired cannot linger.
 
+use carryover_kernel::{Instant, Result, Tx};
+use carryover_view::{Tally, Waiting};
+
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Instant, Result, Tx};
-use crate::view::{Tally, Waiting};
 
 /// What runs out soonest comes first, and then what is newest.
 pub async fn of(

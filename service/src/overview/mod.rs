@@ -8,9 +8,9 @@ mod standing;
 mod webhook;
 mod where_was_i;
 
-use crate::kernel::Operation;
-use crate::kernel::jobs::Job;
-use crate::view::Page;
+use carryover_kernel::Operation;
+use carryover_kernel::jobs::Job;
+use carryover_view::Page;
 
 pub static JOBS: [&Job; 2] = [&webhook::WATCHER, &webhook::COURIER];
 

@@ -1,16 +1,16 @@
 //! The home page, the inbox and the activity feed.
 
 use askama::Template;
+use carryover_kernel::archive::which_are_occupied;
+use carryover_kernel::paging::Paging;
+use carryover_kernel::text::excerpt;
+use carryover_kernel::{Call, Result};
+use carryover_view::{Screen, Tally, Visit, parts};
 
 use super::activity::Feed;
 use super::standing::{Placed, Standing};
 use super::webhook::{self, Webhook};
 use crate::domains::{DOMAINS, Domain};
-use crate::kernel::archive::which_are_occupied;
-use crate::kernel::paging::Paging;
-use crate::kernel::text::excerpt;
-use crate::kernel::{Call, Result};
-use crate::view::{Screen, Tally, Visit};
 use crate::workspace;
 
 /// Of each domain's work in progress, and of all that waits.
@@ -60,10 +60,6 @@ impl Home<'_> {
         let totals = self.standing.totals.iter().filter(|(_, total)| *total > shown);
         totals.map(|(domain, total)| (*domain, total - shown)).collect()
     }
-
-    fn has_no_project(&self) -> bool {
-        self.untried.iter().any(|domain| domain.name == "workshop")
-    }
 }
 
 #[derive(Template)]
@@ -93,6 +89,14 @@ pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
         webhook: webhook::find(&mut call.tx).await?,
     };
     Screen::new("Inbox", &page).map(|screen| screen.with_tally(tally))
+}
+
+/// "A draft to review or a stalled goal".
+fn what_may_wait() -> String {
+    let mut kinds: Vec<_> =
+        DOMAINS.iter().filter_map(|domain| domain.overview.pitch.waits).collect();
+    let last = kinds.pop().unwrap_or_default();
+    format!("{} or {last}", kinds.join(", "))
 }
 
 fn formats() -> Vec<(String, String)> {

@@ -1,10 +1,11 @@
 //! How all the work stands, for the tool and for the home page alike.
 
+use carryover_kernel::text::{clipped, named};
+use carryover_kernel::{Call, Result};
+use carryover_view::Item;
+
 use super::inbox;
 use crate::domains::Domain;
-use crate::kernel::text::{clipped, named};
-use crate::kernel::{Call, Result};
-use crate::view::Item;
 
 pub type Placed = (&'static Domain, Item);
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use carryover_kernel::paging::Budget;
+use carryover_kernel::text::clipped;
+use carryover_kernel::{AnyFields, Call, Effect, Fields, Instant, Operation, Reply, Result, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::standing::{Placed, Standing};
 use crate::domains::{DOMAINS, DomainName};
-use crate::kernel::paging::Budget;
-use crate::kernel::text::clipped;
-use crate::kernel::{AnyFields, Call, Effect, Fields, Instant, Operation, Reply, Result, Scope};
 
 /// Of the whole MCP result, which holds everything twice. The rest of 8 KB is for its envelope.
 const BYTES: usize = 7_400;

@@ -1,12 +1,11 @@
 //! The history of the whole workspace.
 
+use carryover_kernel::history::{self, Entry};
+use carryover_kernel::paging::{Cursor, Paging, summarised};
+use carryover_kernel::text::counted;
+use carryover_kernel::{Audience, Call, Effect, Operation, Reply, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::{Cursor, Paging, summarised};
-use crate::kernel::text::counted;
-use crate::kernel::{Audience, Call, Effect, Operation, Reply, Result};
 
 pub fn list_history() -> Operation {
     let description = "List every change in the workspace, newest first, with who made it and how.";

@@ -1,14 +1,14 @@
 //! What it takes to approve: a relayed yes, the owner's cookie, or the passphrase too.
 
+use carryover_kernel::history::Event;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::{
+    Audience, Call, Effect, Interface, Operation, Passphrase, Refusal, Reply, Result, approvals,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
-use crate::kernel::history::Event;
-use crate::kernel::input::Nothing;
-use crate::kernel::{
-    Audience, Call, Effect, Interface, Operation, Passphrase, Refusal, Reply, Result, approvals,
-};
 
 pub fn set_approval_policy() -> Operation {
     let description = "Choose whether an assistant may relay your spoken yes, only you can approve, \

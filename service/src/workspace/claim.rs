@@ -1,17 +1,17 @@
 //! How a person takes over a workspace that an assistant started.
 
+use carryover_kernel::history::{self, Event};
+use carryover_kernel::input::Nothing;
+use carryover_kernel::paging::Before;
+use carryover_kernel::{
+    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Mode, Operation, Refusal,
+    Reply, Result, Role, Scope, Tx,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::credentials::Credential;
 use super::store;
-use crate::kernel::history::{self, Event};
-use crate::kernel::input::Nothing;
-use crate::kernel::paging::Before;
-use crate::kernel::{
-    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Mode, Operation, Refusal,
-    Reply, Result, Role, Scope, Tx,
-};
 
 pub(super) fn open_workbench() -> Operation {
     let description = "Get the link at which the person can see and change this workspace in a \

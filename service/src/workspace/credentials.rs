@@ -1,17 +1,17 @@
 //! The owner sees who can enter, and shuts them out again.
 
+use carryover_kernel::history::Event;
+use carryover_kernel::paging::{Cursor, Paging, summarised};
+use carryover_kernel::text::{counted, listed, quoted};
+use carryover_kernel::{
+    Audience, Call, Carrier, CredentialId, Effect, Instant, Operation, Reach, Refusal, Reply,
+    Result, Role, Tx,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
 use crate::domains::DOMAINS;
-use crate::kernel::history::Event;
-use crate::kernel::paging::{Cursor, Paging, summarised};
-use crate::kernel::text::{counted, listed, quoted};
-use crate::kernel::{
-    Audience, Call, Carrier, CredentialId, Effect, Instant, Operation, Reach, Refusal, Reply,
-    Result, Role, Tx,
-};
 
 pub const MOST: usize = 100;
 /// The field of a result that is true when the caller's own cookie has just stopped working.

@@ -1,11 +1,13 @@
 //! The owner ends a workspace.
 
+use carryover_kernel::text::{match_key, quoted};
+use carryover_kernel::{
+    Audience, Call, Effect, Operation, Passphrase, Refusal, Reply, Result, Text,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
-use crate::kernel::text::{match_key, quoted};
-use crate::kernel::{Audience, Call, Effect, Operation, Passphrase, Refusal, Reply, Result, Text};
 
 pub fn delete_workspace() -> Operation {
     let description = "Delete the workspace and all that is in it, for good. Its cookies, tokens \

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::credentials::{self, Credential};
-use super::store;
-use crate::kernel::directory::Label;
-use crate::kernel::history::{self, Event};
-use crate::kernel::text::quoted;
-use crate::kernel::{
+use carryover_kernel::directory::Label;
+use carryover_kernel::history::{self, Event};
+use carryover_kernel::text::quoted;
+use carryover_kernel::{
     Arrival, Author, Carrier, Entered, Key, Mode, Reply, Result, Role, Tx, Welcome, WorkspaceId,
 };
+
+use super::credentials::{self, Credential};
+use super::store;
 
 /// Holds the workspace's lock.
 pub struct Doorway {

@@ -19,13 +19,13 @@ mod tokens;
 
 use std::net::IpAddr;
 
+use carryover_kernel::{Carrier, Entrance, Id, Kernel, Key, Mode, Operation, Result, Role, Tx};
 pub use credentials::SIGNED_OUT;
 pub use options::{AccessSettings, Options};
 pub use pages::{IMPORT_PATH, pages};
 pub use recovery::hangs_on_one_cookie;
 
 use self::credentials::Credential;
-use crate::kernel::{Carrier, Entrance, Id, Kernel, Key, Mode, Operation, Result, Role, Tx};
 
 pub fn operations() -> Vec<Operation> {
     vec![

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use anyhow::Context;
+use carryover_kernel::Equipment;
 use chrono::TimeDelta;
 
 use super::oauth::Client;
-use crate::kernel::Equipment;
 
 const MEGABYTE: usize = 1024 * 1024;
 const USUAL_IMPORT_MEGABYTES: u16 = 256;

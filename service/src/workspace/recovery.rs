@@ -1,18 +1,18 @@
 //! A name and a passphrase that lead back to a workspace from any browser.
 
+use carryover_kernel::directory::{self, Label};
+use carryover_kernel::input::Nothing;
+use carryover_kernel::text::{folded, match_key, one_line};
+use carryover_kernel::{
+    Arrival, Audience, Call, Effect, Entered, Entrance, Kind, Mode, Operation, Passphrase,
+    PassphraseHash, Refusal, Reply, Result, Text, Tx,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::credentials::is_last_browser;
 use super::entering::Doorway;
 use super::{archive, store};
-use crate::kernel::directory::{self, Label};
-use crate::kernel::input::Nothing;
-use crate::kernel::text::{folded, match_key, one_line};
-use crate::kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Kind, Mode, Operation, Passphrase,
-    PassphraseHash, Refusal, Reply, Result, Text, Tx,
-};
 
 const SHORTEST_PASSPHRASE: usize = 12;
 const FEWEST_DIFFERENT_CHARACTERS: usize = 5;

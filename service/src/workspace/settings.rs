@@ -1,12 +1,12 @@
 //! The workspace's name and time zone.
 
+use carryover_kernel::input::Nothing;
+use carryover_kernel::text::{listed, quoted};
+use carryover_kernel::{Audience, Call, Effect, Operation, Reply, Result, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::store;
-use crate::kernel::input::Nothing;
-use crate::kernel::text::{listed, quoted};
-use crate::kernel::{Audience, Call, Effect, Operation, Reply, Result, Text};
 
 pub fn update_workspace() -> Operation {
     Operation::declare(

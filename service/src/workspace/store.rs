@@ -1,11 +1,12 @@
 //! The SQL for workspaces and the ways into them.
 
+use carryover_kernel::directory::{self, Label};
+use carryover_kernel::{CredentialId, Instant, Key, Refusal, Result, Sql, Tx};
+
 use super::approval_policy::Policy;
 use super::credentials::Credential;
 use super::devices::Invite;
 use super::recovery::{self, Recovery};
-use crate::kernel::directory::{self, Label};
-use crate::kernel::{CredentialId, Instant, Key, Refusal, Result, Sql, Tx};
 
 pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Instant) {
     let insert = "INSERT INTO workspaces (workspace_id, name, owned, created_at, last_seen_at)

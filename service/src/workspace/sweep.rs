@@ -4,10 +4,10 @@
 
 use std::time::Duration;
 
+use carryover_kernel::{Instant, Kernel, Mode, Result, Sql, Tx, receipts, removal};
 use chrono::TimeDelta;
 
 use super::Options;
-use crate::kernel::{Instant, Kernel, Mode, Result, Sql, Tx, receipts, removal};
 
 const UNUSED_KEPT_FOR: TimeDelta = TimeDelta::days(30);
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60 * 60);

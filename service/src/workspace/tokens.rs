@@ -1,5 +1,10 @@
 //! Bearer tokens, for assistants and scripts that the owner sets up by hand.
 
+use carryover_kernel::input::Nothing;
+use carryover_kernel::text::quoted;
+use carryover_kernel::{
+    Audience, Call, Carrier, Effect, Key, Operation, Reach, Reply, Result, Role, Text,
+};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,11 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::credentials::{self, Credential};
 use super::store;
 use crate::domains::DomainName;
-use crate::kernel::input::Nothing;
-use crate::kernel::text::quoted;
-use crate::kernel::{
-    Audience, Call, Carrier, Effect, Key, Operation, Reach, Reply, Result, Role, Text,
-};
 
 pub fn create_token() -> Operation {
     let description = "Create a bearer token for an assistant. It is shown only once.";

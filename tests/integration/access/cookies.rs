@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carryover::catalogue::Catalogue;
-use carryover::kernel::Audience;
+use carryover_kernel::Audience;
 use reqwest::Method;
 use serde_json::{Value, json};
 

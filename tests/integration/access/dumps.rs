@@ -72,12 +72,12 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     .flat_map(|secret| secret.rsplit('_').next().unwrap().split('.').filter(|part| part.len() > 8))
     .flat_map(|part| [part.to_owned(), part.replace('-', "")])
     .collect();
-    let vault = carryover::kernel::Vault::new(SERVER_SECRET).unwrap();
-    let pool = carryover::kernel::Database::open(database.url.as_str().parse().unwrap(), None, 1)
+    let vault = carryover_kernel::Vault::new(SERVER_SECRET).unwrap();
+    let pool = carryover_kernel::Database::open(database.url.as_str().parse().unwrap(), None, 1)
         .await
         .unwrap();
     let mut tx =
-        carryover::kernel::Tx::open(&pool, owner.key().workspace(), carryover::kernel::Mode::Read)
+        carryover_kernel::Tx::open(&pool, owner.key().workspace(), carryover_kernel::Mode::Read)
             .await
             .unwrap();
     for subject in database.texts("SELECT subject_id::text FROM sealed").await {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use carryover::catalogue::{Catalogue, Listed};
 use carryover::domains::DOMAINS;
-use carryover::kernel::{Audience, Operation};
+use carryover_kernel::{Audience, Operation};
 use chrono::TimeDelta;
 use reqwest::Method;
 use serde_json::{Value, json};

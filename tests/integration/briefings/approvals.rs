@@ -1,4 +1,4 @@
-use carryover::kernel::Digest;
+use carryover_kernel::Digest;
 use serde_json::json;
 
 use super::{Job, add_source, edit_source};

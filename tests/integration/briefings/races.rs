@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use carryover::kernel::Digest;
+use carryover_kernel::Digest;
 use chrono::TimeDelta;
 use futures_util::future::join_all;
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::net::{TcpListener, TcpStream};
 
-use carryover::kernel::{Mode, Sql, Tx};
+use carryover_kernel::{Mode, Sql, Tx};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 use sqlx::Executor;

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use carryover::catalogue::Catalogue;
-use carryover::kernel::Audience;
+use carryover_kernel::Audience;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 

@@ -4,11 +4,11 @@ use std::net::TcpListener;
 use std::sync::{Arc, LazyLock};
 
 use carryover::catalogue::Catalogue;
-use carryover::kernel::jobs::Worker;
-use carryover::kernel::outgoing::{Outgoing, PrivatePeers};
-use carryover::kernel::{Clock, Database, Equipment, Kernel, PublicUrl, Vault};
 use carryover::server::{Limits, Server};
 use carryover::workspace::Options;
+use carryover_kernel::jobs::Worker;
+use carryover_kernel::outgoing::{Outgoing, PrivatePeers};
+use carryover_kernel::{Clock, Database, Equipment, Kernel, PublicUrl, Vault};
 use chrono::TimeDelta;
 use tokio::sync::oneshot;
 use url::Url;

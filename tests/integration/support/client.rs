@@ -91,8 +91,8 @@ impl Client {
     }
 
     /// The key in the first cookie.
-    pub fn key(&self) -> carryover::kernel::Key {
-        carryover::kernel::Key::parse(&self.cookies.lock().unwrap()[0].1).unwrap()
+    pub fn key(&self) -> carryover_kernel::Key {
+        carryover_kernel::Key::parse(&self.cookies.lock().unwrap()[0].1).unwrap()
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {

@@ -12,7 +12,6 @@ pub use postgres::TestDatabase;
 pub use process::Process;
 pub use proxy::Proxy;
 pub use relay::{Fate, Relay};
-
 use serde_json::Value;
 
 /// One field of every item in a list.

@@ -6,9 +6,10 @@ use actix_web::HttpResponse;
 use actix_web::http::header;
 use actix_web::middleware::Compress;
 use actix_web::web::{Path, ServiceConfig, get, redirect, resource};
+use carryover_kernel::{Refusal, Result};
 use utoipa_swagger_ui::Config;
 
-use crate::kernel::{Refusal, Result};
+use crate::http::problem::Refused;
 
 /// As the workbench's, but Swagger UI styles its elements inline.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
@@ -19,7 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(redirect("/docs", "/docs/")).service(files);
 }
 
-async fn file(name: Path<String>) -> Result<HttpResponse> {
+async fn file(name: Path<String>) -> Result<HttpResponse, Refused> {
     let config = Config::new(["/openapi.json"]).use_base_layout().validator_url("none");
     let file = utoipa_swagger_ui::serve(&name, Arc::new(config)).map_err(Refusal::internal)?;
     let file = file.ok_or_else(|| Refusal::missing("There is no such file."))?;

@@ -6,12 +6,12 @@ mod openapi;
 use actix_web::http::Method;
 use actix_web::web::{Data, Path, Payload, ServiceConfig, get, resource};
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{self as kernel, Entrance, Fields, Interface, Operation, Refusal, Result};
 use serde_json::Value;
 
 use super::jar::Jar;
-use super::problem::wrong_method;
+use super::problem::{Refused, wrong_method};
 use super::{Service, arrival, body};
-use crate::kernel::{self, Entrance, Fields, Interface, Operation, Refusal, Result};
 use crate::workspace::SIGNED_OUT;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -26,9 +26,9 @@ async fn call(
     name: Path<String>,
     request: HttpRequest,
     payload: Payload,
-) -> Result<HttpResponse> {
+) -> Result<HttpResponse, Refused> {
     if let Some(entrance) = service.catalogue.entrance(&name) {
-        return enter(&service, entrance, &request, payload).await;
+        return Ok(enter(&service, entrance, &request, payload).await?);
     }
     let operation = service
         .catalogue

@@ -3,6 +3,7 @@
 //! utoipa lays out the paths. The schemas are spliced in as JSON, because utoipa's own schema type
 //! cannot hold all that schemars writes.
 
+use carryover_kernel::{Audience, Entrance, Fields, Operation};
 use serde_json::{Value, json};
 use utoipa::openapi::path::{OperationBuilder, ParameterBuilder, ParameterIn};
 use utoipa::openapi::request_body::RequestBodyBuilder;
@@ -14,7 +15,6 @@ use utoipa::openapi::{
 
 use crate::catalogue::{Catalogue, Listed};
 use crate::http::problem;
-use crate::kernel::{Audience, Entrance, Fields, Operation};
 
 const ABOUT: &str = "Every operation answers POST with a JSON body, and reads also answer GET with \
     a query. Send a bearer token from the Connect page, or a workspace's cookie; owner-only \

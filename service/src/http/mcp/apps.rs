@@ -1,9 +1,8 @@
 //! The MCP Apps extension: apps as `ui://` resources, and what ties tools to them.
 
+use carryover_kernel::{App, Audience, Declaration, Fields};
 use rmcp::model::{ExtensionCapabilities, MetaObject, Resource, ResourceContents};
 use serde_json::{Value, json};
-
-use crate::kernel::{App, Audience, Declaration, Fields};
 
 pub fn extension() -> ExtensionCapabilities {
     let settings = Fields::from_iter([("mimeTypes".into(), json!([App::MEDIA_TYPE]))]);
@@ -19,7 +18,7 @@ pub fn describe(app: &App) -> Resource {
 
 /// It names no domain to reach, so a host allows it none.
 pub fn contents(app: &App) -> ResourceContents {
-    ResourceContents::text(app.document(), app.uri())
+    ResourceContents::text(carryover_view::app::document(app), app.uri())
         .with_mime_type(App::MEDIA_TYPE)
         .with_meta(ui_meta(json!({ "prefersBorder": true })))
 }

@@ -9,18 +9,18 @@ use std::sync::Arc;
 
 use actix_web::http::{Method, StatusCode};
 use actix_web::web::{Bytes, Data, Payload, ServiceConfig, resource};
-use actix_web::{HttpRequest, HttpResponse, ResponseError};
+use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
 use serde_json::Value;
-
-use super::jar::Jar;
-use super::problem::wrong_method;
-use super::{Service, body};
-use crate::domains::{DOMAINS, Domain};
-use crate::kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
-use crate::workspace;
-use crate::workspace::oauth::MCP_PATHS;
 use tools::Tools;
 use transport::Envelope;
+
+use super::jar::Jar;
+use super::problem::{self, Refused, wrong_method};
+use super::{Service, body};
+use crate::domains::{DOMAINS, Domain};
+use crate::workspace;
+use crate::workspace::oauth::MCP_PATHS;
 
 pub fn routes(config: &mut ServiceConfig) {
     // One by one, since a list of paths is matched by a regular expression.
@@ -33,7 +33,7 @@ async fn endpoint(
     service: Data<Service>,
     request: HttpRequest,
     payload: Payload,
-) -> Result<HttpResponse> {
+) -> Result<HttpResponse, Refused> {
     let domain = request.match_info().get("domain").map(domain_named).transpose()?;
     let jar = Jar::of(&request, &service.kernel.public_url);
     let presented = jar.presented(&request, Interface::Mcp);
@@ -41,7 +41,8 @@ async fn endpoint(
         return Err(Refusal::unauthenticated(format!(
             "This address needs a client that signs in with OAuth, or a token. {}",
             token_remedy(&service)
-        )));
+        ))
+        .into());
     }
     if request.method() != Method::POST {
         return Ok(wrong_method("POST"));
@@ -59,10 +60,10 @@ async fn endpoint(
 
     let exchange = Exchange { service, domain, request, body, envelope, jar };
     // The rarer paths are boxed, or every request's future would be as large as theirs.
-    match presented {
-        Some(presented) => exchange.with_credential(presented).await,
-        None => Box::pin(exchange.without_credential()).await,
-    }
+    Ok(match presented {
+        Some(presented) => exchange.with_credential(presented).await?,
+        None => Box::pin(exchange.without_credential()).await?,
+    })
 }
 
 struct Exchange {
@@ -108,7 +109,7 @@ impl Exchange {
                  your client keeps cookies, call again with the cookie that came with this answer.",
                 token_remedy(&self.service)
             );
-            response = Refusal::unauthenticated(message).error_response();
+            response = problem::response(&Refusal::unauthenticated(message));
         }
         if matches!(response.status(), StatusCode::OK | StatusCode::UNAUTHORIZED) {
             let name = client_name(&self.body);
@@ -126,7 +127,7 @@ impl Exchange {
 }
 
 fn domain_named(name: &str) -> Result<&'static Domain> {
-    Domain::named(name).ok_or_else(|| {
+    crate::domains::named(name).ok_or_else(|| {
         let names: Vec<&str> = DOMAINS.iter().map(|domain| domain.name).collect();
         Refusal::missing(format!("There is no such domain. These exist: {}.", names.join(", ")))
     })

@@ -2,6 +2,7 @@
 //! request, which a lone call has no use for. Anything else is left to it.
 
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::Fields;
 use rmcp::model::{
     CallToolRequestMethod, JsonRpcVersion2_0, ProgressToken, RequestId, ServerJsonRpcMessage,
     ServerResult,
@@ -9,7 +10,6 @@ use rmcp::model::{
 use serde::Deserialize;
 
 use super::Tools;
-use crate::kernel::Fields;
 
 /// Later versions negotiate in each request.
 const VERSIONS: [&str; 3] = ["2025-03-26", "2025-06-18", "2025-11-25"];

@@ -4,6 +4,10 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use actix_web::web::Data;
+use carryover_kernel::text::quoted;
+use carryover_kernel::{
+    self as kernel, Effect, Fields, Kind, Operation, Presented, Reach, Refusal, Scope,
+};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     CustomRequest, CustomResult, ErrorCode, Implementation, ListResourceTemplatesResult,
@@ -19,8 +23,6 @@ use tracing::{Instrument, Span};
 use super::apps;
 use crate::domains::{DOMAINS, Domain};
 use crate::http::Service;
-use crate::kernel::text::quoted;
-use crate::kernel::{self, Effect, Fields, Kind, Operation, Presented, Reach, Refusal, Scope};
 
 const INSTRUCTIONS: &str = "Carryover keeps a person's work between conversations and between \
     assistants. Begin with where_was_i: in one call it gives all that waits for the person and all \

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use actix_web::http::{StatusCode, header};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{Refusal, Result};
 use http_body_util::{BodyExt, Full};
 use rmcp::ErrorData;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -12,7 +13,6 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::Deserialize;
 
 use super::Tools;
-use crate::kernel::{Refusal, Result};
 
 /// As much of a JSON-RPC message as is needed to decide who may send it, and how large it may be.
 #[derive(Deserialize)]

@@ -2,15 +2,17 @@
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::error::ErrorInternalServerError;
 use actix_web::http::{StatusCode, header};
 use actix_web::middleware::Next;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::{Reach, Refusal, Result};
 use serde_json::json;
 
 use super::{AUTHORIZE, REGISTER, REVOKE, TOKEN};
 use crate::http::Service;
-use crate::kernel::{Reach, Refusal, Result};
+use crate::http::problem::Refused;
 use crate::workspace::Options;
 use crate::workspace::oauth::{Resource, scopes};
 
@@ -35,9 +37,10 @@ pub async fn challenge(
         let error = if sent_one { ", error=\"invalid_token\"" } else { "" };
         let challenge =
             format!("Bearer realm=\"Carryover\", resource_metadata=\"{metadata}\"{error}");
-        response
-            .headers_mut()
-            .insert(header::WWW_AUTHENTICATE, challenge.try_into().map_err(Refusal::internal)?);
+        response.headers_mut().insert(
+            header::WWW_AUTHENTICATE,
+            challenge.try_into().map_err(ErrorInternalServerError)?,
+        );
     }
     Ok(response)
 }
@@ -46,7 +49,7 @@ pub async fn resource(
     service: Data<Service>,
     request: HttpRequest,
     path: Path<String>,
-) -> Result<HttpResponse> {
+) -> Result<HttpResponse, Refused> {
     Resource::at(&path).ok_or_else(|| Refusal::missing("That is no MCP address."))?;
     let server = service.reached_by(&request);
     // Clients ask for all that is listed, and naming no domain already asks for every one.

@@ -5,15 +5,16 @@ mod discovery;
 use actix_web::http::{Method, StatusCode, header};
 use actix_web::middleware::DefaultHeaders;
 use actix_web::web::{Data, Payload, ServiceConfig, method, post, resource};
-use actix_web::{HttpRequest, HttpResponse, ResponseError, Route};
+use actix_web::{HttpRequest, HttpResponse, Route};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use carryover_kernel::{Kind, Result};
 pub use discovery::challenge;
 use serde_json::json;
 
 use super::body::{self, text_of};
+use super::problem::{self};
 use super::{Service, reading};
-use crate::kernel::{Kind, Result};
 use crate::workspace::oauth::{self, Parameters, Proof, fault};
 
 pub const AUTHORIZE: &str = "/oauth/authorize";
@@ -111,9 +112,9 @@ async fn answer(
         }
         Kind::Invalid => (refusal.code, StatusCode::BAD_REQUEST),
         Kind::Unauthenticated => (refusal.code, StatusCode::UNAUTHORIZED),
-        Kind::TooLarge => ("invalid_request", refusal.status_code()),
-        Kind::Internal => ("server_error", refusal.status_code()),
-        Kind::RateLimited => ("temporarily_unavailable", refusal.status_code()),
+        Kind::TooLarge => ("invalid_request", problem::status(&refusal)),
+        Kind::Internal => ("server_error", problem::status(&refusal)),
+        Kind::RateLimited => ("temporarily_unavailable", problem::status(&refusal)),
         _ => ("temporarily_unavailable", StatusCode::SERVICE_UNAVAILABLE),
     };
     let mut response = HttpResponse::build(status);

@@ -2,9 +2,11 @@
 
 use std::pin::pin;
 
+use actix_web::HttpResponse;
 use actix_web::http::header;
 use actix_web::web::{Bytes, Payload};
-use actix_web::{HttpResponse, ResponseError};
+use carryover_kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result};
+use carryover_view::{Returned, Submission};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use multer::{Constraints, Multipart, SizeLimit};
 use tokio::sync::mpsc;
@@ -13,8 +15,7 @@ use super::Browser;
 use super::pages::{self, After};
 use crate::http::api::no_credential;
 use crate::http::body::{self, text_of};
-use crate::kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result};
-use crate::view::{Returned, Submission};
+use crate::http::problem::{self};
 use crate::workspace::Options;
 use crate::workspace::archive::{self, Upload};
 
@@ -140,7 +141,7 @@ async fn refused(browser: &Browser, refusal: &Refusal) -> HttpResponse {
     if browser.wants_html() {
         pages::failed(browser, refusal, None).await
     } else {
-        refusal.error_response()
+        problem::response(&refusal)
     }
 }
 

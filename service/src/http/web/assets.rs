@@ -1,80 +1,47 @@
-//! Styles, scripts and the icon, from inside the binary. They are served under one hash of all
-//! their contents, so they can be cached for good and can still import each other by name.
+//! Styles, scripts and the icon. They are served under one hash of all their contents, so they can
+//! be cached for good and can still import each other by name.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use actix_web::HttpResponse;
 use actix_web::http::header;
 use actix_web::middleware::Compress;
-use actix_web::web::{Path, ServiceConfig, get, resource};
+use actix_web::web::{Bytes, Path, ServiceConfig, get, resource};
+use carryover_kernel::{Refusal, Result};
+use carryover_view::Accent;
+use carryover_view::assets::{SHARED, SHARED_STYLES};
 use sha2::{Digest, Sha256};
 
-use crate::kernel::{Refusal, Result};
+use crate::domains::DOMAINS;
+use crate::http::problem::Refused;
 
-const CSS: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-
-struct Asset {
-    name: &'static str,
-    media_type: &'static str,
-    contents: &'static str,
-}
-
-/// An asset made of the named files in `static/`, one after another.
-macro_rules! asset {
-    ($name:literal, $media_type:expr) => { asset!($name, $media_type, [$name]) };
-    ($name:literal, $media_type:expr, [$($file:literal),+]) => {
-        Asset {
-            name: $name,
-            media_type: $media_type,
-            contents: concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/static/", $file))),+),
-        }
-    };
-}
-
-static ASSETS: &[Asset] = &[
-    asset!(
-        "workbench.css",
-        CSS,
-        [
-            "css/tokens.css",
-            "css/base.css",
-            "css/forms.css",
-            "css/parts.css",
-            "css/ticket.css",
-            "css/overview.css",
-            "css/workshop.css",
-            "css/briefings.css",
-            "css/goals.css",
-            "css/household.css",
-            "css/pursuits.css"
-        ]
-    ),
-    asset!("js/workbench.js", SCRIPT),
-    asset!("js/app-frame.js", SCRIPT),
-    asset!("js/buttons.js", SCRIPT),
-    asset!("js/channel.js", SCRIPT),
-    asset!("js/console/box.js", SCRIPT),
-    asset!("js/console/dialogue.js", SCRIPT),
-    asset!("js/console/speech.js", SCRIPT),
-    asset!("js/drafts.js", SCRIPT),
-    asset!("js/live.js", SCRIPT),
-    asset!("js/outdated.js", SCRIPT),
-    asset!("js/progress.js", SCRIPT),
-    asset!("js/proof-console.js", SCRIPT),
-    asset!("js/runner.js", SCRIPT),
-    asset!("js/scripted-model.js", SCRIPT),
-    asset!("js/shortcuts.js", SCRIPT),
-    asset!("js/web-tools.js", SCRIPT),
-    asset!("vendor/idiomorph/idiomorph.min.js", SCRIPT),
-    asset!("icon.svg", "image/svg+xml"),
-];
+static FILES: LazyLock<BTreeMap<String, Bytes>> = LazyLock::new(|| {
+    let shared = SHARED.files().map(|(name, contents)| (name.into_owned(), contents));
+    let own = DOMAINS.iter().flat_map(|domain| {
+        domain.assets.files().map(|(name, contents)| (domain.asset(&name), contents))
+    });
+    let files = shared.chain(own).map(|(name, contents)| (name, Bytes::from_owner(contents)));
+    files.chain([("workbench.css".into(), stylesheet().into())]).collect()
+});
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let digest =
-        ASSETS.iter().fold(Sha256::new(), |digest, asset| digest.chain_update(asset.contents));
+    let digest = FILES.values().fold(Sha256::new(), Digest::chain_update);
     hex::encode(digest.finalize()).chars().take(16).collect()
 });
+
+/// One for all pages, since the home page and the console show a little of every domain.
+fn stylesheet() -> String {
+    let mut sheet = SHARED_STYLES.map(|name| SHARED.text(name)).concat();
+    for domain in DOMAINS {
+        let (name, Accent { light, dark }) = (domain.name, &domain.accent);
+        sheet +=
+            &format!("[data-section=\"{name}\"] {{ --accent: light-dark({light}, {dark}); }}\n");
+        let styles = domain.assets.files().filter(|(file, _)| file.ends_with(".css"));
+        sheet.extend(styles.map(|(file, _)| domain.assets.text(&file)));
+    }
+    sheet
+}
 
 pub fn url(name: &str) -> String {
     format!("/static/{}/{name}", *VERSION)
@@ -86,15 +53,15 @@ pub fn routes(config: &mut ServiceConfig) {
     );
 }
 
-async fn serve(path: Path<(String, String)>) -> Result<HttpResponse> {
+async fn serve(path: Path<(String, String)>) -> Result<HttpResponse, Refused> {
     let (version, name) = path.into_inner();
-    let asset = ASSETS.iter().find(|asset| asset.name == name);
-    let asset = asset.ok_or_else(|| Refusal::missing("There is no such file."))?;
+    let contents = FILES.get(&name).ok_or_else(|| Refusal::missing("There is no such file."))?;
     // During an upgrade a page from one release may ask a replica of another. That must not be kept.
     let caching =
         if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
+    let media_type = mime_guess::from_path(&name).first_or_text_plain();
     Ok(HttpResponse::Ok()
-        .content_type(asset.media_type)
+        .content_type(format!("{media_type}; charset=utf-8"))
         .insert_header((header::CACHE_CONTROL, caching))
-        .body(asset.contents))
+        .body(contents.clone()))
 }

@@ -4,11 +4,11 @@ use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::web::Payload;
 use askama::Template;
+use carryover_kernel::{Key, Result};
+use carryover_view::{Screen, Times, parts};
 
 use super::layout::{self, Layout};
 use super::{Browser, see_other};
-use crate::kernel::{Key, Result};
-use crate::view::{Screen, Times};
 use crate::workspace::claim::{self, Offer, spent};
 
 #[derive(Template)]

@@ -5,14 +5,14 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{CONTENT_SECURITY_POLICY, HeaderValue, X_FRAME_OPTIONS};
 use actix_web::web::Payload;
 use askama::Template;
+use carryover_kernel::{Kind, Reach, Refusal, Result, WorkspaceId};
+use carryover_view::{Screen, Submission, Trouble};
 
 use super::entrances::leading_back_to;
 use super::layout::{self, Layout};
 use super::workspaces::{self, Glance};
 use super::{Browser, from_page, see_other};
-use crate::domains::{DOMAINS, Domain, DomainName};
-use crate::kernel::{Kind, Reach, Refusal, Result, WorkspaceId};
-use crate::view::{Screen, Submission, Trouble};
+use crate::domains::{DOMAINS, DomainName};
 use crate::workspace::oauth::{Authorization, Callback, Destination, Parameters, Provenance};
 
 /// The usual one without `form-action`, which browsers also apply to every redirect that follows
@@ -132,7 +132,7 @@ impl Asking<'_> {
         let Self { browser, callback, authorization } = self;
         let ticked = answer.0.iter().filter(|(name, _)| name == "domains");
         let domains: Vec<_> =
-            ticked.filter_map(|(_, name)| Domain::named(name).map(DomainName)).collect();
+            ticked.filter_map(|(_, name)| crate::domains::named(name).map(DomainName)).collect();
         let is_nothing = domains.is_empty();
         let reach = Reach {
             domains: DomainName::as_limit(domains),

@@ -1,18 +1,19 @@
 //! The pages for a browser that is not an owner yet: recovering, and joining with a code.
 //! Opening one changes nothing, and starts no workspace.
 
+use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::web::Payload;
-use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
+use carryover_kernel::{Interface, Kind, Refusal, Result};
+use carryover_view::{Forms, Returned, Screen, Submission};
 
 use super::layout::{self, Layout};
 use super::{Browser, see_other};
 use crate::http::arrival;
 use crate::http::body::to_fields;
 use crate::http::oauth::AUTHORIZE;
-use crate::kernel::{Interface, Kind, Refusal, Result};
-use crate::view::{Forms, Returned, Screen, Submission};
+use crate::http::problem::{self};
 use crate::workspace::devices::{self, Invite};
 
 /// The parameter that holds the query of a consent page to go back to.
@@ -58,7 +59,7 @@ async fn draw(browser: &Browser, returned: Option<Returned>) -> Result<HttpRespo
         },
     };
     let status =
-        returned.as_ref().map_or(StatusCode::OK, |returned| returned.refusal.status_code());
+        returned.as_ref().map_or(StatusCode::OK, |returned| problem::status(&returned.refusal));
     let forms = &Forms::new(None, returned);
     let screen = if browser.request.path() == "/recover" {
         let then = browser.parameter(THEN).as_deref().map(leading_back_to).unwrap_or_default();

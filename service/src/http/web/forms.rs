@@ -2,13 +2,13 @@
 
 use actix_web::HttpResponse;
 use actix_web::web::Payload;
+use carryover_kernel::{self as kernel, Fields, Kind, Operation, Presented, Refusal, Result};
+use carryover_view::{Returned, Submission};
 use serde_json::Value;
 
 use super::pages::{self, After};
 use super::{Browser, from_page, layout, see_other, submission, workspaces};
 use crate::http::body::to_fields;
-use crate::kernel::{self, Fields, Kind, Operation, Presented, Refusal, Result};
-use crate::view::{Returned, Submission};
 use crate::workspace::SIGNED_OUT;
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {

@@ -1,15 +1,16 @@
 //! The frame around every page, and the page that explains a refusal.
 
+use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::ContentType;
-use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
+use carryover_kernel::{Kind, Refusal, Result, Workspace};
+use carryover_view::{Screen, Submission, Tally, Trouble, render};
 use uuid::Uuid;
 
 use super::assets;
-use crate::domains::DOMAINS;
-use crate::kernel::{Kind, Refusal, Result, Workspace};
-use crate::view::{Screen, Submission, Tally, Trouble, render};
+use crate::domains::{self, DOMAINS};
+use crate::http::problem::{self};
 
 #[derive(Template)]
 #[template(path = "layout.html")]
@@ -41,13 +42,18 @@ impl<'a> Layout<'a> {
     pub fn respond(&self, status: StatusCode) -> HttpResponse {
         match render(self) {
             Ok(html) => HttpResponse::build(status).content_type(ContentType::html()).body(html),
-            Err(refusal) => refusal.error_response(),
+            Err(refusal) => problem::response(&refusal),
         }
     }
 
     /// The first part of the path, which picks the accent and the current link.
     fn section(&self) -> &str {
         self.path.split('/').nth(1).unwrap_or_default()
+    }
+
+    fn script(&self) -> Option<String> {
+        let domain = domains::named(self.section())?;
+        domain.script.map(|file| assets::url(&domain.asset(file)))
     }
 }
 
@@ -71,7 +77,7 @@ pub fn explanation(refusal: &Refusal, submission: Option<&Submission>) -> Result
 
 pub fn refused(refusal: &Refusal, submission: Option<&Submission>) -> HttpResponse {
     match explanation(refusal, submission) {
-        Ok(screen) => Layout::bare(screen, submission).respond(refusal.status_code()),
-        Err(refusal) => refusal.error_response(),
+        Ok(screen) => Layout::bare(screen, submission).respond(problem::status(&refusal)),
+        Err(refusal) => problem::response(&refusal),
     }
 }

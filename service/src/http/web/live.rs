@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use actix_web::HttpResponse;
 use actix_web::web::Bytes;
+use carryover_kernel::{Call, Kernel, Presented, Refusal, Result};
 use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::{Browser, from_page};
-use crate::kernel::{Call, Kernel, Presented, Refusal, Result};
+use crate::http::problem::Refused;
 
 /// Makes up for a lost hint, and keeps proxies from closing a quiet stream.
 const CHECK_EVERY: Duration = Duration::from_secs(15);
 
-pub async fn stream(browser: Browser) -> Result<HttpResponse> {
+pub async fn stream(browser: Browser) -> Result<HttpResponse, Refused> {
     let named = browser.parameter("workspace");
     let presented =
         from_page(browser.jar.key(named.as_deref())?.ok_or_else(Refusal::unknown_credential)?);

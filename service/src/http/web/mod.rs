@@ -16,15 +16,16 @@ mod workspaces;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, ResponseError};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse};
+use carryover_kernel::{Carrier, Interface, Key, Presented, Refusal, Result, Role};
+use carryover_view::Submission;
 
 use super::body::{self, text_of};
 use super::jar::Jar;
 use super::oauth::AUTHORIZE;
+use super::problem::{self, Refused};
 use super::{Service, arrival, reading};
 use crate::catalogue::Catalogue;
-use crate::kernel::{Carrier, Interface, Key, Presented, Refusal, Result, Role};
-use crate::view::Submission;
 use crate::workspace::{self, IMPORT_PATH};
 
 pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
@@ -68,14 +69,14 @@ pub struct Browser {
 }
 
 impl actix_web::FromRequest for Browser {
-    type Error = Refusal;
-    type Future = std::future::Ready<Result<Self>>;
+    type Error = Refused;
+    type Future = std::future::Ready<Result<Self, Refused>>;
 
     fn from_request(request: &HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
         let service = request
             .app_data::<Data<Service>>()
             .cloned()
-            .ok_or_else(|| Refusal::internal("no service"));
+            .ok_or_else(|| Refusal::internal("no service").into());
         std::future::ready(service.map(|service| {
             let jar = Jar::of(request, &service.kernel.public_url);
             Self { service, request: request.clone(), jar }
@@ -116,7 +117,7 @@ impl Browser {
 
 pub async fn nowhere(browser: Browser) -> HttpResponse {
     let refusal = Refusal::missing("There is nothing at this address.");
-    if browser.wants_html() { layout::refused(&refusal, None) } else { refusal.error_response() }
+    if browser.wants_html() { layout::refused(&refusal, None) } else { problem::response(&refusal) }
 }
 
 /// For a request that never reached its handler. A form of ordinary size comes back to be sent again.
@@ -130,7 +131,7 @@ pub async fn turn_away(
         let typed = if is_plain_form { browser.plain_submission(payload).await.ok() } else { None };
         layout::refused(&refusal, typed.as_ref())
     } else {
-        refusal.error_response()
+        problem::response(&refusal)
     };
     Ok(request.into_response(response))
 }

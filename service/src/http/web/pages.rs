@@ -6,13 +6,16 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{
     Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
 };
-use actix_web::{HttpResponse, HttpResponseBuilder, ResponseError};
+use actix_web::{HttpResponse, HttpResponseBuilder};
+use carryover_kernel::{
+    Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, receipts,
+};
+use carryover_view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 
 use super::layout::{self, Chrome, Layout};
 use super::{Browser, from_page, workspaces};
-use crate::kernel::{Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, receipts};
+use crate::http::problem::{self};
 use crate::overview::inbox;
-use crate::view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
 
 /// What led to this drawing of the page.
 pub enum After {
@@ -30,7 +33,7 @@ pub async fn show(browser: Browser, index: usize) -> HttpResponse {
     };
     match shown.await {
         Ok(response) => response,
-        Err(refusal) if !browser.wants_html() => Refusal::error_response(&refusal),
+        Err(refusal) if !browser.wants_html() => problem::response(&refusal),
         Err(refusal) => failed(&browser, &refusal, None).await,
     }
 }
@@ -64,7 +67,7 @@ pub async fn draw(
         After::Link => (StatusCode::OK, None, None, None),
         After::Answer(sent, answer) => (StatusCode::OK, Some(sent), Some(answer), None),
         After::Refusal(it) => {
-            (it.refusal.status_code(), Some(it.submission.clone()), None, Some(it))
+            (problem::status(&it.refusal), Some(it.submission.clone()), None, Some(it))
         }
     };
     let (forms, times) = (Forms::new(Some(&call.workspace), returned), Times::of(&call));
@@ -81,7 +84,7 @@ pub async fn draw(
         Err(refusal)
             if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
         {
-            status = refusal.status_code();
+            status = problem::status(&refusal);
             layout::explanation(&refusal, None)?
         }
         Err(refusal) => return Err(refusal),

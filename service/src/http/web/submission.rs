@@ -4,12 +4,12 @@ use std::convert::Infallible;
 
 use actix_web::http::header;
 use actix_web::web::{Bytes, Payload};
+use carryover_kernel::input::Attachment;
+use carryover_kernel::{Refusal, Result};
+use carryover_view::{Submission, upload};
 
 use super::Browser;
 use crate::http::body::{self, text_of};
-use crate::kernel::input::Attachment;
-use crate::kernel::{Refusal, Result};
-use crate::view::{Submission, upload};
 
 /// The form, and why its operation must not run, if there is a reason. The form is read even then,
 /// so that it can come back with what was typed.

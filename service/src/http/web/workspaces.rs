@@ -4,14 +4,14 @@ use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::web::Payload;
 use askama::Template;
+use carryover_kernel::history::{self, Entry};
+use carryover_kernel::paging::Before;
+use carryover_kernel::text::excerpt;
+use carryover_kernel::{Call, Fields, Key, Kind, Refusal, Result, WorkspaceId};
+use carryover_view::{Screen, Submission, Times};
 
 use super::layout::{self, Layout};
 use super::{Browser, from_page, see_other};
-use crate::kernel::history::{self, Entry};
-use crate::kernel::paging::Before;
-use crate::kernel::text::excerpt;
-use crate::kernel::{Call, Fields, Key, Kind, Refusal, Result, WorkspaceId};
-use crate::view::{Screen, Submission, Times};
 
 /// Every request carries all their cookies, and proxies cap the size of a header.
 const MAX_HELD: usize = 40;

@@ -3,14 +3,15 @@
 mod outbox;
 mod store;
 
+use carryover_kernel::history::Event;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::{
+    Audience, Call, Effect, Id, Operation, Refusal, Reply, Result, Text, Vault,
+};
 pub use outbox::{COURIER, WATCHER};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use store::{Webhook, find};
-
-use crate::kernel::history::Event;
-use crate::kernel::input::Nothing;
-use crate::kernel::{Audience, Call, Effect, Id, Operation, Refusal, Reply, Result, Text, Vault};
 
 /// What the vault and the jobs file a workspace's one webhook under.
 const THE_WEBHOOK: Id<Webhook> = Id::from_uuid(uuid::uuid!("00000000-0000-8000-8000-776562686f6b"));

@@ -3,16 +3,16 @@
 
 use std::time::Duration;
 
+use carryover_kernel::history::Event;
+use carryover_kernel::jobs::{AFTER_CHANGE, Job, Run};
+use carryover_kernel::outgoing::Limits;
+use carryover_kernel::text::sample_label;
+use carryover_kernel::{Id, Instant, Kernel, Result, Tx};
 use chrono::TimeDelta;
 use serde_json::json;
 
 use super::store::{self, Message, Webhook};
 use super::{Format, THE_WEBHOOK};
-use crate::kernel::history::Event;
-use crate::kernel::jobs::{AFTER_CHANGE, Job, Run};
-use crate::kernel::outgoing::Limits;
-use crate::kernel::text::sample_label;
-use crate::kernel::{Id, Instant, Kernel, Result, Tx};
 use crate::overview::inbox;
 
 /// An approval that lapses puts its bid back in the inbox, with no change to wake the watcher.

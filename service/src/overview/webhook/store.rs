@@ -1,8 +1,9 @@
 //! The SQL for the webhook and its outbox.
 
+use carryover_kernel::jobs::AFTER_CHANGE;
+use carryover_kernel::{Id, Instant, Named, Result, Sql, Tx};
+
 use super::Format;
-use crate::kernel::jobs::AFTER_CHANGE;
-use crate::kernel::{Id, Instant, Named, Result, Sql, Tx};
 
 #[derive(sqlx::FromRow)]
 pub struct Webhook {

@@ -4,13 +4,13 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use carryover_kernel::{Call, Kernel, Presented, Refusal, Result};
 use futures_util::{Stream, StreamExt, stream};
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use super::{FORMAT, Settings, VERSION, tables, turn};
-use crate::kernel::{Call, Kernel, Presented, Refusal, Result};
 
 const CHUNK_BYTES: usize = 64 * 1024;
 /// A download holds its snapshot open, so one that stalls or crawls is cut off.

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use carryover_kernel::archive::{LooseEnd, are_occupied};
+use carryover_kernel::history::Event;
+use carryover_kernel::text::{counted, quoted};
+use carryover_kernel::{Call, Kernel, Kind, Presented, Refusal, Reply, Result, Zone};
 use serde::Serialize;
 use tokio::task::spawn_blocking;
 
 use super::reader::{self, Contents, unusable};
 use super::spool::Upload;
 use super::{ARCHIVES, Settings, tables, turn};
-use crate::kernel::archive::{LooseEnd, are_occupied};
-use crate::kernel::history::Event;
-use crate::kernel::text::{counted, quoted};
-use crate::kernel::{Call, Kernel, Kind, Presented, Refusal, Reply, Result, Zone};
 use crate::workspace::approval_policy::Policy;
 use crate::workspace::store;
 

@@ -8,6 +8,8 @@ mod spool;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use carryover_kernel::archive::{Archive, Table, hold_real_work, table};
+use carryover_kernel::{ActorRole, Channel, Digest, Instant, Interface, Refusal, Result, Tx};
 use chrono::TimeDelta;
 pub use export::export;
 pub use import::{check_empty, import};
@@ -17,8 +19,6 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
 use crate::domains::DOMAINS;
-use crate::kernel::archive::{Archive, Table, hold_real_work, table};
-use crate::kernel::{ActorRole, Channel, Digest, Instant, Interface, Refusal, Result, Tx};
 
 const FORMAT: &str = "carryover-workspace";
 const VERSION: u32 = 1;

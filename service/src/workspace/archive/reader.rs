@@ -6,6 +6,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
+use carryover_kernel::archive::{Row, Table};
+use carryover_kernel::text::quoted;
+use carryover_kernel::{Refusal, Result, Text};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -13,9 +16,6 @@ use serde_json::value::RawValue;
 
 use super::spool::{Place, Shelf};
 use super::{FORMAT, Settings, VERSION, tables};
-use crate::kernel::archive::{Row, Table};
-use crate::kernel::text::quoted;
-use crate::kernel::{Refusal, Result, Text};
 
 const BATCH_BYTES: usize = 1024 * 1024;
 const LARGEST_ROW: usize = 32 * 1024 * 1024;

@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
+use carryover_kernel::{Kind, Refusal, Result};
 use tokio::io::AsyncWriteExt;
 
-use crate::kernel::{Kind, Refusal, Result};
 use crate::workspace::Options;
 
 /// The file as it arrives.

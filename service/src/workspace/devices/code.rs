@@ -1,7 +1,7 @@
 //! The code that lets another browser in: short enough to type, and too long to guess.
 
-use crate::kernel::directory::Label;
-use crate::kernel::{Refusal, Result};
+use carryover_kernel::directory::Label;
+use carryover_kernel::{Refusal, Result};
 
 /// Crockford's, which leaves out the letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";

@@ -2,6 +2,12 @@
 
 mod code;
 
+use carryover_kernel::history::Event;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::{
+    Arrival, Audience, Call, Effect, Entered, Entrance, Instant, Kernel, Mode, Operation, Refusal,
+    Reply, Result, Text, Tx, directory,
+};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,12 +15,6 @@ use serde::{Deserialize, Serialize};
 use self::code::Code;
 use super::entering::Doorway;
 use super::{credentials, store};
-use crate::kernel::history::Event;
-use crate::kernel::input::Nothing;
-use crate::kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Instant, Kernel, Mode, Operation, Refusal,
-    Reply, Result, Text, Tx, directory,
-};
 
 const INVITES_LAST: TimeDelta = TimeDelta::minutes(10);
 

@@ -2,6 +2,11 @@
 
 use std::sync::Arc;
 
+use carryover_kernel::history::Event;
+use carryover_kernel::text::quoted;
+use carryover_kernel::{
+    Call, Carrier, Kernel, Key, Presented, PublicUrl, Reach, Refusal, Result, Role,
+};
 use url::Url;
 
 use super::clients::{Client, Provenance};
@@ -9,11 +14,6 @@ use super::grant::{CODES_LAST, Grant};
 use super::redirect::{self, Destination};
 use super::resource::{Resource, reach_asked_by};
 use super::{Parameters, fault, store};
-use crate::kernel::history::Event;
-use crate::kernel::text::quoted;
-use crate::kernel::{
-    Call, Carrier, Kernel, Key, Presented, PublicUrl, Reach, Refusal, Result, Role,
-};
 use crate::workspace::credentials::{self, Credential};
 
 /// The way back to a client. Until there is one, an error can only be shown to the person.

@@ -4,16 +4,16 @@
 use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
+use carryover_kernel::directory::Label;
+use carryover_kernel::outgoing::Limits;
+use carryover_kernel::text::excerpt;
+use carryover_kernel::{Digest, Kernel, Mode, Refusal, Result, Throttle, Tx};
 use chrono::TimeDelta;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::redirect::Destination;
 use super::{fault, store};
-use crate::kernel::directory::Label;
-use crate::kernel::outgoing::Limits;
-use crate::kernel::text::excerpt;
-use crate::kernel::{Digest, Kernel, Mode, Refusal, Result, Throttle, Tx};
 use crate::workspace::Options;
 
 const MOST_REDIRECTS: usize = 10;

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use carryover_kernel::history::Event;
+use carryover_kernel::text::quoted;
+use carryover_kernel::{Author, Digest, Errand, Kernel, Key, Refusal, Result};
 use serde::Serialize;
 
 use super::clients::{Client, random_text};
@@ -9,9 +12,6 @@ use super::grant::{ACCESS_LASTS, Denial};
 use super::resource::{Resource, scopes};
 use super::store::{self, Held};
 use super::{Parameters, fault};
-use crate::kernel::history::Event;
-use crate::kernel::text::quoted;
-use crate::kernel::{Author, Digest, Errand, Kernel, Key, Refusal, Result};
 
 /// Who a client says that it is.
 pub struct Proof {

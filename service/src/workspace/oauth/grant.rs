@@ -2,11 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use carryover_kernel::{Digest, Instant};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
-
-use crate::kernel::{Digest, Instant};
 
 pub const CODES_LAST: TimeDelta = TimeDelta::minutes(5);
 pub const ACCESS_LASTS: TimeDelta = TimeDelta::hours(1);
@@ -124,7 +123,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(carryover_kernel::testing::seeded(256))]
 
         /// The model: a token is good until two minutes after it, or a later one, first began a round.
         #[test]

@@ -12,12 +12,11 @@ mod resource;
 mod store;
 
 pub use authorization::{Authorization, Callback};
+use carryover_kernel::{Kind, Refusal, Result};
 pub use clients::{Client, Provenance, register};
 pub use exchange::{Proof, issue, revoke};
 pub use redirect::Destination;
 pub use resource::{MCP_PATHS, Resource, scopes};
-
-use crate::kernel::{Kind, Refusal, Result};
 
 /// A query's or a form's parameters.
 pub struct Parameters(pub Vec<(String, String)>);

@@ -1,10 +1,10 @@
 //! What a client asks for: one of this server's MCP addresses (RFC 8707), and scopes.
 
+use carryover_kernel::{PublicUrl, Reach, Result};
 use url::Url;
 
 use super::{Parameters, fault};
 use crate::domains::{DOMAINS, Domain, DomainName};
-use crate::kernel::{PublicUrl, Reach, Result};
 
 pub const MCP_PATHS: [&str; 5] =
     ["/mcp", "/api/mcp", "/mcp/{domain}", "/connect/mcp", "/connect/mcp/{domain}"];
@@ -23,7 +23,7 @@ impl Resource {
         }
         let name =
             MCP_PATHS.iter().find_map(|each| path.strip_prefix(each.strip_suffix("{domain}")?));
-        Some(Self { domain: Some(Domain::named(name?)?) })
+        Some(Self { domain: Some(crate::domains::named(name?)?) })
     }
 
     /// `None` if none is named, as clients of the 2025-03-26 revision name none.
@@ -58,7 +58,7 @@ pub fn scopes(reach: &Reach) -> Vec<&'static str> {
 pub(super) fn reach_asked_by(scope: &str) -> Reach {
     let words: Vec<&str> = scope.split(' ').collect();
     let named: Vec<_> =
-        words.iter().filter_map(|word| Domain::named(word).map(DomainName)).collect();
+        words.iter().filter_map(|word| crate::domains::named(word).map(DomainName)).collect();
     Reach {
         domains: (!named.is_empty()).then(|| DomainName::as_limit(named)).flatten(),
         read_only: words.contains(&"read") && !words.contains(&"write"),

@@ -1,11 +1,11 @@
 //! The SQL for clients, grants and access tokens.
 
+use carryover_kernel::{CredentialId, Instant, Key, Reach, Result, Sql, Tx};
 use chrono::TimeDelta;
 use sqlx::types::Json;
 
 use super::clients::Client;
 use super::grant::{ACCESS_LASTS, GRANTS_LAST, Grant, MOST_TOKENS};
-use crate::kernel::{CredentialId, Instant, Key, Reach, Result, Sql, Tx};
 
 /// Registering takes nobody's consent, so past this many the oldest that were never let in make way.
 const MOST_NEVER_GRANTED: i64 = 10_000;

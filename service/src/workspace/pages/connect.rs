@@ -1,11 +1,11 @@
 //! How to connect each kind of assistant, and who can enter now.
 
 use askama::Template;
+use carryover_kernel::{Call, Carrier, CredentialId, Instant, Result, Role};
+use carryover_view::{Screen, Visit, parts};
 use serde_json::json;
 
 use crate::domains::DOMAINS;
-use crate::kernel::{Call, Carrier, CredentialId, Instant, Result, Role};
-use crate::view::{Screen, Visit};
 use crate::workspace::credentials::{Credential, is_last_browser};
 use crate::workspace::store;
 

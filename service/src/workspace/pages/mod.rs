@@ -3,7 +3,7 @@
 mod connect;
 mod settings;
 
-use crate::view::Page;
+use carryover_view::Page;
 
 /// Its form is the one that names no operation, since the file does not fit in memory.
 pub const IMPORT_PATH: &str = "/import";

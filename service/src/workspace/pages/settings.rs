@@ -1,10 +1,10 @@
 //! The workspace's settings, its ways in, and its data.
 
 use askama::Template;
+use carryover_kernel::{Call, Carrier, Kind, Result, Role, Workspace, Zone};
+use carryover_view::{Screen, Visit, parts, qr_code};
 
 use super::connect::Roll;
-use crate::kernel::{Call, Carrier, Kind, Result, Role, Workspace};
-use crate::view::{Screen, Visit, qr_code};
 use crate::workspace::{Options, archive, store};
 
 #[derive(Template)]
@@ -21,10 +21,7 @@ pub async fn general(call: &mut Call, visit: &Visit) -> Result<Screen> {
 
 impl General<'_> {
     fn zones() -> Vec<(String, String)> {
-        let mut names: Vec<String> =
-            jiff::tz::db().available().map(|name| name.to_string()).collect();
-        names.sort();
-        names.into_iter().map(|name| (name.clone(), name.replace('_', " "))).collect()
+        Zone::names().into_iter().map(|name| (name.clone(), name.replace('_', " "))).collect()
     }
 }
 

@@ -1,0 +1,41 @@
+//! Briefings: changing notes become a cited document that any assistant can finish and a person
+//! confirms.
+
+mod archive;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
+mod operations;
+mod overview;
+mod pages;
+mod results;
+mod rules;
+mod sample;
+mod store;
+mod voice;
+mod word;
+
+use carryover_view::{Accent, Assets, Domain};
+
+#[derive(rust_embed::Embed)]
+#[folder = "static"]
+struct Static;
+
+pub const DOMAIN: Domain = Domain {
+    name: "briefings",
+    title: "Briefings",
+    instructions: "Briefings turns an organiser's notes (sources) into one cited document. \
+        read_workshop shows them, and each briefing names its next_tool: take_over, then \
+        check_next_source until none is unchecked, then prepare_briefing. Show the person the draft, \
+        and call confirm_briefing only after their yes.",
+    accent: Accent { light: "#3f4a9e", dark: "#b1b9f7" },
+    assets: Assets::of::<Static>(),
+    script: Some("runner.js"),
+    operations: operations::all,
+    pages: pages::all,
+    endpoints: &[],
+    jobs: &[],
+    archive: archive::archive,
+    overview: overview::OVERVIEW,
+    load_sample: |call| Box::pin(sample::load(call)),
+    remove_sample: |call| Box::pin(sample::remove(call)),
+};

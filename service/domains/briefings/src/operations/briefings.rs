@@ -1,0 +1,235 @@
+//! Starting, changing, confirming and ending a briefing.
+
+use carryover_kernel::history::Event;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::paging::Budget;
+use carryover_kernel::text::{counted, listed};
+use carryover_kernel::{
+    Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, approvals,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::results::{Progress, SourceCard};
+use crate::rules::{Briefing, BriefingId, SourceId, Status, Title};
+use crate::store::{briefings as store, sources};
+
+/// A change to a briefing that exists.
+#[derive(Deserialize, JsonSchema)]
+pub struct Revising<C> {
+    briefing_id: BriefingId,
+    /// The briefing's revision as you last saw it.
+    expected_revision: Revision,
+    #[serde(flatten)]
+    pub change: C,
+}
+
+/// The input, and the briefing that its opening query locked.
+pub type Locked<C> = (Revising<C>, Option<Briefing>);
+
+pub fn lock<C>(input: &Revising<C>) -> Sql {
+    store::lock(input.briefing_id)
+}
+
+impl<C> Revising<C> {
+    pub fn admitted(
+        &self,
+        found: Option<Briefing>,
+        token: Option<&str>,
+        call: &Call,
+    ) -> Result<Briefing> {
+        let briefing = store::found(found)?;
+        briefing.admit(self.expected_revision, token, call.now).map(|()| briefing)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Saved<More = ()> {
+    briefing: Progress,
+    #[serde(flatten)]
+    more: More,
+}
+
+/// Stores the briefing, and answers with what happened and where that leaves it.
+pub async fn save<More>(
+    call: &mut Call,
+    briefing: &Briefing,
+    happened: &str,
+    more: More,
+) -> Result<Reply<Saved<More>>> {
+    store::save(&mut call.tx, briefing);
+    call.record(Event::new(format!("{happened}.")).about(briefing.id));
+    reply(call, briefing, happened, more).await
+}
+
+pub async fn reply<More>(
+    call: &mut Call,
+    briefing: &Briefing,
+    lead: &str,
+    more: More,
+) -> Result<Reply<Saved<More>>> {
+    let text = store::draft_text(&mut call.tx, briefing).await?;
+    let (progress, _) = Progress::of(briefing, &text, &mut Budget::of_a_write(), call.now);
+    Ok(Reply::new(
+        format!("{lead}; {} {}.", briefing.named(), briefing.standing()),
+        Saved { briefing: progress, more },
+    ))
+}
+
+/// All that a replay needs of a stored result.
+#[derive(Deserialize)]
+pub struct FirstOutcome {
+    briefing: Identified<BriefingId>,
+}
+
+pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Saved>> {
+    let briefing = store::get_locked(&mut call.tx, first.briefing.id).await?;
+    reply(call, &briefing, "That had already been done", ()).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Start {
+    title: Option<Title>,
+    /// In the order of the draft, at most 50. Default: every source (the sample's only if there are no others).
+    source_ids: Option<Vec<SourceId>>,
+}
+
+pub async fn start_briefing(
+    call: &mut Call,
+    Start { title, source_ids }: Start,
+) -> Result<Reply<Saved>> {
+    call.lock_workspace().await?;
+    let all = sources::all(&mut call.tx).await?;
+    let ids = source_ids.filter(|ids| !ids.is_empty()).unwrap_or_else(|| {
+        let has_real = all.iter().any(|source| !source.sample);
+        all.iter()
+            .filter(|source| source.sample != has_real)
+            .map(|source| source.id.clone())
+            .collect()
+    });
+    let Some(first) = ids.first() else {
+        return Err(Refusal::conflict(
+            "no_sources",
+            "There is no source to brief from yet. Add one first.",
+        )
+        .advising("Call save_source with the person's notes."));
+    };
+    let sample = all.iter().any(|source| source.id == *first && source.sample);
+    check_sources(&all, &ids, sample, "source_ids")?;
+    let briefing = begin(call, title.map_or("Briefing".into(), String::from), &ids, sample).await?;
+    reply(call, &briefing, "Started the briefing", ()).await
+}
+
+/// The caller holds the workspace's lock.
+pub async fn begin(
+    call: &mut Call,
+    title: String,
+    ids: &[SourceId],
+    sample: bool,
+) -> Result<Briefing> {
+    let others = store::count(&mut call.tx).await?;
+    let briefing = Briefing::start(Id::generate(), title, ids, sample, others, call.now)?;
+    store::save(&mut call.tx, &briefing);
+    store::save_uses(&mut call.tx, &briefing);
+    let description = format!(
+        "Started {} from {}.",
+        briefing.named(),
+        counted(briefing.work.items.len(), "source")
+    );
+    call.record(Event::new(description).about(briefing.id));
+    Ok(briefing)
+}
+
+fn check_sources(all: &[SourceCard], ids: &[SourceId], sample: bool, field: &str) -> Result<()> {
+    for id in ids {
+        let source = all.iter().find(|source| source.id == *id);
+        if source.ok_or_else(|| sources::no_such_source().with("source_id", id))?.sample != sample {
+            return Err(Refusal::invalid(
+                field,
+                "must not mix the fictional sample with real sources",
+            ));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Edit {
+    title: Option<Title>,
+    add_sources: Option<Vec<SourceId>>,
+    remove_sources: Option<Vec<SourceId>>,
+}
+
+pub async fn edit_briefing(call: &mut Call, input: Revising<Edit>) -> Result<Reply<Saved>> {
+    call.lock_workspace().await?;
+    let found = call.tx.optional(lock(&input)).await?;
+    call.look_at_clock();
+    let mut briefing = input.admitted(found, None, call)?;
+    let Edit { title, add_sources, remove_sources } = input.change;
+    let (add, remove) = (add_sources.unwrap_or_default(), remove_sources.unwrap_or_default());
+    check_sources(&sources::all(&mut call.tx).await?, &add, briefing.sample, "add_sources")?;
+
+    let renamed =
+        title.as_deref().filter(|title| *title != briefing.title).map(|_| "the title".to_owned());
+    if !briefing.edit(title, &add, &remove, call.now)? {
+        return reply(call, &briefing, "Nothing needed changing", ()).await;
+    }
+    let sources =
+        [("adding", add), ("removing", remove)].into_iter().filter(|(_, ids)| !ids.is_empty());
+    let sources = sources.map(|(verb, ids)| {
+        format!("the sources, {verb} {}", listed(ids.into_iter().map(|id| id.0)))
+    });
+    store::save_uses(&mut call.tx, &briefing);
+    approvals::void(&mut call.tx, briefing.id, call.now);
+    save(call, &briefing, &format!("Changed {}", listed(renamed.into_iter().chain(sources))), ())
+        .await
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Confirm {
+    /// The digest of the draft that the person saw.
+    digest: Digest,
+}
+
+pub async fn confirm_briefing(
+    call: &mut Call,
+    (input, found): Locked<Confirm>,
+) -> Result<Reply<Saved>> {
+    let mut briefing = input.admitted(found, None, call)?;
+    let digest = input.change.digest;
+    briefing.confirm(&digest, call.now)?;
+
+    let review_path = format!("/briefings/{}/review", briefing.id);
+    let approval = approvals::give_and_spend(call, briefing.id, digest, &review_path)?;
+    let how = if approval.was_relayed() { "Relayed the person's yes to" } else { "Confirmed" };
+    save(call, &briefing, &format!("{how} the draft of {}", briefing.citations()), ()).await
+}
+
+pub async fn withdraw_permission(
+    call: &mut Call,
+    (input, found): Locked<Nothing>,
+) -> Result<Reply<Saved>> {
+    let mut briefing = input.admitted(found, None, call)?;
+    briefing.withdraw(call.now);
+    approvals::void(&mut call.tx, briefing.id, call.now);
+    save(call, &briefing, "Withdrew permission", ()).await
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Deleted {
+    briefing_id: BriefingId,
+}
+
+pub async fn delete_briefing(
+    call: &mut Call,
+    (input, found): Locked<Nothing>,
+) -> Result<Reply<Deleted>> {
+    let briefing = store::found(found)?;
+    // One that was withdrawn takes no other write, but can still be cleared away.
+    if briefing.status != Status::Revoked {
+        briefing.admit(input.expected_revision, None, call.now)?;
+    }
+    store::delete(&mut call.tx, briefing.id).await?;
+    let summary = format!("Deleted {}.", briefing.named());
+    call.done(summary, Deleted { briefing_id: briefing.id })
+}

@@ -1,0 +1,70 @@
+//! Briefings' open work: drafts that wait for a yes, and briefings that have none yet.
+
+use carryover_kernel::text::counted;
+use carryover_kernel::{Call, Result, Tx};
+use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use serde_json::json;
+
+use super::rules::{Briefing, BriefingId};
+use super::store::briefings::{self, Drafted};
+use super::voice;
+
+pub const OVERVIEW: Overview = Overview {
+    pitch: Pitch {
+        heading: "When the notes keep changing",
+        text: "Turn them into one document that cites each fact. Any assistant can finish it; you confirm it.",
+        sample: "Try a fictional briefing",
+        waits: Some("a draft to review"),
+        first_steps: None,
+    },
+    waiting: |tx, _| Box::pin(waiting(tx)),
+    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
+               WHERE workspace_id = $1 AND id = ANY ($2)",
+    phrases: voice::PHRASES,
+    understand: |call, line| Box::pin(voice::understand(call, line)),
+};
+
+async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
+    let waiting = |Drafted { id, title, sample, digest, touched_at }| Waiting {
+        key: format!("{id} {digest}"),
+        line: "A briefing's draft is ready for you to review",
+        item: Item {
+            state: "Needs review",
+            next_step: "Review the draft, and confirm it.".into(),
+            call: Some(reading(id)),
+            ..Item::new(title, sample, format!("/briefings/{id}/review"), touched_at)
+        },
+    };
+    Ok(briefings::drafted(tx).await?.into_iter().map(waiting).collect())
+}
+
+async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
+    let (briefings, total) = briefings::undrafted(&mut call.tx, rows).await?;
+    Ok(UnderWay { items: briefings.iter().map(item).collect(), total })
+}
+
+fn item(briefing: &Briefing) -> Item {
+    let (sources, unchecked) = (briefing.work.items.len(), briefing.unchecked().count());
+    Item {
+        state: "Under way",
+        next_step: match (unchecked, briefing.problems().count()) {
+            (0, 0) => "Write the draft.".into(),
+            (0, problems) => format!("Put {} right in its sources.", counted(problems, "problem")),
+            _ => format!("Check {}, then write the draft.", counted(unchecked, "source")),
+        },
+        call: Some(reading(briefing.id)),
+        progress: Some((sources - unchecked, sources)),
+        ..Item::new(
+            &briefing.title,
+            briefing.sample,
+            format!("/briefings/{}", briefing.id),
+            briefing.touched_at,
+        )
+    }
+}
+
+/// Its result names the next tool.
+pub(super) fn reading(id: BriefingId) -> ToolCall {
+    ToolCall::read("read_workshop", json!({ "briefing_id": id }))
+}

@@ -1,0 +1,77 @@
+//! What changed between two drafts, source by source.
+
+use std::time::{Duration, Instant};
+
+use carryover_kernel::text::lines;
+use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
+
+use crate::rules::{Draft, Passage, Section, SourceId};
+
+/// After this the comparison stays right, but may show more lines as changed than it needs to.
+const TIME_TO_COMPARE: Duration = Duration::from_millis(200);
+
+pub struct Difference {
+    pub title: String,
+    /// The citation then and now. `None` where the source was not used.
+    pub was: Option<String>,
+    pub is: Option<String>,
+    /// In order, each with whether it is new.
+    pub lines: Vec<(bool, String)>,
+}
+
+pub fn between(earlier: &Draft, draft: &Draft) -> Vec<Difference> {
+    let deadline = Instant::now() + TIME_TO_COMPARE;
+    let kept = draft.sections.iter().map(|is| (section(earlier, &is.source_id), Some(is)));
+    let dropped = earlier.sections.iter().filter(|was| section(draft, &was.source_id).is_none());
+    let pairs = kept.chain(dropped.map(|was| (Some(was), None)));
+    pairs
+        .filter(|(was, is)| was != is)
+        .filter_map(|(was, is)| difference(was, is, deadline))
+        .collect()
+}
+
+fn section<'a>(draft: &'a Draft, id: &SourceId) -> Option<&'a Section> {
+    draft.sections.iter().find(|section| section.source_id == *id)
+}
+
+fn difference(
+    was: Option<&Section>,
+    is: Option<&Section>,
+    deadline: Instant,
+) -> Option<Difference> {
+    let [before, after] = [was, is].map(|section| section.map(statements).unwrap_or_default());
+    Some(Difference {
+        title: is.or(was)?.title.clone(),
+        was: was.map(Section::citation),
+        is: is.map(Section::citation),
+        lines: changed_lines(&before, &after, deadline),
+    })
+}
+
+fn changed_lines(before: &[String], after: &[String], deadline: Instant) -> Vec<(bool, String)> {
+    let edits = capture_diff_slices_deadline(Algorithm::Myers, before, after, Some(deadline));
+    let changes = edits.iter().flat_map(|edit| edit.iter_changes(before, after));
+    let changes = changes.filter(|change| change.tag() != ChangeTag::Equal);
+    let fewest: Vec<_> =
+        changes.map(|change| (change.tag() == ChangeTag::Insert, change.value())).collect();
+    // Two names that swap shifts read best line for line, not as a heading that moved.
+    let replaced = before.iter().zip(after).filter(|(was, is)| was != is);
+    let in_place: Vec<_> =
+        replaced.flat_map(|(was, is)| [(false, was.clone()), (true, is.clone())]).collect();
+    if before.len() == after.len() && in_place.len() <= fewest.len() { in_place } else { fewest }
+}
+
+/// What a reader takes from a section, without the citations.
+fn statements(section: &Section) -> Vec<String> {
+    match &section.verbatim {
+        Some(text) => {
+            lines(text).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect()
+        }
+        None => section.passages.iter().filter(|it| it.is_shown()).map(statement).collect(),
+    }
+}
+
+fn statement(passage: &Passage) -> String {
+    let tick = passage.ticked().map_or("", |ticked| if ticked { "☑ " } else { "☐ " });
+    format!("{tick}{}", passage.text())
+}

@@ -1,0 +1,85 @@
+//! Briefings' pages. Their forms name the operations; nothing here writes.
+
+mod briefing;
+mod differences;
+mod document;
+mod review;
+mod runner;
+mod sources;
+
+use askama::Template;
+use carryover_kernel::paging::{Before, Cursor};
+use carryover_kernel::{Call, Result};
+use carryover_view::{Form, Page, Screen, Visit, parts};
+
+use super::results::SourceCard;
+use super::rules::{Briefing, Status};
+use super::sample::NOTES;
+use super::store;
+
+pub fn all() -> Vec<Page> {
+    vec![
+        Page::at("/briefings", desk),
+        Page::at("/briefings/new-source", sources::new),
+        Page::at("/briefings/sources/{id}", sources::read),
+        Page::at("/briefings/sources/{id}/edit", sources::edit),
+        Page::at("/briefings/{id}", briefing::work),
+        Page::at("/briefings/{id}/edit", briefing::edit),
+        Page::at("/briefings/{id}/history", briefing::whole_history),
+        Page::at("/briefings/{id}/review", review::review),
+        Page::at("/briefings/{id}/print", review::print),
+        Page::at("/briefings/{id}/download", review::download),
+    ]
+}
+
+#[derive(Template)]
+#[template(path = "desk.html")]
+struct Desk<'a> {
+    visit: &'a Visit,
+    briefings: Vec<Briefing>,
+    older: Option<Cursor>,
+    sources: Vec<SourceCard>,
+}
+
+async fn desk(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let paging = visit.paging();
+    let briefings =
+        store::briefings::list(&mut call.tx, paging.position()?.unwrap_or_default(), paging.rows())
+            .await?;
+    let (briefings, older) =
+        paging.by_count(briefings, |last| Before(last.touched_at, last.id.uuid()));
+    Screen::new(
+        "Briefings",
+        &Desk { visit, briefings, older, sources: store::sources::all(&mut call.tx).await? },
+    )
+}
+
+impl Desk<'_> {
+    fn has_sample(&self) -> bool {
+        self.sources.iter().any(|source| source.sample)
+    }
+}
+
+/// What the templates ask of a briefing.
+impl Briefing {
+    /// Ties a form to this briefing as it was when the page was drawn.
+    fn revising<'a>(&self, form: Form<'a>) -> Form<'a> {
+        form.with("briefing_id", self.id).with("expected_revision", self.revision)
+    }
+
+    fn state(&self) -> &'static str {
+        match self.status {
+            Status::Active if self.work.draft.is_some() => "Needs review",
+            Status::Active => "Under way",
+            Status::Completed => "Confirmed",
+            Status::Revoked => "Withdrawn",
+        }
+    }
+
+    fn checked(&self) -> usize {
+        self.work.items.len() - self.unchecked().count()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,194 @@
+//! Briefings, what their checks found, and their drafts.
+
+use carryover_kernel::paging::Before;
+use carryover_kernel::{Digest, Instant, Named, Refusal, Result, Sql, Tx, approvals, history};
+use sqlx::postgres::PgRow;
+use sqlx::types::Json;
+use sqlx::{FromRow, Row};
+
+use crate::rules::{Briefing, BriefingId, Draft, Section, SourceId, Work};
+
+macro_rules! select_briefings_where {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, title, revision, status, work, sample, touched_at FROM briefings
+             WHERE workspace_id = $1 AND ",
+            $rest
+        )
+    };
+}
+
+pub async fn get(tx: &mut Tx, id: BriefingId) -> Result<Briefing> {
+    found(tx.optional(Sql::new(select_briefings_where!("id = $2")).bind(id)).await?)
+}
+
+pub fn found(briefing: Option<Briefing>) -> Result<Briefing> {
+    briefing.ok_or_else(|| Refusal::not_found("briefing").advising("read_workshop gives the ids."))
+}
+
+pub fn lock(id: BriefingId) -> Sql {
+    Sql::new(select_briefings_where!("id = $2 FOR NO KEY UPDATE")).bind(id)
+}
+
+/// For a replay, which must read the briefing and its draft as they stand together.
+pub async fn get_locked(tx: &mut Tx, id: BriefingId) -> Result<Briefing> {
+    found(tx.optional(lock(id)).await?)
+}
+
+/// Locks the briefings that use the source and are not withdrawn, and no others.
+pub async fn lock_users_of(tx: &mut Tx, source: &SourceId) -> Result<Vec<Briefing>> {
+    let query = select_briefings_where!(
+        "status <> 'revoked'
+         AND id IN (SELECT briefing_id FROM briefing_uses WHERE workspace_id = $1 AND source_id = $2)
+         ORDER BY id FOR NO KEY UPDATE"
+    );
+    tx.all(Sql::new(query).bind(source.0.clone())).await
+}
+
+pub async fn count_users_of(tx: &mut Tx, source: &SourceId) -> Result<usize> {
+    let query = "SELECT count(*) FROM briefing_uses WHERE workspace_id = $1 AND source_id = $2";
+    tx.count(Sql::new(query).bind(source.0.clone())).await
+}
+
+pub async fn count(tx: &mut Tx) -> Result<usize> {
+    tx.count(Sql::new("SELECT count(*) FROM briefings WHERE workspace_id = $1")).await
+}
+
+/// Last touched first.
+pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<Briefing>> {
+    let query = select_briefings_where!(
+        "(touched_at, id) < ($2, $3) ORDER BY touched_at DESC, id DESC LIMIT $4"
+    );
+    tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
+}
+
+/// The active ones that have no draft yet, last touched first.
+pub async fn undrafted(tx: &mut Tx, rows: i64) -> Result<(Vec<Briefing>, usize)> {
+    let query = select_briefings_where!(
+        "status = 'active' AND work ->> 'draft' IS NULL ORDER BY touched_at DESC LIMIT $2"
+    );
+    let count = "SELECT count(*) FROM briefings WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NULL";
+    tx.first(rows, Sql::new(query).bind(rows), Sql::new(count)).await
+}
+
+#[derive(FromRow)]
+pub struct Drafted {
+    pub id: BriefingId,
+    pub title: String,
+    pub sample: bool,
+    pub digest: Digest,
+    pub touched_at: Instant,
+}
+
+/// Those whose draft waits for a yes.
+pub async fn drafted(tx: &mut Tx) -> Result<Vec<Drafted>> {
+    tx.all(Sql::new(
+        "SELECT id, title, sample, work ->> 'draft' AS digest, touched_at FROM briefings
+         WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NOT NULL",
+    ))
+    .await
+}
+
+/// Oldest first.
+pub async fn samples(tx: &mut Tx) -> Result<Vec<Briefing>> {
+    tx.all(Sql::new(select_briefings_where!("sample ORDER BY id"))).await
+}
+
+pub fn save(tx: &mut Tx, briefing: &Briefing) {
+    let Briefing { id, title, revision, status, work, sample, touched_at } = briefing.clone();
+    let upsert = Sql::new(
+        "INSERT INTO briefings (workspace_id, id, title, revision, status, work, sample, touched_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+         ON CONFLICT (workspace_id, id)
+         DO UPDATE SET title = $3, revision = $4, status = $5, work = $6, touched_at = $8",
+    );
+    let upsert = upsert.bind(id).bind(title).bind(revision).bind(Named(status));
+    tx.stage(upsert.bind(Json(work)).bind(sample).bind(touched_at));
+}
+
+/// Makes the stored uses match the briefing's sources.
+pub fn save_uses(tx: &mut Tx, briefing: &Briefing) {
+    let ids: Vec<String> =
+        briefing.work.items.iter().map(|item| item.source_id.0.clone()).collect();
+    let delete = "DELETE FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND source_id <> ALL ($3)";
+    tx.stage(Sql::new(delete).bind(briefing.id).bind(ids.clone()));
+    let insert = "INSERT INTO briefing_uses (workspace_id, briefing_id, source_id)
+                  SELECT $1, $2, unnest($3::text[]) ON CONFLICT DO NOTHING RETURNING source_id";
+    tx.stage(Sql::new(insert).bind(briefing.id).bind(ids));
+}
+
+pub fn save_section(tx: &mut Tx, briefing: BriefingId, section: Section) {
+    let update = "UPDATE briefing_uses SET section = $4 WHERE workspace_id = $1 AND briefing_id = $2 AND source_id = $3";
+    tx.stage(Sql::new(update).bind(briefing).bind(section.source_id.0.clone()).bind(Json(section)));
+}
+
+pub async fn sections(tx: &mut Tx, briefing: BriefingId) -> Result<Vec<Section>> {
+    let query = "SELECT section FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND section IS NOT NULL";
+    let rows: Vec<Json<Section>> = tx.values(Sql::new(query).bind(briefing)).await?;
+    Ok(rows.into_iter().map(|Json(section)| section).collect())
+}
+
+/// Drops the drafts that nothing refers to any more.
+pub fn save_draft(
+    tx: &mut Tx,
+    briefing: &Briefing,
+    Draft { title, text, digest, sections }: Draft,
+) {
+    let delete = "DELETE FROM briefing_drafts
+                  WHERE workspace_id = $1 AND briefing_id = $2 AND digest <> $3 AND digest IS DISTINCT FROM $4";
+    tx.stage(
+        Sql::new(delete)
+            .bind(briefing.id)
+            .bind(digest.clone())
+            .bind(briefing.work.last_confirmed.clone()),
+    );
+    let insert =
+        "INSERT INTO briefing_drafts (workspace_id, briefing_id, digest, title, text, sections)
+                  VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+    tx.stage(
+        Sql::new(insert).bind(briefing.id).bind(digest).bind(title).bind(text).bind(Json(sections)),
+    );
+}
+
+pub async fn draft(
+    tx: &mut Tx,
+    briefing: BriefingId,
+    digest: Option<&Digest>,
+) -> Result<Option<Draft>> {
+    let Some(digest) = digest.cloned() else { return Ok(None) };
+    let query = "SELECT title, text, sections FROM briefing_drafts WHERE workspace_id = $1 AND briefing_id = $2 AND digest = $3";
+    let row: Option<(_, _, Json<_>)> =
+        tx.optional(Sql::new(query).bind(briefing).bind(digest.clone())).await?;
+    Ok(row.map(|(title, text, Json(sections))| Draft { title, text, digest, sections }))
+}
+
+/// The current draft's text, or nothing.
+pub async fn draft_text(tx: &mut Tx, briefing: &Briefing) -> Result<String> {
+    let Some(digest) = briefing.work.draft.clone() else { return Ok(String::new()) };
+    let query = "SELECT text FROM briefing_drafts WHERE workspace_id = $1 AND briefing_id = $2 AND digest = $3";
+    Ok(tx.value(Sql::new(query).bind(briefing.id).bind(digest)).await?.unwrap_or_default())
+}
+
+/// Takes its checks, drafts, approvals and history along.
+pub async fn delete(tx: &mut Tx, id: BriefingId) -> Result<()> {
+    // Run now, so that the rest is read after any change that this had to wait for.
+    tx.execute(Sql::new("DELETE FROM briefings WHERE workspace_id = $1 AND id = $2").bind(id))
+        .await?;
+    approvals::forget(tx, id);
+    history::forget(tx, id);
+    Ok(())
+}
+
+impl FromRow<'_, PgRow> for Briefing {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            title: row.try_get("title")?,
+            revision: row.try_get("revision")?,
+            status: row.try_get::<Named<_>, _>("status")?.0,
+            work: row.try_get::<Json<Work>, _>("work")?.0,
+            sample: row.try_get("sample")?,
+            touched_at: row.try_get("touched_at")?,
+        })
+    }
+}

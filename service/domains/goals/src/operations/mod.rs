@@ -1,0 +1,165 @@
+//! Goals' operations, and the words that tell a model when to use each.
+
+mod answer;
+mod controller;
+mod model;
+mod owner;
+mod reads;
+
+use answer::lock;
+use carryover_kernel::Effect::{Adds, Reads, Replaces};
+use carryover_kernel::{Audience, Declaration, Effect, Operation};
+
+use super::app::CONTROLLER;
+use super::guidance::{CHECKPOINT, COMMIT, COMPLETE, CONSUME, FINISH, START, STATE, STOP, YIELD};
+
+pub fn all() -> Vec<Operation> {
+    let mut all = for_the_model();
+    all.extend(for_the_view());
+    all.extend(for_the_page());
+    all
+}
+
+fn for_the_model() -> Vec<Operation> {
+    vec![
+        write(
+            START,
+            Adds,
+            "Start a goal: a job too long for one turn, done in phases. Then commit to the first phase, \
+             and follow each result's next field. Where the chat can show it, this opens a view that \
+             sends you a message whenever it is time to carry on. The same invocation_key and text \
+             return the same goal, and reopen its view.",
+        )
+        .showing(&CONTROLLER)
+        .run(model::start),
+        Operation::declare(
+            STATE,
+            Reads,
+            "Read a goal by goal_id or invocation_key: its text, turn, phases and waiting wake, and the \
+             call to make next. Use it when you are asked to carry on with a goal, or have lost track. \
+             next_cursor leads to older phases and to any text that did not fit.",
+        )
+        .run(reads::state),
+        write(
+            COMMIT,
+            Adds,
+            "Open the goal's next phase, before you work on it: one piece whose result you can check. \
+             Returns phase_id. Only one is open at a time.",
+        )
+        .open_and_run(lock, model::commit),
+        write(
+            CHECKPOINT,
+            Adds,
+            "Record real progress in the open phase, and keep working. It moves recovery_deadline; if that \
+             passes in silence, a new turn is woken and goes on from your last checkpoint.",
+        )
+        .open_and_run(lock, model::checkpoint),
+        write(
+            YIELD,
+            Adds,
+            "End your turn with the phase unfinished. It stays open, and a wake is raised for the next turn. \
+             With a question, no wake is raised until the person answers on the goal's page.",
+        )
+        .on_replay(answer::handed_over)
+        .open_and_run(lock, model::yield_phase),
+        write(
+            COMPLETE,
+            Adds,
+            "Mark the open phase as done, only when it really is. Nothing else completes a phase: not time, \
+             and not a wake. It raises a wake for the next turn. After the last phase, call finish.",
+        )
+        .on_replay(answer::handed_over)
+        .open_and_run(lock, model::complete),
+        write(
+            CONSUME,
+            Adds,
+            "Begin a turn by taking the goal's wake. Call it first when a message tells you to carry on, or \
+             when next says so. It returns the new turn, which your writes must name, and all that you need \
+             to go on. If already_consumed is true and you did not make the first call, or it is refused, \
+             do no work on the goal.",
+        )
+        .on_replay(model::consumed_before)
+        .open_and_run(lock, model::consume),
+        write(
+            FINISH,
+            Replaces,
+            "Close the goal for good as achieved, once no phase is open. If it was not achieved, use stop.",
+        )
+        .open_and_run(lock, model::finish),
+        write(
+            STOP,
+            Replaces,
+            "Close the goal for good without claiming success, because it cannot be done or the person says \
+             so. To pause instead, yield with a question, committing to a phase first if none is open.",
+        )
+        .open_and_run(lock, model::stop),
+    ]
+}
+
+fn for_the_view() -> Vec<Operation> {
+    let view = |name, description| write(name, Adds, description).offered_to(Audience::App);
+    vec![
+        view(
+            "ui_goal_phase_controller_attach_v059",
+            "For the goal's view, not for a model. Takes charge of sending its wakes, and fences any older view.",
+        )
+        .open_and_run(controller::lock_by_key, controller::attach),
+        view(
+            "ui_goal_phase_resume_acquire_v055",
+            "For the goal's view, not for a model. Renews its 30-second lease, and takes the pending wake, if any.",
+        )
+        .open_and_run(lock, controller::acquire),
+        view(
+            "ui_goal_phase_resume_prepare_v055",
+            "For the goal's view, not for a model. The fence: only a wake's first call returns may_send true, \
+             with the message to send once.",
+        )
+        .with_secret("message")
+        .on_replay(controller::prepared_before)
+        .open_and_run(lock, controller::prepare),
+        view(
+            "ui_goal_phase_resume_ack_v055",
+            "For the goal's view, not for a model. Records that the chat accepted the wake's message.",
+        )
+        .open_and_run(lock, controller::acknowledge),
+    ]
+}
+
+fn for_the_page() -> Vec<Operation> {
+    let owners = |name, effect, description| {
+        Operation::declare(name, effect, description).offered_to(Audience::Owner)
+    };
+    let changing = |name, effect, description| {
+        owners(name, effect, description)
+            .on_replay(answer::as_it_is_now)
+            .with_passing(&["next_cursor"])
+    };
+    vec![
+        Operation::declare("list_goals", Reads, "List the goals, last touched first.")
+            .offered_to(Audience::ApiOnly)
+            .run(reads::list_goals),
+        changing(
+            "answer_goal",
+            Adds,
+            "Answer the question that a goal waits on, which raises a wake.",
+        )
+        .open_and_run(lock, owner::answer),
+        changing(
+            "wake_goal",
+            Replaces,
+            "Raise a new wake, in place of any other, and revive the goal.",
+        )
+        .open_and_run(lock, owner::wake),
+        changing("stop_goal", Replaces, "Stop a goal for good, whichever turn it is in.")
+            .open_and_run(lock, owner::stop),
+        owners("delete_goal", Replaces, "Delete a goal for good, with its phases and history.")
+            .open_and_run(lock, owner::delete),
+    ]
+}
+
+fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
+    Operation::declare(name, effect, description)
+        .safe_to_repeat()
+        .on_replay(answer::as_it_is_now)
+        .with_passing(&["next_cursor"])
+}

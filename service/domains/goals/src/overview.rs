@@ -1,0 +1,74 @@
+//! Goals' open work: those that have stalled or asked something, and those that are active.
+
+use carryover_kernel::text::{excerpt, quoted};
+use carryover_kernel::{Call, Result, Tx};
+use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use serde_json::json;
+
+use super::guidance::STATE;
+use super::rules::{Attention, Goal, GoalId};
+use super::store::{self, Stalled};
+use super::voice;
+
+pub const OVERVIEW: Overview = Overview {
+    pitch: Pitch {
+        heading: "When a job outlasts one chat turn",
+        text: "Your assistant is told to carry on, once. Only its evidence marks work as done.",
+        sample: "Watch a fictional goal",
+        waits: Some("a stalled goal"),
+        first_steps: None,
+    },
+    waiting: |tx, _| Box::pin(waiting(tx)),
+    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
+               WHERE workspace_id = $1 AND id = ANY ($2)",
+    phrases: voice::PHRASES,
+    understand: |call, line| Box::pin(voice::understand(call, line)),
+};
+
+async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
+    let waiting = |Stalled { id, text, sample, turn, attention, question, touched_at }| {
+        let (state, line, next_step) = match attention.0 {
+            Attention::Question => (
+                "Question",
+                "An assistant has a question about a goal",
+                format!(
+                    "Answer the assistant's question: {}",
+                    quoted(&question.unwrap_or_default())
+                ),
+            ),
+            Attention::WakeUnconsumed | Attention::NoProgress => (
+                "Stalled",
+                "A goal has stalled",
+                "Have an assistant carry on with it, or stop it.".into(),
+            ),
+        };
+        let item = Item::new(excerpt(&text, 80), sample, format!("/goals/{id}"), touched_at);
+        let item = Item { state, next_step, call: Some(reading(id)), ..item };
+        Waiting { key: format!("{id} {turn} {state}"), line, item }
+    };
+    Ok(store::needing_attention(tx).await?.into_iter().map(waiting).collect())
+}
+
+async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
+    let (goals, total) = store::active(&mut call.tx, rows).await?;
+    Ok(UnderWay { items: goals.iter().map(item).collect(), total })
+}
+
+fn item(goal: &Goal) -> Item {
+    Item {
+        state: "Under way",
+        next_step: match (&goal.work.wake, &goal.work.open_phase) {
+            (Some(_), _) => "An assistant begins the next turn.".into(),
+            (_, Some(phase)) => format!("An assistant carries on with {}.", quoted(&phase.title)),
+            _ => "An assistant commits to the next phase.".into(),
+        },
+        call: Some(reading(goal.id)),
+        ..Item::new(goal.title(), goal.sample, format!("/goals/{}", goal.id), goal.touched_at)
+    }
+}
+
+/// Its result names the next call.
+fn reading(id: GoalId) -> ToolCall {
+    ToolCall::read(STATE, json!({ "goal_id": id }))
+}

@@ -1,0 +1,221 @@
+//! A goal, and how it starts and ends.
+
+use carryover_kernel::text::{counted, excerpt, named};
+use carryover_kernel::{Digest, Id, Instant, Refusal, Result};
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Controller, MOST_GOALS, OpenPhase, Wake, Words};
+
+pub type GoalId = Id<Goal>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    pub id: GoalId,
+    pub invocation_key: String,
+    pub text: String,
+    pub recovery_seconds: i32,
+    pub sample: bool,
+    pub turn: Turn,
+    pub work: Work,
+    pub controller: Option<Controller>,
+    pub touched_at: Instant,
+}
+
+/// Stored as JSON, so its names are part of the format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub standing: Standing,
+    pub open_phase: Option<OpenPhase>,
+    pub phases_begun: i32,
+    pub phases_completed: i32,
+    /// The one active wake. A cancelled one is forgotten, and a consumed one has begun a turn.
+    pub wake: Option<Wake>,
+    /// Recoveries since the last progress.
+    pub idle_recoveries: u8,
+    /// The latest. Once answered it stays, in case the turn that is woken for it vanishes.
+    pub question: Option<Question>,
+    /// Set while a yield is the model's last word, so that a repeat of it can be told.
+    pub last_yield: Option<Digest>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    Active { deadline: Instant },
+    NeedsAttention(Attention),
+    Finished { evidence: String },
+    Stopped { reason: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Active,
+    NeedsAttention,
+    Finished,
+    Stopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Attention {
+    Question,
+    WakeUnconsumed,
+    NoProgress,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub turn: Turn,
+    pub text: String,
+    pub answer: Option<String>,
+}
+
+impl Question {
+    pub fn digest(&self) -> Digest {
+        Digest::of(format!("{}\n{}", self.turn.0, self.text))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, Deserialize, JsonSchema)]
+pub struct Turn(#[schemars(range(min = 0))] pub i64);
+
+impl Goal {
+    pub fn start(
+        id: GoalId,
+        invocation_key: String,
+        text: Words,
+        recovery_seconds: i32,
+        goals_so_far: usize,
+        now: Instant,
+    ) -> Result<(Self, Change)> {
+        if goals_so_far >= MOST_GOALS {
+            let message = "A workspace holds at most 1,000 goals. Its owner can delete old ones.";
+            return Err(Refusal::limit_reached(MOST_GOALS, message));
+        }
+        let work = Work {
+            standing: Standing::Active {
+                deadline: now + TimeDelta::seconds(recovery_seconds.into()),
+            },
+            open_phase: None,
+            phases_begun: 0,
+            phases_completed: 0,
+            wake: None,
+            idle_recoveries: 0,
+            question: None,
+            last_yield: None,
+        };
+        let goal = Self {
+            id,
+            invocation_key,
+            text: text.into(),
+            recovery_seconds,
+            sample: false,
+            turn: Turn(1),
+            work,
+            controller: None,
+            touched_at: now,
+        };
+        Ok((goal, Change::recorded("Started the goal")))
+    }
+
+    /// A second start under this goal's key.
+    pub fn start_again(&self, text: &str) -> Result<Change> {
+        if text == self.text {
+            return Ok(Change::unrecorded("That key had already started this goal"));
+        }
+        let message =
+            "That invocation key belongs to a goal with other text, so nothing was started.";
+        Err(Refusal::conflict("invocation_key_reused", message).advising(
+            "For a new goal, use a new key. To reopen the old one, send its text exactly as \
+             ui_goal_phase_state_v055 gives it.",
+        ))
+    }
+
+    pub fn status(&self) -> Status {
+        match self.work.standing {
+            Standing::Active { .. } => Status::Active,
+            Standing::NeedsAttention(_) => Status::NeedsAttention,
+            Standing::Finished { .. } => Status::Finished,
+            Standing::Stopped { .. } => Status::Stopped,
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self.status(), Status::Finished | Status::Stopped)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        match self.work.standing {
+            Standing::Active { deadline } => Some(deadline),
+            _ => None,
+        }
+    }
+
+    pub fn attention(&self) -> Option<Attention> {
+        match self.work.standing {
+            Standing::NeedsAttention(attention) => Some(attention),
+            _ => None,
+        }
+    }
+
+    pub fn open_question(&self) -> Option<&Question> {
+        self.work.question.as_ref().filter(|_| self.attention() == Some(Attention::Question))
+    }
+
+    pub fn title(&self) -> String {
+        excerpt(&self.text, 80)
+    }
+
+    /// A clause that says how things stand.
+    pub fn spoken(&self) -> String {
+        let done = counted(self.work.phases_completed, "phase");
+        let standing = match self.work.standing {
+            Standing::Active { .. } => format!("is under way, with {done} completed"),
+            Standing::NeedsAttention(Attention::Question) => "waits for an answer".into(),
+            Standing::NeedsAttention(_) => "has stalled and needs attention".into(),
+            Standing::Finished { .. } => format!("is finished, with {done} completed"),
+            Standing::Stopped { .. } => "was stopped unfinished".into(),
+        };
+        format!("{} {standing}", named(&self.text, self.sample))
+    }
+
+    pub(super) fn check_open(&self) -> Result<()> {
+        let how = match self.status() {
+            Status::Finished => "is finished",
+            Status::Stopped => "was stopped",
+            Status::Active | Status::NeedsAttention => return Ok(()),
+        };
+        Err(Refusal::conflict("goal_closed", format!("This goal {how}, so nothing was saved."))
+            .advising("Do no more work on it, and tell the person.")
+            .with("goal_status", self.status()))
+    }
+
+    /// Makes it active, with a whole new wait before the watchdog looks.
+    pub(super) fn move_deadline(&mut self, now: Instant) {
+        let deadline = now + TimeDelta::seconds(self.recovery_seconds.into());
+        self.work.standing = Standing::Active { deadline };
+    }
+
+    /// Revives it. A question that is still open has been overtaken.
+    pub(super) fn carry_on(&mut self, now: Instant) {
+        self.work.question.take_if(|question| question.answer.is_none());
+        self.move_deadline(now);
+    }
+
+    pub(super) fn close(&mut self, standing: Standing) {
+        self.work.question.take_if(|question| question.answer.is_none());
+        self.work.wake = None;
+        self.work.standing = standing;
+    }
+
+    /// Whoever stops it, no success is claimed: an open phase is abandoned.
+    pub(super) fn halt(&mut self, reason: &str) -> Change {
+        self.close(Standing::Stopped { reason: reason.into() });
+        let ended_phase =
+            self.work.open_phase.take().map(|phase| phase.abandoned("The goal was stopped."));
+        Change { ended_phase, ..Change::recorded("Stopped the goal").quoting(reason) }
+    }
+}

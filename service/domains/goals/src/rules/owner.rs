@@ -1,0 +1,59 @@
+//! What the person does on the page. They alone may replace a wake that is past the fence.
+
+use carryover_kernel::{Digest, Instant, Refusal, Result};
+
+use super::{Change, Goal, Reason, Turn, WakeId, Words};
+
+impl Goal {
+    /// `seen` is the turn on their page. A later one has just arrived, and is not to be cut short.
+    pub fn wake_again(&mut self, seen: Turn, wake_id: WakeId, now: Instant) -> Result<Change> {
+        self.check_open()?;
+        if seen != self.turn {
+            let message =
+                "The assistant has picked the goal up in the meantime, so no wake was raised.";
+            return Err(Refusal::conflict("stale_turn", message));
+        }
+        if self.open_question().is_some() {
+            let message = "The assistant has asked a question, so no wake was raised. Your answer raises one.";
+            return Err(Refusal::conflict("question_open", message));
+        }
+        let said = match self.work.wake {
+            Some(_) => "Replaced the wake with a new one",
+            None => "Raised a wake",
+        };
+        self.revive(wake_id, Reason::Requested, now);
+        Ok(Change::recorded(said))
+    }
+
+    /// An answer is to exactly the question that was shown.
+    pub fn answer(
+        &mut self,
+        shown: &Digest,
+        answer: &Words,
+        wake_id: WakeId,
+        now: Instant,
+    ) -> Result<Change> {
+        self.check_open()?;
+        let is_awaited = self.open_question().is_some_and(|question| question.digest() == *shown);
+        let Some(question) = self.work.question.as_mut().filter(|_| is_awaited) else {
+            let message =
+                "That question is no longer waiting for an answer, so yours was not sent.";
+            return Err(Refusal::conflict("question_changed", message));
+        };
+        question.answer = Some(answer.to_string());
+        self.revive(wake_id, Reason::Answered, now);
+        Ok(Change::recorded("Answered the question, and raised a wake").quoting(answer))
+    }
+
+    /// It names no turn, since a stop must work however busy the model is.
+    pub fn stop_as_owner(&mut self, reason: Option<&Words>) -> Result<Change> {
+        self.check_open()?;
+        Ok(self.halt(reason.map_or("The owner stopped it.", |reason| reason)))
+    }
+
+    fn revive(&mut self, wake_id: WakeId, reason: Reason, now: Instant) {
+        self.work.idle_recoveries = 0;
+        self.carry_on(now);
+        self.raise_wake(wake_id, reason, now);
+    }
+}

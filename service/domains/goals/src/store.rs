@@ -1,0 +1,232 @@
+//! Goals, their ended phases and their turns.
+
+use carryover_kernel::history::{self, Event};
+use carryover_kernel::paging::Before;
+use carryover_kernel::{Call, Instant, Named, Refusal, Result, Sql, Tx};
+use sqlx::postgres::PgRow;
+use sqlx::types::Json;
+use sqlx::{FromRow, Row};
+
+use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
+use super::watchdog::WATCHDOG;
+
+macro_rules! select_goals_where {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, invocation_key, text, recovery_seconds, sample, turn, work, controller, touched_at
+             FROM goals WHERE workspace_id = $1 AND ",
+            $rest
+        )
+    };
+}
+
+macro_rules! select_phases_where {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, number, title, last_checkpoint, status, ending FROM goal_phases
+             WHERE workspace_id = $1 AND goal_id = $2 AND ",
+            $rest
+        )
+    };
+}
+
+pub fn found(goal: Option<Goal>) -> Result<Goal> {
+    goal.ok_or_else(|| Refusal::not_found("goal"))
+}
+
+pub async fn get(tx: &mut Tx, id: GoalId) -> Result<Goal> {
+    found(tx.optional(Sql::new(select_goals_where!("id = $2")).bind(id)).await?)
+}
+
+pub async fn get_by_key(tx: &mut Tx, key: &str) -> Result<Goal> {
+    found(
+        tx.optional(Sql::new(select_goals_where!("invocation_key = $2")).bind(key.to_owned()))
+            .await?,
+    )
+}
+
+pub fn lock(id: GoalId) -> Sql {
+    Sql::new(select_goals_where!("id = $2 FOR NO KEY UPDATE")).bind(id)
+}
+
+pub fn lock_by_key(key: &str) -> Sql {
+    Sql::new(select_goals_where!("invocation_key = $2 FOR NO KEY UPDATE")).bind(key.to_owned())
+}
+
+pub async fn count(tx: &mut Tx) -> Result<usize> {
+    tx.count(Sql::new("SELECT count(*) FROM goals WHERE workspace_id = $1")).await
+}
+
+/// Last touched first.
+pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<Goal>> {
+    let query = select_goals_where!(
+        "(touched_at, id) < ($2, $3) ORDER BY touched_at DESC, id DESC LIMIT $4"
+    );
+    tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
+}
+
+/// Last touched first.
+pub async fn active(tx: &mut Tx, rows: i64) -> Result<(Vec<Goal>, usize)> {
+    let query = select_goals_where!("status = 'active' ORDER BY touched_at DESC LIMIT $2");
+    let count =
+        Sql::new("SELECT count(*) FROM goals WHERE workspace_id = $1 AND status = 'active'");
+    tx.first(rows, Sql::new(query).bind(rows), count).await
+}
+
+#[derive(FromRow)]
+pub struct Stalled {
+    pub id: GoalId,
+    /// Only its start.
+    pub text: String,
+    pub sample: bool,
+    pub turn: i64,
+    pub attention: Named<Attention>,
+    pub question: Option<String>,
+    pub touched_at: Instant,
+}
+
+pub async fn needing_attention(tx: &mut Tx) -> Result<Vec<Stalled>> {
+    tx.all(Sql::new(
+        "SELECT id, left(text, 200) AS text, sample, turn, work #>> '{standing,needs_attention}' AS attention,
+                left(work #>> '{question,text}', 200) AS question, touched_at
+         FROM goals WHERE workspace_id = $1 AND status = 'needs_attention'",
+    ))
+    .await
+}
+
+pub async fn sample(tx: &mut Tx) -> Result<Option<GoalId>> {
+    tx.value(Sql::new("SELECT id FROM goals WHERE workspace_id = $1 AND sample")).await
+}
+
+/// Stores the goal together with its deadline's job, and returns what the history should say.
+pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Instant) -> Vec<Event> {
+    if !change.events.is_empty() {
+        goal.touched_at = now;
+    }
+    let status = Named(goal.status());
+    let Goal {
+        id,
+        invocation_key,
+        text,
+        recovery_seconds,
+        sample,
+        turn,
+        work,
+        controller,
+        touched_at,
+    } = goal.clone();
+    let upsert = Sql::new(
+        "INSERT INTO goals (workspace_id, id, invocation_key, text, recovery_seconds, sample,
+                            status, turn, work, controller, touched_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+         ON CONFLICT (workspace_id, id)
+         DO UPDATE SET status = $7, turn = $8, work = $9, controller = $10, touched_at = $11",
+    );
+    let upsert =
+        upsert.bind(id).bind(invocation_key).bind(text).bind(recovery_seconds).bind(sample);
+    tx.stage(
+        upsert
+            .bind(status)
+            .bind(turn.0)
+            .bind(Json(work))
+            .bind(controller.map(Json))
+            .bind(touched_at),
+    );
+    WATCHDOG.schedule(tx, id, goal.deadline(), now);
+
+    if let Some(Phase { id: phase_id, number, title, last_checkpoint, status, ending }) =
+        change.ended_phase
+    {
+        let insert = Sql::new(
+            "INSERT INTO goal_phases (workspace_id, goal_id, number, id, title, last_checkpoint, status, ending)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        );
+        let insert = insert.bind(id).bind(number).bind(phase_id).bind(title);
+        tx.stage(insert.bind(last_checkpoint).bind(Named(status)).bind(ending));
+    }
+    change.events.into_iter().map(|event| event.about(id)).collect()
+}
+
+pub fn save_in(call: &mut Call, goal: &mut Goal, change: Change) {
+    save(&mut call.tx, goal, change, call.now).into_iter().for_each(|event| call.record(event));
+}
+
+/// For a view that only says that it is still there.
+pub fn save_lease(tx: &mut Tx, goal: &Goal) {
+    let update = "UPDATE goals SET controller = $3 WHERE workspace_id = $1 AND id = $2";
+    tx.stage(Sql::new(update).bind(goal.id).bind(goal.controller.clone().map(Json)));
+}
+
+/// Up to `rows` phases, from the one numbered `newest` backwards.
+pub async fn phases(tx: &mut Tx, goal: &Goal, newest: i32, rows: i64) -> Result<Vec<Phase>> {
+    let open = goal.work.open_phase.clone().filter(|open| open.number <= newest);
+    let query = Sql::new(select_phases_where!("number <= $3 ORDER BY number DESC LIMIT $4"));
+    let ended =
+        tx.all(query.bind(goal.id).bind(newest).bind(rows - i64::from(open.is_some()))).await?;
+    Ok(open.map(Phase::from).into_iter().chain(ended).collect())
+}
+
+pub async fn phase(tx: &mut Tx, goal: &Goal, id: PhaseId) -> Result<Phase> {
+    if let Some(open) = goal.work.open_phase.as_ref().filter(|open| open.id == id) {
+        return Ok(open.clone().into());
+    }
+    let ended =
+        tx.optional(Sql::new(select_phases_where!("id = $3")).bind(goal.id).bind(id)).await?;
+    ended.ok_or_else(|| {
+        Refusal::missing("This goal has no such phase, so nothing was saved.")
+            .advising("It may be another goal's. ui_goal_phase_state_v055 lists this one's.")
+    })
+}
+
+pub fn save_turn(tx: &mut Tx, goal: &Goal, wake: WakeId) {
+    let insert =
+        "INSERT INTO goal_turns (workspace_id, goal_id, wake_id, turn) VALUES ($1, $2, $3, $4)";
+    tx.stage(Sql::new(insert).bind(goal.id).bind(wake).bind(goal.turn.0));
+}
+
+/// `None` unless the wake has been consumed.
+pub async fn turn_begun_by(tx: &mut Tx, goal: &Goal, wake: WakeId) -> Result<Option<Turn>> {
+    let query =
+        "SELECT turn FROM goal_turns WHERE workspace_id = $1 AND goal_id = $2 AND wake_id = $3";
+    Ok(tx.value(Sql::new(query).bind(goal.id).bind(wake)).await?.map(Turn))
+}
+
+/// Takes its phases, turns, deadline and history along.
+pub async fn delete(tx: &mut Tx, id: GoalId) -> Result<()> {
+    // Run now, so that the rest is read after any change that this had to wait for.
+    tx.execute(Sql::new("DELETE FROM goals WHERE workspace_id = $1 AND id = $2").bind(id)).await?;
+    WATCHDOG.end(tx, id);
+    history::forget(tx, id);
+    Ok(())
+}
+
+impl FromRow<'_, PgRow> for Goal {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            invocation_key: row.try_get("invocation_key")?,
+            text: row.try_get("text")?,
+            recovery_seconds: row.try_get("recovery_seconds")?,
+            sample: row.try_get("sample")?,
+            turn: Turn(row.try_get("turn")?),
+            work: row.try_get::<Json<_>, _>("work")?.0,
+            controller: row
+                .try_get::<Option<Json<_>>, _>("controller")?
+                .map(|Json(controller)| controller),
+            touched_at: row.try_get("touched_at")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for Phase {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            number: row.try_get("number")?,
+            title: row.try_get("title")?,
+            last_checkpoint: row.try_get("last_checkpoint")?,
+            status: row.try_get::<Named<_>, _>("status")?.0,
+            ending: row.try_get("ending")?,
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! The calendar as people read it: their own events, with the cover that is held or agreed.
+
+use between_protocol::Slot;
+use carryover_kernel::Instant;
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::rules::{Binding, Diary, Entry, EventId, NegotiationId, in_sentence};
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Item {
+    /// Left out for cover that is no event of ours.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<EventId>,
+    pub title: String,
+    /// An instant, or a date when it lasts all day.
+    pub start: String,
+    /// Its start in the household's time zone.
+    pub when: String,
+    pub minutes: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adult: Option<String>,
+    pub tradeable: bool,
+    /// Marked as free, so it blocks nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(with = "Option<bool>")]
+    pub free: bool,
+    /// The family that takes it for us.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered_by: Option<String>,
+    /// The family that we take it for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covering_for: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub negotiation_id: Option<NegotiationId>,
+    /// Something that the person should put right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<&'static str>,
+    #[serde(skip)]
+    pub span: (Instant, Instant),
+    #[serde(skip)]
+    pub day: Option<NaiveDate>,
+    #[serde(skip)]
+    pub occurrence: String,
+    /// Approved here, and not agreed yet.
+    #[serde(skip)]
+    pub is_held: bool,
+}
+
+pub type Position = (Instant, Uuid, String);
+
+impl Item {
+    pub fn of(entry: &Entry, diary: &Diary) -> Self {
+        let (occurrence, cover) =
+            (&entry.occurrence, diary.bindings.iter().find(|binding| binding.covers(entry)));
+        let when = if occurrence.day.is_some() { "%a %-d %b, all day" } else { "%a %-d %b, %H:%M" };
+        Self {
+            event_id: Some(entry.event_id),
+            title: occurrence.title.clone(),
+            start: occurrence.day.map_or_else(|| written(occurrence.start), |day| day.to_string()),
+            when: diary.zone.wall(occurrence.start).format(when).to_string(),
+            minutes: entry.minutes(),
+            adult: entry.adult.clone(),
+            tradeable: entry.tradeable,
+            free: !occurrence.is_busy,
+            covered_by: cover.map(|binding| binding.family.clone()),
+            negotiation_id: cover.map(|binding| binding.negotiation_id),
+            warning: cover
+                .filter(|binding| binding.falls_short_of(entry))
+                .map(|_| "It now lasts longer than the cover that was agreed."),
+            span: (occurrence.start, occurrence.end),
+            day: occurrence.day,
+            occurrence: occurrence.key.clone(),
+            is_held: cover.is_some_and(|binding| !binding.is_agreed),
+            ..Self::default()
+        }
+    }
+
+    fn of_cover(slot: &Slot, title: String, binding: &Binding, diary: &Diary) -> Self {
+        Self {
+            title,
+            start: written(slot.when),
+            when: diary.zone.wall(slot.when).format("%a %-d %b, %H:%M").to_string(),
+            minutes: slot.mins.into(),
+            negotiation_id: Some(binding.negotiation_id),
+            span: (slot.when, slot.end()),
+            is_held: !binding.is_agreed,
+            ..Self::default()
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        let id = self.event_id.map(EventId::uuid).or(self.negotiation_id.map(NegotiationId::uuid));
+        (self.span.0, id.unwrap_or_default(), self.occurrence.clone())
+    }
+}
+
+/// All that touches the stretch for which the diary was made, in order.
+pub fn between(diary: &Diary, from: Instant, to: Instant) -> Vec<Item> {
+    let mut items: Vec<_> = diary.entries.iter().map(|entry| Item::of(entry, diary)).collect();
+    for binding in &diary.bindings {
+        if let Some(slot) = binding.we_take.as_ref().filter(|slot| slot.overlaps(from, to)) {
+            items.push(Item {
+                covering_for: Some(binding.family.clone()),
+                warning: (!diary.has_an_adult_for(slot))
+                    .then_some("Your calendar has since filled up at this time."),
+                ..Item::of_cover(slot, title_of_our_run(slot, binding), binding, diary)
+            });
+        }
+        // The other family still expects to go, whatever has become of our event.
+        let is_adrift = !diary.entries.iter().any(|entry| binding.covers(entry));
+        if let Some((slot, event)) =
+            binding.they_take.as_ref().filter(|(slot, _)| is_adrift && slot.overlaps(from, to))
+        {
+            items.push(Item {
+                covered_by: Some(binding.family.clone()),
+                warning: Some("Your event has moved or gone, but this cover still stands."),
+                ..Item::of_cover(slot, event.title.clone(), binding, diary)
+            });
+        }
+    }
+    items.sort_by_cached_key(Item::position);
+    items
+}
+
+/// "Soccer run for the Ahmads".
+pub fn title_of_our_run(slot: &Slot, binding: &Binding) -> String {
+    let mut letters = slot.task.as_str().chars();
+    let task: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    format!("{task} for {}", in_sentence(&binding.family))
+}
+
+pub fn title_of_their_run(title: &str, binding: &Binding) -> String {
+    format!("{title}: covered by {}", in_sentence(&binding.family))
+}
+
+fn written(at: Instant) -> String {
+    at.to_rfc3339_opts(chrono::SecondsFormat::AutoSi, true)
+}

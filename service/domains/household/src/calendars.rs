@@ -1,0 +1,163 @@
+//! Taking a calendar file in, whether it was uploaded or fetched, and the job that fetches one hourly.
+
+use std::time::Duration;
+
+use carryover_icalendar::{self as ical, MOST_BYTES, MOST_EVENTS, Reading, Unreadable};
+use carryover_kernel::history::Event;
+use carryover_kernel::jobs::{Job, Run};
+use carryover_kernel::outgoing::{Answer, Limits};
+use carryover_kernel::text::{counted, quoted};
+use carryover_kernel::{Errand, Instant, Kind, Refusal, Result, Tx};
+use carryover_view::upload;
+use chrono::TimeDelta;
+
+use super::store::calendars::{self, Calendar, CalendarId, Counts, UnreadEvent};
+use super::turn::reconsider_all;
+
+const BETWEEN_REFRESHES: TimeDelta = TimeDelta::hours(1);
+const LIMITS: Limits = Limits { patience: Duration::from_secs(30), most_bytes: MOST_BYTES };
+const UNREAD_LISTED: usize = 50;
+
+pub static REFRESH: Job = Job {
+    kind: "household_subscription",
+    actor: "Calendar subscription",
+    patience: TimeDelta::seconds(45),
+    run: |run| Box::pin(refresh(run)),
+};
+
+/// Off the request's thread, since the largest file takes a good part of a second.
+pub async fn read(ics: String) -> Result<Reading> {
+    let read =
+        tokio::task::spawn_blocking(move || ical::read(&ics)).await.map_err(Refusal::internal)?;
+    read.map_err(|unreadable| match unreadable {
+        Unreadable::TooLarge => Refusal::limit_reached(
+            MOST_BYTES,
+            "The calendar file is over 10 MB, so nothing was changed.",
+        ),
+        Unreadable::TooManyEvents => Refusal::limit_reached(
+            MOST_EVENTS,
+            "The calendar file has over 20,000 events, so nothing was changed.",
+        ),
+        Unreadable::Invalid(problem) => Refusal::invalid("ics", problem),
+    })
+}
+
+/// Hold the workspace's lock.
+pub async fn take_in(
+    tx: &mut Tx,
+    calendar: &mut Calendar,
+    reading: Reading,
+    now: Instant,
+) -> Result<Counts> {
+    let listed = reading.unread.iter().take(UNREAD_LISTED);
+    calendar.unread = listed
+        .map(|each| UnreadEvent {
+            title: each.title.clone(),
+            line: each.line,
+            reason: each.reason.clone(),
+        })
+        .collect();
+    calendar.unread_total = reading.unread.len().try_into().unwrap_or(i32::MAX);
+    (calendar.read_at, calendar.failure) = (Some(now), None);
+    calendars::save(tx, calendar);
+    let counts = calendars::replace_events(tx, calendar, reading).await?;
+    reconsider_all(tx, now).await.map(|()| counts)
+}
+
+pub fn summary(calendar: &Calendar, Counts { events, changed, removed }: Counts) -> String {
+    let unread = match calendar.unread_total {
+        0 => String::new(),
+        unread => format!("; {unread} could not be read"),
+    };
+    format!(
+        "Read {} from {}: {changed} new or changed, {removed} removed{unread}.",
+        counted(events, "event"),
+        quoted(&calendar.name)
+    )
+}
+
+async fn refresh(run: Run) -> Result<()> {
+    let Some((mut errand, calendar)) = open(&run).await? else { return Ok(()) };
+    let vault = &run.kernel.equipment.vault;
+    let address = vault.get(&mut errand.tx, calendar.id).await?;
+    drop(errand);
+
+    let fetched = fetch(&run, address.clone()).await;
+    let Some((mut errand, mut calendar)) = open(&run).await? else { return Ok(()) };
+    // The owner has given another address meanwhile, and that has a run of its own.
+    if vault.get(&mut errand.tx, calendar.id).await? != address {
+        return Ok(());
+    }
+    let (now, was_good) = (errand.now(), calendar.read_at.is_some() && calendar.failure.is_none());
+    let taken = match fetched {
+        Ok(reading) => take_in(&mut errand.tx, &mut calendar, reading, now).await,
+        Err(refusal) => Err(refusal),
+    };
+    match taken {
+        Ok(counts) => {
+            let is_news = counts.changed + counts.removed > 0 || !was_good;
+            errand.record(is_news.then(|| Event::new(summary(&calendar, counts))));
+            REFRESH.schedule(&mut errand.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
+            errand.commit().await
+        }
+        Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Conflict) => {
+            drop(errand);
+            note_failure(&run, refusal.message.replace("`ics`", "The file")).await
+        }
+        Err(refusal) => Err(refusal),
+    }
+}
+
+/// Ends the job if the calendar is no longer a subscription.
+async fn open(run: &Run) -> Result<Option<(Errand, Calendar)>> {
+    let (id, mut errand): (CalendarId, _) = (run.subject(), run.open().await?);
+    errand.tx.lock_workspace().await?;
+    match calendars::all(&mut errand.tx)
+        .await?
+        .into_iter()
+        .find(|each| each.id == id && each.host.is_some())
+    {
+        Some(calendar) => Ok(Some((errand, calendar))),
+        None => {
+            REFRESH.end(&mut errand.tx, id);
+            errand.commit().await.map(|()| None)
+        }
+    }
+}
+
+async fn fetch(run: &Run, address: Option<Vec<u8>>) -> Result<Reading> {
+    let failed = |cause: String| Refusal::unreadable(format!("It could not be fetched: {cause}."));
+    let outgoing = &run.kernel.equipment.outgoing;
+    let address = address.ok_or_else(|| {
+        failed("its address went with the server's old secret, so subscribe again".into())
+    })?;
+    let url = outgoing
+        .check(&String::from_utf8_lossy(&address))
+        .map_err(|problem| failed(format!("its address {problem}")))?;
+    let answer = outgoing.download(&url, LIMITS).await;
+    match answer.map_err(|failure| failed(failure.to_string()))? {
+        // Outlook sends a link that was revoked on to its mail page.
+        Answer { status: 200, body } if body.trim_ascii_start().starts_with(b"<") => {
+            Err(failed("its address leads to a web page, so the link may have been revoked".into()))
+        }
+        Answer { status: 200, body } => {
+            read(upload::decode(&body).map_err(|problem| Refusal::invalid("ics", problem))?).await
+        }
+        Answer { status, .. } => Err(failed(format!("its server answered with status {status}"))),
+    }
+}
+
+async fn note_failure(run: &Run, failure: String) -> Result<()> {
+    let Some((mut errand, mut calendar)) = open(run).await? else { return Ok(()) };
+    if calendar.failure.replace(failure.clone()).as_ref() != Some(&failure) {
+        let kept = if calendar.read_at.is_some() { " The last good copy is kept." } else { "" };
+        errand.record([Event::new(format!(
+            "Could not refresh {}. {failure}{kept}",
+            quoted(&calendar.name)
+        ))]);
+    }
+    calendars::save(&mut errand.tx, &calendar);
+    let now = errand.now();
+    REFRESH.schedule(&mut errand.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
+    errand.commit().await
+}

@@ -1,0 +1,197 @@
+//! Household's operations, and the words that tell a model when to use each.
+
+mod calendars;
+mod cover;
+mod events;
+mod household;
+mod ledger;
+mod listing;
+pub mod pairing;
+mod typed;
+
+use carryover_icalendar::MOST_BYTES;
+use carryover_kernel::Effect::{Adds, Reads, Replaces};
+use carryover_kernel::{Audience, Declaration, Effect, Operation};
+
+use super::app::CARDS;
+use super::sample;
+
+/// The largest file, with room for JSON's escapes.
+const LARGEST_IMPORT_REQUEST: usize = 3 * MOST_BYTES;
+
+pub fn all() -> Vec<Operation> {
+    let mut all = tools();
+    all.extend(for_setting_up());
+    all.extend(for_the_calendar());
+    all
+}
+
+fn tools() -> Vec<Operation> {
+    let negotiating = |name, effect, description| {
+        Operation::declare(name, effect, description)
+            .reaching_out()
+            .on_replay(cover::as_it_is_now)
+            .with_passing(&["proposal", "terms"])
+    };
+    vec![
+        negotiating(
+            "find_help",
+            Adds,
+            "Ask the trusted families to take one of this household's calendar events, when a parent cannot. They \
+             learn only what kind of run it is, when, and for how long. It returns at once and promises nothing: \
+             call negotiation_status about five seconds later. If the event is not on the calendar, add it first.",
+        )
+        .showing(&CARDS)
+        .run(cover::find_help),
+        Operation::declare(
+            "negotiation_status",
+            Reads,
+            "How a request for cover stands, with its proposal if one waits. With no id, whatever most needs this \
+             household, which may be another family's request.",
+        )
+        .showing(&CARDS)
+        .run(cover::negotiation_status),
+        negotiating(
+            "respond_to_proposal",
+            Adds,
+            "Pass on the person's yes or no to one exact proposal. First tell them who takes what and when, and ask; \
+             call this only after their clear answer. The history records that you relayed it. A yes is not cover \
+             until the status is agreed, and a no ends the request unless try_next is set. If it returns \
+             approval_required, give them the approval_url instead.",
+        )
+        .taking_passphrase()
+        .safe_to_repeat()
+        .showing(&CARDS)
+        .run(cover::respond_to_proposal),
+        Operation::declare("ledger", Reads, "Who owes whom how many favours, whom to ask first, and the latest entries.")
+            .showing(&CARDS)
+            .run(ledger::ledger),
+        Operation::declare("list_calendar", Reads, "The household's events between two dates, with agreed cover.")
+            .run(listing::list_calendar),
+        Operation::declare("add_calendar_event", Adds, "Add an event to the household's calendar. Other families never see its title.")
+            .run(events::add),
+        negotiating(
+            "cancel_cover",
+            Replaces,
+            "Withdraw a request, or back out of an agreement, when the person says so. The calendar and ledger are put \
+             back, a swap as a whole, and the other family is told unless the result says that they cannot be.",
+        )
+        .safe_to_repeat()
+        .run(cover::cancel_cover),
+    ]
+}
+
+fn for_setting_up() -> Vec<Operation> {
+    vec![
+        owners(
+            "set_household",
+            Replaces,
+            "Name the household and set the workspace's time zone. The first call makes its key.",
+        )
+        .run(household::set_household),
+        owners(
+            "set_household_rules",
+            Replaces,
+            "Set who can drive, when nobody is ever available, and further labels for runs.",
+        )
+        .run(household::set_rules),
+        owners(
+            "invite_household",
+            Adds,
+            "Make a link that pairs one other household of this host, within 7 days.",
+        )
+        .with_secret("invite")
+        .run(pairing::invite),
+        owners("accept_invite", Adds, "Pair with the household that made the link.")
+            .with_secret("invite")
+            .run(pairing::accept),
+        owners(
+            "get_peer_card",
+            Reads,
+            "What a household on another host needs in order to trust this one.",
+        )
+        .run(pairing::card),
+        owners(
+            "add_peer",
+            Replaces,
+            "Trust a household by its card, or update one that has the same id.",
+        )
+        .run(pairing::add),
+        owners("remove_peer", Replaces, "Stop trusting a household. What is agreed still stands.")
+            .run(pairing::remove),
+        owners(
+            "set_opening_balance",
+            Replaces,
+            "Set the favours owed from before this ledger began.",
+        )
+        .run(ledger::set_opening),
+        owners(
+            "respond_in_sample",
+            Adds,
+            "Answer a proposal as one of the sample's other families.",
+        )
+        .run(sample::respond),
+    ]
+}
+
+fn for_the_calendar() -> Vec<Operation> {
+    vec![
+        owners(
+            "replace_calendar_event",
+            Replaces,
+            "Replace all the details of an event that was typed in.",
+        )
+        .run(events::replace),
+        owners(
+            "mark_calendar_event",
+            Replaces,
+            "Replace the marks of any event. They outlive a new import.",
+        )
+        .run(events::mark),
+        owners(
+            "skip_occurrence",
+            Replaces,
+            "Leave one day of a repeating event out, or put it back.",
+        )
+        .run(events::skip),
+        owners(
+            "remove_calendar_event",
+            Replaces,
+            "Remove an event that was typed in, with all its repeats.",
+        )
+        .run(events::remove),
+        owners(
+            "import_calendar",
+            Replaces,
+            "Read an iCalendar file. Under a name already in use, it updates that calendar.",
+        )
+        .taking_up_to(LARGEST_IMPORT_REQUEST)
+        .run(calendars::import),
+        owners(
+            "subscribe_calendar",
+            Replaces,
+            "Read a calendar from its address, now and then hourly.",
+        )
+        .with_secret("url")
+        .run(calendars::subscribe),
+        owners(
+            "remove_calendar",
+            Replaces,
+            "Remove an imported or subscribed calendar, with its events.",
+        )
+        .run(calendars::remove),
+        owners(
+            "create_cover_feed",
+            Replaces,
+            "Publish agreed cover at a new secret address, which revokes any other.",
+        )
+        .with_secret("url")
+        .run(household::create_feed),
+        owners("revoke_cover_feed", Replaces, "Stop publishing agreed cover.")
+            .run(household::revoke_feed),
+    ]
+}
+
+fn owners(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
+    Operation::declare(name, effect, description).offered_to(Audience::Owner)
+}

@@ -1,0 +1,259 @@
+//! Coming to trust another household, and ceasing to.
+
+use between_protocol::{Name, PublicKey, VERSIONS};
+use carryover_kernel::history::Event;
+use carryover_kernel::input::Nothing;
+use carryover_kernel::text::{match_key, one_line};
+use carryover_kernel::{Author, Call, Errand, Instant, Key, Refusal, Reply, Result, Text, Tx};
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{Peer, PeerId, in_sentence};
+use crate::sample;
+use crate::store::home::{self, Household};
+use crate::store::peers;
+use crate::turn::reconsider_all;
+use crate::wire::COURIER;
+
+const MOST_PEERS: usize = 50;
+const INVITES_LAST: TimeDelta = TimeDelta::days(7);
+
+#[derive(Serialize, JsonSchema)]
+pub struct Invitation {
+    /// A link for the other family. Shown once, so a replay leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invite: Option<String>,
+}
+
+pub async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
+    call.lock_workspace().await?;
+    real_household(&mut call.tx).await?;
+    let key = Key::generate(call.workspace.id)?;
+    home::insert_invite(&mut call.tx, &key, call.now + INVITES_LAST, call.now);
+    let invite = Some(call.link(&format!("/household/join/{}", key.reveal())));
+    call.done("Made an invitation, which one family can use within 7 days.", Invitation { invite })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Acceptance {
+    /// The link.
+    invite: Text<400>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Paired {
+    peer_id: PeerId,
+    family: String,
+}
+
+/// Their side commits first, in a transaction of its own, and remembers who accepted. So if ours
+/// then fails, the same household can use the link again.
+pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Result<Reply<Paired>> {
+    let ours = real_household(&mut call.tx).await?;
+    let (key, mut visit, theirs) = open_invite(call, &invite, Some(&ours)).await?;
+    check_room(&peers::all(&mut call.tx).await?, &theirs.wire_id)?;
+    trust(&mut visit.tx, neighbour(&ours), call.now).await?;
+    home::spend_invite(&mut visit.tx, &key, &ours.wire_id);
+    visit.author = Author::peer(&ours.name);
+    visit.record([Event::new(format!("{} accepted your invitation.", ours.name))]);
+    visit.commit().await?;
+
+    // Only now, since two households may be accepting each other's invitations at this moment.
+    call.lock_workspace().await?;
+    let peer = trust(&mut call.tx, neighbour(&theirs), call.now).await?;
+    call.done(
+        format!("Paired with {}.", in_sentence(&peer.name)),
+        Paired { peer_id: peer.id, family: peer.name },
+    )
+}
+
+/// Enters the inviting household's workspace, and holds its lock, if `guest` may use the link.
+pub async fn open_invite(
+    call: &mut Call,
+    link: &str,
+    guest: Option<&Household>,
+) -> Result<(Key, Errand, Household)> {
+    let spent = || {
+        let message = "This invitation does not work: it has been used, has run out, is incomplete, or is for another server. Ask for a new one.";
+        Refusal::missing(message)
+    };
+    let key = link.split(['/', '?', '#']).find_map(Key::parse).ok_or_else(spent)?;
+    if key.workspace() == call.workspace.id {
+        return Err(Refusal::conflict(
+            "own_invite",
+            "This is your own invitation. Send the link to the other family.",
+        ));
+    }
+    let mut visit = call.visit(key.workspace(), "accept_invite", (&call.caller).into()).await?;
+    // Looked at before the lock too, so that a made-up link holds nobody up.
+    home::invite(&mut visit.tx, &key, call.now).await?.ok_or_else(spent)?;
+    visit.tx.lock_workspace().await?;
+    let accepted_by = home::invite(&mut visit.tx, &key, call.now).await?.ok_or_else(spent)?;
+    if accepted_by.is_some_and(|by| guest.is_none_or(|guest| guest.wire_id.as_str() != by)) {
+        return Err(spent());
+    }
+    let host = home::get(&mut visit.tx).await?;
+    Ok((key, visit, host))
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Card {
+    pub id: String,
+    pub public_key: String,
+    pub url: String,
+    pub versions: Vec<i32>,
+}
+
+impl Card {
+    pub fn of(household: &Household, call: &Call) -> Self {
+        Self {
+            id: household.wire_id.to_string(),
+            public_key: household.public_key.clone(),
+            url: call.link(""),
+            versions: VERSIONS.into(),
+        }
+    }
+}
+
+pub async fn card(call: &mut Call, _: Nothing) -> Result<Reply<Card>> {
+    let household = real_household(&mut call.tx).await?;
+    Ok(Reply::new(
+        "Give this card to the other family, and add theirs.",
+        Card::of(&household, call),
+    ))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TheirCard {
+    /// What you call them.
+    name: Text<60>,
+    id: Text<64>,
+    public_key: Text<100>,
+    url: Text<300>,
+    /// Default [1]. Only with 2 can an agreement be cancelled.
+    versions: Option<Vec<Version>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct Version(#[schemars(range(min = 1, max = 1_000))] i32);
+
+pub async fn add(call: &mut Call, card: TheirCard) -> Result<Reply<Paired>> {
+    call.lock_workspace().await?;
+    let ours = real_household(&mut call.tx).await?;
+    let wire_id =
+        Name::try_from(String::from(card.id)).map_err(|problem| Refusal::invalid("id", problem))?;
+    if wire_id == ours.wire_id {
+        return Err(Refusal::invalid("id", "is your own household's"));
+    }
+    let public_key: PublicKey =
+        card.public_key.parse().map_err(|problem| Refusal::invalid("public_key", problem))?;
+    let mut versions: Vec<_> =
+        card.versions.map_or(vec![1], |given| given.into_iter().map(|version| version.0).collect());
+    versions = VERSIONS
+        .into_iter()
+        .filter(|known| versions.contains(known) || (*known == 1 && versions.is_empty()))
+        .collect();
+    if versions.is_empty() {
+        return Err(Refusal::invalid(
+            "versions",
+            "must include 1 or 2, which are what this server speaks",
+        ));
+    }
+    let url = if card.url.trim_end_matches('/') == call.link("") {
+        None
+    } else {
+        let url = call
+            .equipment
+            .outgoing
+            .check(&card.url)
+            .map_err(|problem| Refusal::invalid("url", problem))?;
+        Some(url.origin().ascii_serialization())
+    };
+    let (name, public_key) = (one_line(&card.name), public_key.to_string());
+    let peer = Peer {
+        id: PeerId::generate(),
+        name,
+        wire_id,
+        public_key,
+        url,
+        versions,
+        balance: 0,
+        is_removed: false,
+    };
+    let peer = trust(&mut call.tx, peer, call.now).await?;
+    let summary = format!("Added {}; they must add your card too.", in_sentence(&peer.name));
+    call.done(summary, Paired { peer_id: peer.id, family: peer.name })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Which {
+    peer_id: PeerId,
+}
+
+pub async fn remove(call: &mut Call, Which { peer_id }: Which) -> Result<Reply<()>> {
+    call.lock_workspace().await?;
+    let awaited = peers::awaiting_pairing(&mut call.tx).await?;
+    let peer = match awaited.into_iter().find(|peer| peer.id == peer_id) {
+        Some(awaited) => awaited,
+        None => Peer { is_removed: true, ..trusted(call, peer_id).await? },
+    };
+    sample::check_absent(&mut call.tx).await?;
+    peers::save(&mut call.tx, &peer);
+    home::void_invites_of(&mut call.tx, &peer.wire_id);
+    reconsider_all(&mut call.tx, call.now).await?;
+    call.done(
+        format!(
+            "No longer trusting {}; anything already agreed still stands.",
+            in_sentence(&peer.name)
+        ),
+        (),
+    )
+}
+
+pub async fn trusted(call: &mut Call, id: PeerId) -> Result<Peer> {
+    let peer =
+        peers::all(&mut call.tx).await?.into_iter().find(|peer| peer.id == id && !peer.is_removed);
+    peer.ok_or_else(|| Refusal::not_found("trusted household"))
+}
+
+/// A household of this host, as a peer.
+pub fn neighbour(household: &Household) -> Peer {
+    let Household { wire_id, name, public_key, .. } = household.clone();
+    Peer {
+        id: PeerId::generate(),
+        name,
+        wire_id,
+        public_key,
+        url: None,
+        versions: VERSIONS.into(),
+        balance: 0,
+        is_removed: false,
+    }
+}
+
+/// One that was known before keeps its row, and so its ledger. After an import it is known by name.
+async fn trust(tx: &mut Tx, peer: Peer, now: Instant) -> Result<Peer> {
+    let (known, awaited) = (peers::all(tx).await?, peers::awaiting_pairing(tx).await?);
+    check_room(&known, &peer.wire_id)?;
+    let by_name = || awaited.iter().find(|each| match_key(&each.name) == match_key(&peer.name));
+    let former = known.iter().find(|each| each.wire_id == peer.wire_id).or_else(by_name);
+    let peer = Peer { id: former.map_or(peer.id, |former| former.id), ..peer };
+    peers::save(tx, &peer);
+    // A corrected key or address may be just what the outbox was waiting for.
+    COURIER.hurry(tx, now).await.map(|()| peer)
+}
+
+fn check_room(known: &[Peer], wire_id: &Name) -> Result<()> {
+    if known.iter().filter(|peer| !peer.is_removed && peer.wire_id != *wire_id).count() < MOST_PEERS
+    {
+        return Ok(());
+    }
+    Err(Refusal::limit_reached(MOST_PEERS, "A household can trust at most 50 others."))
+}
+
+async fn real_household(tx: &mut Tx) -> Result<Household> {
+    sample::check_absent(tx).await?;
+    home::get(tx).await
+}

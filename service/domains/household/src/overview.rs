@@ -1,0 +1,84 @@
+//! Household's open work: proposals that wait for this family, and requests that wait for others.
+
+use carryover_kernel::{Call, Instant, Result, Tx, Zone};
+use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use serde_json::json;
+
+use super::results::{NegotiationView, deal_in_words, path_of};
+use super::rules::{Negotiation, Side};
+use super::store::{home, negotiations};
+use super::voice;
+
+pub const OVERVIEW: Overview = Overview {
+    pitch: Pitch {
+        heading: "When you can't do the school run",
+        text: "Ask the families you trust, and get one proposal. Nobody sees your calendar.",
+        sample: "Try four fictional families",
+        waits: Some("a family's proposal"),
+        first_steps: None,
+    },
+    waiting: |tx, now| Box::pin(waiting(tx, now)),
+    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample
+               FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
+               WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
+    phrases: voice::PHRASES,
+    understand: |call, line| Box::pin(voice::understand(call, line)),
+};
+
+async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
+    let found = negotiations::needing_us(tx, now).await?;
+    if found.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (zone, sample) = (tx.zone().await?, home::get(tx).await?.sample);
+    let waiting = |(touched_at, negotiation): &(Instant, sqlx::types::Json<Negotiation>)| {
+        if negotiation.must_contact_family {
+            return Some(Waiting {
+                key: format!("{} untold", negotiation.id),
+                line: "A family has not been told of a cancellation",
+                item: item(negotiation, &zone, sample, *touched_at),
+            });
+        }
+        let expires_at = Some(negotiation.chosen()?.lapses_at()).filter(|at| *at > now)?;
+        Some(Waiting {
+            key: negotiation.proposal.as_ref()?.id.to_string(),
+            line: match negotiation.side {
+                Side::Asking => "A family has offered to help, and waits for your answer",
+                Side::Helping => "A family has asked for your help",
+            },
+            item: Item {
+                state: "Proposal",
+                next_step: format!("Say yes or no: {}.", deal_in_words(negotiation, &zone)),
+                expires_at: Some(expires_at),
+                ..item(negotiation, &zone, sample, *touched_at)
+            },
+        })
+    };
+    Ok(found.iter().filter_map(waiting).collect())
+}
+
+async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
+    let (live, total) = negotiations::live(&mut call.tx, call.now, rows).await?;
+    if live.is_empty() {
+        return Ok(UnderWay::default());
+    }
+    let (zone, sample) = (call.zone(), home::get(&mut call.tx).await?.sample);
+    Ok(UnderWay {
+        items: live.iter().map(|(at, each)| item(each, &zone, sample, *at)).collect(),
+        total,
+    })
+}
+
+fn item(negotiation: &Negotiation, zone: &Zone, sample: bool, touched_at: Instant) -> Item {
+    let view = NegotiationView::of(negotiation, zone, false, path_of(negotiation.id));
+    Item {
+        state: view.state(),
+        next_step: view.sentence.clone(),
+        call: Some(ToolCall::read(
+            "negotiation_status",
+            json!({ "negotiation_id": negotiation.id }),
+        )),
+        ..Item::new(view.heading(), sample, view.url, touched_at)
+    }
+}

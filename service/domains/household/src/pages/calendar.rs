@@ -1,0 +1,166 @@
+//! The week, one event, and where events come from.
+
+use askama::Template;
+use carryover_icalendar::Start;
+use carryover_kernel::text::counted;
+use carryover_kernel::{Call, Result};
+use carryover_view::{Screen, Visit, parts};
+use chrono::{Datelike, Days, NaiveDate, Weekday};
+
+use super::Frame;
+use crate::agenda::{self, Item};
+use crate::results::path_of;
+use crate::rules::Activities;
+use crate::store::calendars::{self, Calendar};
+use crate::store::events::{self, Event};
+
+/// The rest of such a day is only counted.
+const ITEMS_A_DAY: usize = 40;
+
+#[derive(Template)]
+#[template(path = "week.html")]
+struct WeekPage<'a> {
+    frame: Frame<'a>,
+    monday: NaiveDate,
+    today: NaiveDate,
+    items: Vec<Item>,
+    activities: Activities,
+}
+
+pub async fn week(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let frame = Frame::of(call, visit).await?;
+    let today = frame.zone.wall(call.now).date();
+    let monday = day_asked(visit).unwrap_or(today).week(Weekday::Mon).first_day();
+    let (from, to) = (frame.zone.midnight(monday), frame.zone.midnight(monday + Days::new(7)));
+    let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[(from, to)]).await?;
+    let items = agenda::between(&diary, from, to);
+    Screen::new("Calendar", &WeekPage { frame, monday, today, items, activities: diary.activities })
+}
+
+fn day_asked(visit: &Visit) -> Option<NaiveDate> {
+    visit.parameter("day").parse().ok().filter(|day: &NaiveDate| (1970..2200).contains(&day.year()))
+}
+
+impl WeekPage<'_> {
+    /// Each day, its items, and how many more it has.
+    fn days(&self) -> Vec<(NaiveDate, Vec<&Item>, usize)> {
+        let of = |day: NaiveDate| {
+            let (from, to) =
+                (self.frame.zone.midnight(day), self.frame.zone.midnight(day + Days::new(1)));
+            let mut items = self
+                .items
+                .iter()
+                .filter(|item| item.span.0 < to && (item.span.1 > from || item.span.0 >= from));
+            (day, items.by_ref().take(ITEMS_A_DAY).collect(), items.count())
+        };
+        self.monday.iter_days().take(7).map(of).collect()
+    }
+
+    fn neighbours(&self) -> (NaiveDate, NaiveDate) {
+        (self.monday - Days::new(7), self.monday + Days::new(7))
+    }
+
+    fn hours(&self, item: &Item) -> String {
+        let [start, end] = [item.span.0, item.span.1].map(|at| self.frame.zone.wall(at));
+        let form = if start.date() == end.date() { "%H:%M" } else { "%a %H:%M" };
+        item.day.map_or_else(
+            || format!("{}–{}", start.format(form), end.format(form)),
+            |_| "All day".into(),
+        )
+    }
+
+    fn link(&self, item: &Item) -> String {
+        match (item.negotiation_id, item.event_id) {
+            (Some(id), _) => path_of(id),
+            (None, Some(id)) => {
+                format!("/household/events/{id}?day={}", self.frame.zone.wall(item.span.0).date())
+            }
+            (None, None) => String::new(),
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "event.html")]
+struct EventPage<'a> {
+    frame: Frame<'a>,
+    event: Event,
+    /// The occurrence that was picked, or else the next.
+    day: Option<NaiveDate>,
+    /// Those still to come.
+    skipped: Vec<NaiveDate>,
+    activities: Activities,
+}
+
+pub async fn event(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let frame = Frame::of(call, visit).await?;
+    let event = events::get(&mut call.tx, visit.id("event")?).await?;
+    let first_day = day_asked(visit).unwrap_or(frame.zone.wall(call.now).date());
+    let [from, to] = [first_day, first_day + Days::new(366)].map(|day| frame.zone.midnight(day));
+    let coming = event
+        .series
+        .occurrences(&frame.zone, from, to)
+        .into_iter()
+        .filter(|each| each.start >= from);
+    let (skipped, kept): (Vec<_>, Vec<_>) = coming
+        .map(|each| frame.zone.wall(each.start).date())
+        .partition(|day| event.skipped.contains(day));
+    let activities = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?.activities;
+    Screen::new(
+        event.series.title().to_owned(),
+        &EventPage { frame, event, day: kept.first().copied(), skipped, activities },
+    )
+}
+
+impl EventPage<'_> {
+    /// As a date picker wants it, and whether it is a whole day.
+    fn start(&self) -> (String, bool) {
+        let wall = match self.event.series.start(&self.frame.zone) {
+            Start::Day(day) => return (day.to_string(), true),
+            Start::Floating(wall) => wall,
+            Start::Fixed(at) => self.frame.zone.wall(at),
+        };
+        (wall.format("%Y-%m-%dT%H:%M").to_string(), false)
+    }
+
+    fn wire_label(&self) -> String {
+        self.activities
+            .label(self.event.task_label.as_deref(), self.event.series.title())
+            .to_string()
+    }
+}
+
+impl Activities {
+    /// `current` is kept on the list even if an assistant made it up.
+    fn choices(&self, current: Option<&String>) -> Vec<(String, String)> {
+        let mut labels: Vec<&str> = self.labels().chain(["childcare"]).collect();
+        labels.extend(current.map(String::as_str).filter(|current| !labels.contains(current)));
+        let labels = labels.into_iter().map(|label| (label.to_owned(), label.to_owned()));
+        [(String::new(), "Choose for me".into())].into_iter().chain(labels).collect()
+    }
+}
+
+fn repeats() -> Vec<(String, String)> {
+    vec![("none".into(), "Does not repeat".into()), ("weekly".into(), "Every week".into())]
+}
+
+#[derive(Template)]
+#[template(path = "calendars.html")]
+struct SourcesPage<'a> {
+    frame: Frame<'a>,
+    /// Each with its number of events, in words.
+    calendars: Vec<(Calendar, String)>,
+}
+
+pub async fn sources(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let sizes = calendars::sizes(&mut call.tx).await?;
+    let sized = |calendar: Calendar| {
+        let size = sizes
+            .iter()
+            .find(|(id, _)| *id == Some(calendar.id))
+            .and_then(|(_, size)| usize::try_from(*size).ok());
+        (calendar, counted(size.unwrap_or_default(), "event"))
+    };
+    let calendars = calendars::all(&mut call.tx).await?.into_iter().map(sized).collect();
+    Screen::new("Your calendars", &SourcesPage { frame: Frame::of(call, visit).await?, calendars })
+}

@@ -1,0 +1,112 @@
+//! Household's pages. Their forms name the operations; nothing here writes.
+
+mod calendar;
+mod families;
+mod requests;
+mod side_by_side;
+
+use carryover_kernel::{Call, Result, Zone};
+use carryover_view::{Form, Page, Visit};
+
+use super::results::{NegotiationView, path_of};
+use super::rules::{Negotiation, Side, Status};
+use super::store::home::{self, Household};
+
+pub fn all() -> Vec<Page> {
+    vec![
+        Page::at("/household", requests::home),
+        Page::at("/household/requests", requests::all),
+        Page::at("/household/requests/{id}", requests::one),
+        Page::at("/household/requests/{id}/history", requests::whole_feed),
+        Page::at("/household/calendar", calendar::week),
+        Page::at("/household/calendar/{day}", calendar::week),
+        Page::at("/household/events/{id}", calendar::event),
+        Page::at("/household/calendars", calendar::sources),
+        Page::at("/household/ledger", families::ledger),
+        Page::at("/household/families", families::list),
+        Page::at("/household/settings", families::settings),
+        Page::at("/household/join/{invite}", families::join),
+        Page::at("/household/wire", families::wire_log),
+        Page::at("/household/sample", side_by_side::show),
+    ]
+}
+
+/// What every one of the pages knows.
+struct Frame<'a> {
+    visit: &'a Visit,
+    household: Option<Household>,
+    zone: Zone,
+}
+
+impl<'a> Frame<'a> {
+    async fn of(call: &mut Call, visit: &'a Visit) -> Result<Self> {
+        Ok(Self { visit, household: home::find(&mut call.tx).await?, zone: call.zone() })
+    }
+
+    fn is_sample(&self) -> bool {
+        self.household.as_ref().is_some_and(|household| household.sample)
+    }
+
+    fn form(&self, operation: &'static str) -> Form<'a> {
+        self.visit.forms.form(operation, operation)
+    }
+
+    fn view(&self, negotiation: &Negotiation) -> NegotiationView {
+        NegotiationView::of(negotiation, &self.zone, self.is_sample(), path_of(negotiation.id))
+    }
+
+    /// A secret from the form just sent, which is never shown again.
+    fn answer(&self, field: &str) -> Option<&'a str> {
+        self.visit.answered(field)
+    }
+
+    fn tabs(&self) -> Vec<(&'static str, &'static str)> {
+        let mut tabs = vec![
+            ("/household", "Cover"),
+            ("/household/calendar", "Calendar"),
+            ("/household/ledger", "Ledger"),
+            ("/household/families", "Families"),
+            ("/household/settings", "Rules"),
+            ("/household/wire", "Wire log"),
+        ];
+        tabs.extend(self.is_sample().then_some(("/household/sample", "Side by side")));
+        tabs
+    }
+
+    fn zones() -> Vec<String> {
+        let mut names = Zone::names();
+        names.retain(|name| name == "UTC" || (name.contains('/') && !name.starts_with("Etc/")));
+        names
+    }
+
+    fn zone_choices(&self) -> Vec<(String, String)> {
+        let (mut names, current) = (Self::zones(), self.visit.times.zone().to_owned());
+        names.extend((!names.contains(&current)).then_some(current));
+        names.into_iter().map(|name| (name.clone(), name.replace('_', " "))).collect()
+    }
+}
+
+/// What the templates ask of a negotiation.
+impl NegotiationView {
+    pub(super) fn state(&self) -> &'static str {
+        match self.status {
+            _ if self.must_contact_family => "Needs you",
+            Status::ProposalReady => "Needs you",
+            Status::Negotiating if self.side == Side::Asking => "Asking",
+            Status::Negotiating | Status::AwaitingOtherFamily => "Waiting for them",
+            Status::Confirming => "Confirming",
+            Status::Agreed => "Agreed",
+            Status::Declined => "Declined",
+            Status::NoHelpFound => "No help found",
+            Status::Expired => "Expired",
+            Status::Cancelled => "Cancelled",
+        }
+    }
+
+    pub(super) fn heading(&self) -> String {
+        match (&self.ask.title, self.families.first()) {
+            (Some(title), _) => title.clone(),
+            (None, family) => format!("{}: {}", family.map_or("", String::as_str), self.ask.task),
+        }
+    }
+}

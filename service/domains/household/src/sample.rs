@@ -1,0 +1,227 @@
+//! Four fictional households. The owner is the Ahmads, and the other three are real workspaces that
+//! no credential opens. Only their calendars and ledgers are set here: the engine does the rest.
+
+use carryover_icalendar::{Series, Start};
+use carryover_kernel::{Call, Errand, Id, Refusal, Reply, Result, Sql, Text, Tx, history};
+use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::operations::pairing::neighbour;
+use super::rules::{Peer, ProposalId, in_sentence};
+use super::store::events::{self, Event};
+use super::store::home::{self, Household};
+use super::store::{calendars, ledger, negotiations, peers};
+use super::turn::{NEGOTIATOR, Turn};
+use super::wire::COURIER;
+
+const PATH: &str = "/household";
+
+struct Family {
+    name: &'static str,
+    /// As the Ahmads' ledger has it.
+    balance: i32,
+    events: &'static [Fixture],
+}
+
+struct Fixture {
+    title: &'static str,
+    days_after_thursday: u64,
+    hour: u32,
+    minutes: u32,
+    is_weekly: bool,
+    is_tradeable: bool,
+}
+
+const fn weekly(title: &'static str, days_after_thursday: u64, hour: u32, minutes: u32) -> Fixture {
+    Fixture { title, days_after_thursday, hour, minutes, is_weekly: true, is_tradeable: false }
+}
+
+const AHMADS: [Fixture; 3] = [
+    weekly("Maya's soccer", 0, 16, 90),
+    weekly("Zain's swimming", 2, 10, 60),
+    weekly("Late shift at the clinic", 4, 14, 360),
+];
+
+const OTHERS: [Family; 3] = [
+    Family { name: "The Lees", balance: 2, events: &[weekly("Team meeting", 0, 15, 180)] },
+    Family { name: "The Chens", balance: -2, events: &[weekly("Book club", 6, 19, 120)] },
+    Family {
+        name: "The Parks",
+        balance: 0,
+        events: &[Fixture {
+            is_weekly: false,
+            is_tradeable: true,
+            ..weekly("Jun's piano", 5, 17, 60)
+        }],
+    },
+];
+
+pub fn next_thursday(today: NaiveDate) -> NaiveDate {
+    today.iter_days().skip(1).find(|day| day.weekday() == Weekday::Thu).unwrap_or(today)
+}
+
+pub async fn check_absent(tx: &mut Tx) -> Result<()> {
+    if home::find(tx).await?.is_some_and(|household| household.sample) {
+        let message = "This is the fictional sample's household, which must not mix with real ones. Remove the sample first.";
+        return Err(Refusal::conflict("sample_loaded", message));
+    }
+    Ok(())
+}
+
+/// Whether it could be loaded, or is already.
+pub async fn has_room(tx: &mut Tx) -> Result<bool> {
+    match home::find(tx).await? {
+        Some(household) => Ok(household.sample),
+        None => Ok(events::count(tx).await? == 0 && calendars::all(tx).await?.is_empty()),
+    }
+}
+
+pub async fn load(call: &mut Call) -> Result<String> {
+    if !has_room(&mut call.tx).await? {
+        let message = "The Household sample loads only where there is no real household or calendar. Try it in a scratch workspace.";
+        return Err(Refusal::conflict("domain_not_empty", message)
+            .with("scratch_url", call.link("/workspaces")));
+    }
+    if home::find(&mut call.tx).await?.is_some() {
+        return Ok(PATH.into());
+    }
+    let (vault, now) = (&call.equipment.vault.clone(), call.now);
+    let thursday = next_thursday(call.zone().wall(now).date());
+    let ahmads =
+        Household { sample: true, ..Household::found(&mut call.tx, vault, "The Ahmads".into())? };
+    furnish(&mut call.tx, &ahmads, &AHMADS, thursday);
+
+    for Family { name, balance, events } in &OTHERS {
+        let mut visit = call
+            .visit(Id::from_uuid(uuid::Uuid::new_v4()), "load_sample", (&call.caller).into())
+            .await?;
+        let workspace = Sql::new(
+            "INSERT INTO workspaces (workspace_id, name, time_zone, owned, written, created_at, last_seen_at, annex_of)
+             VALUES ($1, $2, $3, true, true, $4, $4, $5)",
+        );
+        visit.tx.stage(
+            workspace
+                .bind(format!("{name} (sample)"))
+                .bind(call.workspace.time_zone.clone())
+                .bind(now)
+                .bind(call.workspace.id),
+        );
+        let theirs = Household::found(&mut visit.tx, vault, (*name).into())?;
+        let theirs = Household { sample: true, sample_home: Some(call.workspace.id), ..theirs };
+        furnish(&mut visit.tx, &theirs, events, thursday);
+        for (tx, other, balance) in
+            [(&mut visit.tx, &ahmads, -balance), (&mut call.tx, &theirs, *balance)]
+        {
+            let peer = neighbour(other);
+            peers::save(tx, &peer);
+            ledger::set_opening(tx, peer.id, balance, now);
+        }
+        visit.commit().await?;
+    }
+    call.record(history::Event::new("Loaded the Household sample."));
+    Ok(PATH.into())
+}
+
+fn furnish(tx: &mut Tx, household: &Household, fixtures: &[Fixture], thursday: NaiveDate) {
+    home::save(tx, household);
+    for fixture in fixtures {
+        let time = NaiveTime::from_hms_opt(fixture.hour, 0, 0).unwrap_or_default();
+        let start =
+            Start::Floating((thursday + Days::new(fixture.days_after_thursday)).and_time(time));
+        let event = Event::typed(Series::typed(
+            fixture.title.into(),
+            start,
+            fixture.minutes,
+            fixture.is_weekly,
+        ));
+        events::save(tx, &Event { tradeable: fixture.is_tradeable, sample: true, ..event });
+    }
+}
+
+/// Events that the owner added meanwhile are theirs, and stay.
+pub async fn remove(call: &mut Call) -> Result<bool> {
+    if !home::find(&mut call.tx).await?.is_some_and(|household| household.sample) {
+        return Ok(false);
+    }
+    for peer in peers::all(&mut call.tx).await? {
+        if let Some(mut visit) = visit(call, &peer).await? {
+            visit.tx.execute(Sql::new("DELETE FROM workspaces WHERE workspace_id = $1")).await?;
+            visit.commit().await?;
+        }
+    }
+    // Each finds its record gone, and ends itself.
+    for job in [&NEGOTIATOR, &COURIER] {
+        job.hurry(&mut call.tx, call.now).await?;
+    }
+    negotiations::forget_all(&mut call.tx).await?;
+    events::delete_samples(&mut call.tx);
+    home::delete(&mut call.tx).await.map(|()| true)
+}
+
+/// Enters that peer's workspace, but only if it was made for this workspace's sample.
+pub async fn visit(call: &mut Call, peer: &Peer) -> Result<Option<Errand>> {
+    let Some(workspace) = home::workspace_of(peer.wire_id.as_str()) else { return Ok(None) };
+    let mut visit = call.visit(workspace, "respond_in_sample", (&call.caller).into()).await?;
+    let is_ours = home::find(&mut visit.tx)
+        .await?
+        .is_some_and(|theirs| theirs.sample_home == Some(call.workspace.id));
+    Ok(is_ours.then_some(visit))
+}
+
+/// The owner's zone is often learnt only after the sample has loaded, and its four calendars must agree.
+pub async fn share_time_zone(call: &mut Call, peers: &[Peer]) -> Result<()> {
+    for peer in peers {
+        if let Some(mut visit) = visit(call, peer).await? {
+            let update = Sql::new("UPDATE workspaces SET time_zone = $2 WHERE workspace_id = $1");
+            visit.tx.stage(update.bind(call.workspace.time_zone.clone()));
+            visit.commit().await?;
+        }
+    }
+    Ok(())
+}
+
+/// Real families would each keep their own ledger. Here one person keeps all four.
+pub async fn mirror_opening(call: &mut Call, peer: &Peer, balance: i32) -> Result<()> {
+    let Some(mut visit) = visit(call, peer).await? else { return Ok(()) };
+    for ahmads in peers::all(&mut visit.tx).await? {
+        ledger::set_opening(&mut visit.tx, ahmads.id, -balance, call.now);
+    }
+    visit.commit().await
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Response {
+    /// Such as "The Parks".
+    family: Text<60>,
+    /// The proposal that their side shows, as the sample's page gives it.
+    proposal: Text<36>,
+    approve: bool,
+}
+
+pub async fn respond(
+    call: &mut Call,
+    Response { family, proposal, approve }: Response,
+) -> Result<Reply<()>> {
+    let missing = || Refusal::not_found("sample family");
+    let peer = peers::all(&mut call.tx)
+        .await?
+        .into_iter()
+        .find(|peer| peer.name == *family)
+        .ok_or_else(missing)?;
+    let id: ProposalId = proposal.parse().map_err(|_| Refusal::not_found("proposal"))?;
+    let mut visit = visit(call, &peer).await?.ok_or_else(missing)?;
+    visit.tx.lock_workspace().await?;
+    let (mut negotiation, now) = (negotiations::of_proposal(&mut visit.tx, id).await?, visit.now());
+    let mut turn = Turn::resume(&mut visit.tx, &call.equipment, &negotiation, None, now).await?;
+    negotiation.respond(id, approve, false, &mut turn.world)?;
+    turn.commit(visit, &mut negotiation).await?;
+    Ok(Reply::new(
+        format!(
+            "Said {} as {} (sample).",
+            if approve { "yes" } else { "no" },
+            in_sentence(&peer.name)
+        ),
+        (),
+    ))
+}

@@ -1,0 +1,171 @@
+//! The household's own events, and the diary that is made from them.
+
+use carryover_icalendar::{MOST_EVENTS, Series};
+use carryover_kernel::{Instant, Refusal, Result, Sql, Tx, Zone};
+use chrono::NaiveDate;
+use sqlx::types::Json;
+
+use super::home::Household;
+use super::negotiations;
+use crate::rules::{Activities, Diary, Entry, EventId};
+use crate::store::calendars::CalendarId;
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Event {
+    pub id: EventId,
+    /// `None` for one that was typed in.
+    pub calendar_id: Option<CalendarId>,
+    #[sqlx(json)]
+    pub series: Series,
+    pub adult: Option<String>,
+    pub task_label: Option<String>,
+    pub tradeable: bool,
+    pub can_take_extra: bool,
+    /// Days on which the owner has left it out, whatever time it then has.
+    pub skipped: Vec<NaiveDate>,
+    pub sample: bool,
+}
+
+macro_rules! select_events_where {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, calendar_id, series, adult, task_label, tradeable, can_take_extra, skipped, sample
+             FROM household_events WHERE workspace_id = $1 AND ",
+            $rest
+        )
+    };
+}
+
+impl Event {
+    pub fn typed(series: Series) -> Self {
+        Self {
+            id: EventId::generate(),
+            calendar_id: None,
+            series,
+            adult: None,
+            task_label: None,
+            tradeable: false,
+            can_take_extra: false,
+            skipped: Vec::new(),
+            sample: false,
+        }
+    }
+
+    pub fn entries(&self, zone: &Zone, from: Instant, to: Instant) -> impl Iterator<Item = Entry> {
+        let occurrences = self.series.occurrences(zone, from, to).into_iter();
+        occurrences.filter(|each| !self.skipped.contains(&zone.wall(each.start).date())).map(
+            |occurrence| Entry {
+                event_id: self.id,
+                occurrence,
+                adult: self.adult.clone(),
+                task_label: self.task_label.clone(),
+                tradeable: self.tradeable,
+                can_take_extra: self.can_take_extra,
+            },
+        )
+    }
+}
+
+pub async fn get(tx: &mut Tx, id: EventId) -> Result<Event> {
+    let event = tx.optional(Sql::new(select_events_where!("id = $2")).bind(id)).await?;
+    event.ok_or_else(|| Refusal::not_found("event").advising("list_calendar gives the ids."))
+}
+
+/// Those that may have an occurrence in that stretch of time.
+pub async fn around(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Event>> {
+    tx.all(Sql::new(select_events_where!("ends_at >= $2 AND starts_at < $3")).bind(from).bind(to))
+        .await
+}
+
+pub async fn count(tx: &mut Tx) -> Result<usize> {
+    tx.count(Sql::new("SELECT count(*) FROM household_events WHERE workspace_id = $1")).await
+}
+
+pub fn check_room_for(total: usize) -> Result<()> {
+    if total <= MOST_EVENTS {
+        return Ok(());
+    }
+    Err(Refusal::limit_reached(
+        MOST_EVENTS,
+        "A household's calendars hold at most 20,000 events in all, so nothing was changed.",
+    ))
+}
+
+pub fn save(tx: &mut Tx, event: &Event) {
+    let Event { id, series, adult, task_label, tradeable, can_take_extra, skipped, sample, .. } =
+        event.clone();
+    let (starts_at, ends_at) = bounds(&series);
+    let upsert = Sql::new(
+        "INSERT INTO household_events (workspace_id, id, series, starts_at, ends_at, adult, task_label, tradeable,
+                                       can_take_extra, skipped, sample)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+         ON CONFLICT (workspace_id, id) DO UPDATE
+         SET series = $3, starts_at = $4, ends_at = $5, adult = $6, task_label = $7, tradeable = $8,
+             can_take_extra = $9, skipped = $10",
+    );
+    let upsert = upsert
+        .bind(id)
+        .bind(Json(series))
+        .bind(starts_at)
+        .bind(ends_at)
+        .bind(adult)
+        .bind(task_label);
+    tx.stage(upsert.bind(tradeable).bind(can_take_extra).bind(skipped).bind(sample));
+}
+
+pub fn delete(tx: &mut Tx, id: EventId) {
+    tx.stage(Sql::new("DELETE FROM household_events WHERE workspace_id = $1 AND id = $2").bind(id));
+}
+
+pub fn delete_samples(tx: &mut Tx) {
+    tx.stage(Sql::new("DELETE FROM household_events WHERE workspace_id = $1 AND sample"));
+}
+
+pub(super) fn bounds(series: &Series) -> (Instant, Instant) {
+    let (start, end) = series.bounds();
+    (start, end.unwrap_or(Instant::MAX_UTC))
+}
+
+/// The calendar as far as it touches those stretches of time.
+pub async fn diary(
+    tx: &mut Tx,
+    household: Option<&Household>,
+    windows: &[(Instant, Instant)],
+) -> Result<Diary> {
+    let listed =
+        |list: fn(&Household) -> &Vec<String>| household.map(list).into_iter().flatten().cloned();
+    let mut diary = Diary {
+        zone: tx.zone().await?,
+        activities: Activities(
+            listed(|home| &home.activities).filter_map(|label| label.try_into().ok()).collect(),
+        ),
+        unavailable: listed(|home| &home.unavailable)
+            .filter_map(|hours| hours.parse().ok())
+            .collect(),
+        adults: listed(|home| &home.adults).collect(),
+        entries: Vec::new(),
+        bindings: Vec::new(),
+    };
+    let (starts, ends) =
+        (windows.iter().map(|window| window.0), windows.iter().map(|window| window.1));
+    let Some((from, to)) = starts.min().zip(ends.max()) else { return Ok(diary) };
+
+    let events = around(tx, from, to).await?;
+    let mut windows = windows.to_vec();
+    windows.sort_unstable();
+    windows.dedup();
+    for (from, to) in windows {
+        diary.entries.extend(events.iter().flat_map(|event| event.entries(&diary.zone, from, to)));
+    }
+    diary.entries.sort_by_key(|entry| (entry.occurrence.start, entry.event_id.uuid()));
+    diary.entries.dedup();
+    diary.adults.extend(adults(tx).await?);
+    diary.bindings = negotiations::bindings(tx, from, to).await?;
+    Ok(diary)
+}
+
+/// Everyone that an event names.
+pub async fn adults(tx: &mut Tx) -> Result<Vec<String>> {
+    let query = "SELECT DISTINCT adult FROM household_events WHERE workspace_id = $1 AND adult IS NOT NULL ORDER BY 1";
+    tx.values(Sql::new(query)).await
+}

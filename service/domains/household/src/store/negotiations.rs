@@ -1,0 +1,202 @@
+//! Negotiations, and the ways to find one.
+
+use between_protocol::{Name, Slot};
+use carryover_kernel::paging::Before;
+use carryover_kernel::{Instant, Named, Refusal, Result, Sql, Tx, approvals, history};
+use sqlx::types::Json;
+
+use crate::rules::{
+    Binding, EventId, Exchange, ExchangeId, Negotiation, NegotiationId, PeerId, ProposalId, Side,
+};
+
+macro_rules! select_state_where {
+    ($rest:literal) => {
+        concat!("SELECT state FROM household_negotiations WHERE workspace_id = $1 AND ", $rest)
+    };
+}
+
+async fn all(tx: &mut Tx, query: Sql) -> Result<Vec<Negotiation>> {
+    let rows: Vec<Json<Negotiation>> = tx.values(query).await?;
+    Ok(rows.into_iter().map(|Json(negotiation)| negotiation).collect())
+}
+
+async fn one(tx: &mut Tx, query: Sql) -> Result<Option<Negotiation>> {
+    Ok(all(tx, query).await?.pop())
+}
+
+pub async fn find(tx: &mut Tx, id: NegotiationId) -> Result<Option<Negotiation>> {
+    one(tx, Sql::new(select_state_where!("id = $2")).bind(id)).await
+}
+
+pub async fn get(tx: &mut Tx, id: NegotiationId) -> Result<Negotiation> {
+    find(tx, id).await?.ok_or_else(|| Refusal::not_found("negotiation"))
+}
+
+pub async fn of_proposal(tx: &mut Tx, id: ProposalId) -> Result<Negotiation> {
+    let query = select_state_where!(
+        "id = (SELECT negotiation_id FROM household_proposals WHERE workspace_id = $1 AND id = $2)"
+    );
+    one(tx, Sql::new(query).bind(id)).await?.ok_or_else(|| Refusal::not_found("proposal"))
+}
+
+pub async fn of_exchange(tx: &mut Tx, id: ExchangeId) -> Result<Option<Negotiation>> {
+    let query = select_state_where!(
+        "id = (SELECT negotiation_id FROM household_threads WHERE workspace_id = $1 AND id = $2)"
+    );
+    one(tx, Sql::new(query).bind(id)).await
+}
+
+pub async fn of_thread(tx: &mut Tx, name: &Name) -> Result<Option<Negotiation>> {
+    let query = select_state_where!(
+        "id = (SELECT negotiation_id FROM household_threads WHERE workspace_id = $1 AND name = $2)"
+    );
+    one(tx, Sql::new(query).bind(name.to_string())).await
+}
+
+/// The request for that occurrence that is not over, if there is one.
+pub async fn asking_for(
+    tx: &mut Tx,
+    event: EventId,
+    start: Instant,
+) -> Result<Option<Negotiation>> {
+    let query = select_state_where!(
+        "asked_for = $2 AND ends_at > $3 AND status NOT IN ('declined', 'expired', 'cancelled')"
+    );
+    let asked = all(tx, Sql::new(query).bind(event).bind(start)).await?;
+    Ok(asked.into_iter().find(|negotiation| negotiation.ask.when == start))
+}
+
+/// Proposals, then what is under way, then the latest news. Those that never troubled the family, or
+/// that it has given up on, come last.
+pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {
+    let query = select_state_where!(
+        "true ORDER BY CASE WHEN status = 'proposal_ready' THEN starts_at END, is_quiet,
+                       status NOT IN ('negotiating', 'awaiting_other_family', 'confirming'), touched_at DESC
+         LIMIT $2"
+    );
+    all(tx, Sql::new(query).bind(rows)).await
+}
+
+/// Those with a proposal for this family, or a family to contact, each with when it came.
+pub async fn needing_us(tx: &mut Tx, now: Instant) -> Result<Vec<(Instant, Json<Negotiation>)>> {
+    let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND ends_at > $2
+                 AND (status = 'proposal_ready' OR state -> 'must_contact_family' = 'true')";
+    tx.all(Sql::new(query).bind(now)).await
+}
+
+/// Those that wait for another family, or for help that may still come. Last touched first.
+pub async fn live(
+    tx: &mut Tx,
+    now: Instant,
+    rows: i64,
+) -> Result<(Vec<(Instant, Json<Negotiation>)>, usize)> {
+    macro_rules! of_live {
+        ($what:literal, $rest:literal) => {
+            Sql::new(concat!(
+                "SELECT ", $what, " FROM household_negotiations WHERE workspace_id = $1 AND NOT is_quiet AND ends_at > $2
+                 AND status IN ('negotiating', 'awaiting_other_family', 'confirming', 'no_help_found')", $rest
+            ))
+            .bind(now)
+        };
+    }
+    tx.first(
+        rows,
+        of_live!("touched_at, state", " ORDER BY touched_at DESC LIMIT $3").bind(rows),
+        of_live!("count(*)", ""),
+    )
+    .await
+}
+
+/// Last touched first.
+pub async fn list(
+    tx: &mut Tx,
+    Before(at, id): Before,
+    rows: i64,
+) -> Result<Vec<(Instant, Negotiation)>> {
+    let query = Sql::new(
+        "SELECT touched_at, state FROM household_negotiations
+         WHERE workspace_id = $1 AND (touched_at, id) < ($2, $3) ORDER BY touched_at DESC, id DESC LIMIT $4",
+    );
+    let rows: Vec<(Instant, Json<Negotiation>)> =
+        tx.all(query.bind(at).bind(id).bind(rows)).await?;
+    Ok(rows.into_iter().map(|(at, Json(negotiation))| (at, negotiation)).collect())
+}
+
+/// What is held or agreed and may touch that stretch of time.
+pub async fn bindings(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Binding>> {
+    let query = Sql::new(
+        "SELECT binding FROM household_negotiations
+         WHERE workspace_id = $1 AND ends_at > $2 AND starts_at < $3 AND binding IS NOT NULL ORDER BY starts_at, id",
+    );
+    let rows: Vec<Json<Binding>> = tx.values(query.bind(from).bind(to)).await?;
+    Ok(rows.into_iter().map(|Json(binding)| binding).collect())
+}
+
+pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Instant) -> Result<usize> {
+    let count = "SELECT count(*) FROM household_threads WHERE workspace_id = $1 AND opened_by = $2 AND opened_at > $3";
+    tx.count(Sql::new(count).bind(peer).bind(since)).await
+}
+
+pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Instant) {
+    let Negotiation { id, side, status, ask, event, proposal, .. } = negotiation;
+    let give = proposal.as_ref().and_then(|proposal| proposal.terms.give.as_ref());
+    let starts_at = give.iter().map(|give| give.when).fold(ask.when, Instant::min);
+    let ends_at = give.into_iter().map(Slot::end).fold(ask.end(), Instant::max);
+    let asked_for = event.as_ref().filter(|_| *side == Side::Asking).map(|event| event.id);
+    let is_quiet = (*side == Side::Helping && proposal.is_none()) || negotiation.wants_cancel;
+    let upsert = Sql::new(
+        "INSERT INTO household_negotiations (workspace_id, id, status, asked_for, starts_at, ends_at, binding,
+                                             is_quiet, state, touched_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+         ON CONFLICT (workspace_id, id) DO UPDATE
+         SET status = $3, starts_at = $5, ends_at = $6, binding = $7, is_quiet = $8, state = $9,
+             touched_at = CASE WHEN household_negotiations.status = $3 THEN household_negotiations.touched_at ELSE $10 END",
+    );
+    let upsert =
+        upsert.bind(*id).bind(Named(*status)).bind(asked_for).bind(starts_at).bind(ends_at);
+    let upsert = upsert.bind(negotiation.binding().map(Json)).bind(is_quiet);
+    tx.stage(upsert.bind(Json(negotiation.clone())).bind(now));
+}
+
+pub fn insert_thread(tx: &mut Tx, negotiation: &Negotiation, exchange: &Exchange, now: Instant) {
+    let insert = Sql::new(
+        "INSERT INTO household_threads (workspace_id, id, name, negotiation_id, opened_by, opened_at)
+         VALUES ($1, $2, $3, $4, $5, $6)",
+    );
+    let opened_by = (negotiation.side == Side::Helping).then_some(exchange.peer);
+    tx.stage(
+        insert
+            .bind(exchange.id)
+            .bind(exchange.thread.id().to_string())
+            .bind(negotiation.id)
+            .bind(opened_by)
+            .bind(now),
+    );
+}
+
+pub fn insert_proposal(tx: &mut Tx, negotiation: NegotiationId, proposal: ProposalId) {
+    let insert =
+        "INSERT INTO household_proposals (workspace_id, id, negotiation_id) VALUES ($1, $2, $3)";
+    tx.stage(Sql::new(insert).bind(proposal).bind(negotiation));
+}
+
+/// Deletes what the kernel holds about them. Their rows go with the household.
+pub async fn forget_all(tx: &mut Tx) -> Result<()> {
+    for id in tx
+        .values::<NegotiationId>(Sql::new(
+            "SELECT id FROM household_negotiations WHERE workspace_id = $1",
+        ))
+        .await?
+    {
+        history::forget(tx, id);
+    }
+    for id in tx
+        .values::<ProposalId>(Sql::new(
+            "SELECT id FROM household_proposals WHERE workspace_id = $1",
+        ))
+        .await?
+    {
+        approvals::forget(tx, id);
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! One write to the desk. It holds the lock, enters what happens in the ledger and the history, and
+//! voids the approval that it overtakes.
+
+use carryover_kernel::history::Event;
+use carryover_kernel::text::{listed, quoted};
+use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision, approvals};
+
+use super::results::State;
+use super::rules::{ApprovalState, Deed, Desk, Fact, Judge, Line, Link, ProposalId};
+use super::store::{custody, desk};
+
+/// What the history and the vault file a workspace's one desk under.
+pub const DESK: Id<Desk> = Id::from_uuid(uuid::uuid!("00000000-0000-8000-8000-707572737569"));
+
+pub struct Change<'a> {
+    pub call: &'a mut Call,
+    pub desk: Desk,
+    /// The proposal whose approval was live at the start, and its tender.
+    approved: Option<(ProposalId, String)>,
+    is_noted: bool,
+}
+
+impl<'a> Change<'a> {
+    pub async fn begin(call: &'a mut Call) -> Result<Self> {
+        call.lock_workspace().await?;
+        let desk = desk::load(&mut call.tx).await?;
+        let approved = desk.proposal.as_ref().and_then(|proposal| {
+            let is_live = desk.approval_state(proposal, call.now) == ApprovalState::Approved;
+            is_live.then(|| (proposal.terms.proposal_id, desk.named(&proposal.terms.tender.title)))
+        });
+        Ok(Self { call, desk, approved, is_noted: false })
+    }
+
+    pub async fn at(call: &'a mut Call, expected: Revision) -> Result<Self> {
+        let change = Self::begin(call).await?;
+        change.desk.expect(expected).map(|()| change)
+    }
+
+    pub fn judge(&self) -> Judge {
+        Judge::new(&self.desk, self.call.zone(), self.call.now)
+    }
+
+    /// Ends an owner's edit. One that changed nothing raises no revision, so it voids nothing.
+    pub fn edited(mut self, has_changed: bool, summary: String) -> Reply<State> {
+        if !has_changed {
+            return Reply::new("It was like that already, so nothing changed.", self.finish());
+        }
+        self.desk.revise();
+        self.conclude(Deed::Edited, summary, None)
+    }
+
+    /// Ends an edit that adds these facts, or replaces those of their names.
+    pub fn put_facts(mut self, facts: Vec<Fact>) -> Result<Reply<State>> {
+        let (mut profile, mut clauses) = (self.desk.profile.clone(), Vec::new());
+        for fact in facts {
+            let old = profile.fact(&fact.name).filter(|old| old.value != fact.value);
+            let was = old.map(|old| format!(" (was {})", quoted(&old.value))).unwrap_or_default();
+            clauses.push(format!("{} as {}{was}", quoted(&fact.name), quoted(&fact.value)));
+            profile.put(fact)?;
+        }
+        let has_changed = self.desk.set_profile(profile);
+        Ok(self.edited(has_changed, format!("Recorded {}.", listed(clauses))))
+    }
+
+    pub fn conclude(mut self, deed: Deed, summary: String, digest: Option<Digest>) -> Reply<State> {
+        let summary = self.note(deed, summary, digest);
+        Reply::new(summary, self.finish())
+    }
+
+    /// Call this once the desk has changed. Returns the description as it was entered.
+    pub fn note(&mut self, deed: Deed, mut description: String, digest: Option<Digest>) -> String {
+        if let Some((id, title)) = self.approved.take().filter(|_| deed != Deed::Issued) {
+            approvals::void(&mut self.call.tx, id, self.call.now);
+            description.push_str(&format!(" The approval of {title} no longer stands."));
+        }
+        let line = Line { digest, ..self.line(deed, &description) };
+        let link = self.desk.custody.append(line);
+        self.enter(link);
+        description
+    }
+
+    /// For a retest or a refusal, whose repeats are folded into one entry.
+    pub async fn note_attempt(&mut self, deed: Deed, description: &str) -> Result<()> {
+        let last = custody::newest(&mut self.call.tx, None, 1).await?.pop();
+        let line = self.line(deed, description);
+        let link = self.desk.custody.append_or_fold(line, last);
+        self.enter(link);
+        Ok(())
+    }
+
+    pub fn finish(self) -> State {
+        if self.is_noted {
+            desk::save(&mut self.call.tx, &self.desk);
+        }
+        State::of(&self.desk, self.call)
+    }
+
+    fn line(&self, deed: Deed, description: &str) -> Line {
+        let role = if self.call.caller.is_owner() { "owner" } else { "assistant" };
+        Line::new(deed, description.into(), (role, &self.call.caller.name), self.call.now)
+    }
+
+    fn enter(&mut self, link: Link) {
+        if link.line.times == 1 {
+            let label = if self.desk.sample { "Pursuits sample: " } else { "" };
+            self.call.record(Event::new(format!("{label}{}", link.line.description)).about(DESK));
+        }
+        custody::put(&mut self.call.tx, link);
+        self.is_noted = true;
+    }
+}

@@ -1,0 +1,82 @@
+//! The files that leave Pursuits: a receipt, and the opportunities as a sheet that imports again.
+
+use carryover_kernel::{Call, Result};
+use carryover_view::{Download, Visit, escape};
+use indexmap::IndexSet;
+
+use super::import::VERDICTS;
+use super::rules::{Judge, MOST_DETAILS, Opportunity, Place};
+use super::store::{desk, opportunities, permits};
+use super::survey::Survey;
+
+const COLUMNS: [&str; 11] = [
+    "Reference",
+    "Title",
+    "Buyer",
+    "Value",
+    "Currency",
+    "Deadline",
+    "Status",
+    "Effort hours",
+    "Win chance",
+    "Source",
+    "Description",
+];
+/// Each name is a column in every row, so files of many layouts must not add up without end.
+const MOST_DETAIL_COLUMNS: usize = 2 * MOST_DETAILS;
+
+pub async fn receipt(call: &mut Call, visit: &Visit) -> Result<Download> {
+    let permit = permits::get(&mut call.tx, visit.id("permit")?).await?;
+    let stem = escape::file_stem(&permit.title, desk::load(&mut call.tx).await?.sample);
+    let contents = permits::receipt(&mut call.tx, permit.id).await?.into();
+    Ok(Download {
+        file_name: format!("{stem}-receipt.json"),
+        media_type: "application/json",
+        contents,
+    })
+}
+
+pub async fn sheet(call: &mut Call, _: &Visit) -> Result<Download> {
+    let Survey { desk, judge, ranking } = Survey::of(call).await?;
+    let all = opportunities::at(&mut call.tx, ranking.all().iter().collect()).await?;
+    let names = all.iter().flat_map(|(opportunity, _)| opportunity.tender.details.keys());
+    let mut details: IndexSet<String> = names.cloned().collect();
+    details.truncate(MOST_DETAIL_COLUMNS);
+    let header: Vec<_> =
+        COLUMNS.into_iter().chain(VERDICTS).chain(details.iter().map(String::as_str)).collect();
+    Ok(Download {
+        file_name: format!("{}.csv", escape::file_stem("opportunities", desk.sample)),
+        media_type: "text/csv; charset=utf-8",
+        contents: escape::csv(
+            &header,
+            all.into_iter().map(|placed| row(placed, &details, &judge)),
+        )?,
+    })
+}
+
+fn row(
+    (opportunity, place): (Opportunity, Place),
+    details: &IndexSet<String>,
+    judge: &Judge,
+) -> Vec<String> {
+    let why = judge.why(&opportunity, &place);
+    let tender = opportunity.tender;
+    let details = details.iter().map(|name| tender.details.get(name).cloned());
+    let fields = [
+        tender.reference,
+        Some(tender.title),
+        tender.buyer,
+        tender.value.map(|value| value.amount.plain()),
+        tender.value.map(|value| value.currency.into()),
+        tender.deadline.map(|deadline| deadline.to_rfc3339()),
+        Some(format!("{:?}", tender.status)),
+        tender.effort_hours.map(|hours| hours.to_string()),
+        tender.win_chance.map(|chance| format!("{chance}%")),
+        tender.source,
+        tender.description,
+        place.rank.map(|rank| rank.to_string()),
+        Some(place.eligibility.label().into()),
+        Some(why),
+    ];
+    fields.into_iter().chain(details).map(Option::unwrap_or_default).collect()
+}

@@ -1,0 +1,91 @@
+//! What one file says of one opportunity, and how that opportunity is recognised.
+
+use carryover_kernel::Digest;
+use carryover_kernel::text::match_key;
+
+use super::clean;
+use super::ocds::{Release, Stamps};
+use super::sheet::Entry;
+use crate::rules::{Status, Tender};
+
+const LONGEST_KEY: usize = 200;
+
+#[derive(Debug)]
+pub struct Notice {
+    pub key: String,
+    /// Sentences on how it was read.
+    pub remarks: Vec<String>,
+    pub(super) content: Content,
+}
+
+#[derive(Debug)]
+pub(super) enum Content {
+    Releases { ocid: String, releases: Vec<Release> },
+    Row { entry: Box<Entry>, file_name: Option<String> },
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Merged {
+    pub tender: Tender,
+    pub stamps: Stamps,
+    /// What the file says that was not applied.
+    pub caution: Option<&'static str>,
+    /// Whether the owner's edit stands against a cell that has not changed.
+    pub keeps_an_edit: bool,
+}
+
+impl Notice {
+    /// The opportunity as it stands once this notice is taken into account.
+    pub fn merge(&self, known: Option<(&Tender, &Stamps)>) -> Merged {
+        let (mut tender, mut stamps) =
+            known.map(|(tender, stamps)| (tender.clone(), stamps.clone())).unwrap_or_default();
+        let mut keeps_an_edit = false;
+        let caution = match &self.content {
+            Content::Releases { ocid, releases } => {
+                tender.reference.get_or_insert_with(|| ocid.clone());
+                stamps.apply(releases, &mut tender);
+                releases.iter().find_map(|release| stamps.passed_over(release))
+            }
+            Content::Row { entry, .. } if entry.is_of_another_than(&tender) => Some(
+                "A row has this tender's reference, but another title and buyer. Give that row a \
+                 reference of its own.",
+            ),
+            Content::Row { entry, file_name } => {
+                if known.is_none() {
+                    tender.source.clone_from(file_name);
+                }
+                // A sheet has no date, and may have been exported before the award.
+                let was_closed = stamps.has_closed(&tender);
+                keeps_an_edit = entry.apply(&mut tender, &mut stamps.sheet);
+                (was_closed && tender.status != Status::Closed).then(|| {
+                    tender.status = Status::Closed;
+                    "Its notices closed it, so a row does not open it again."
+                })
+            }
+        };
+        // It has no stamp, so any real title replaces it.
+        if tender.title.is_empty() {
+            let reference = tender.reference.as_deref().unwrap_or_default();
+            tender.title = clean::line(&format!("Untitled notice {reference}")).unwrap_or_default();
+        }
+        Merged { tender, stamps, caution, keeps_an_edit }
+    }
+}
+
+/// By its reference if it has one, else by title and buyer. Keys are stored, so changing this
+/// function takes a migration.
+pub fn key_of(tender: &Tender) -> String {
+    key(tender.reference.as_deref(), &tender.title, tender.buyer.as_deref())
+}
+
+pub(super) fn key(reference: Option<&str>, title: &str, buyer: Option<&str>) -> String {
+    let is_known = |text: &&str| !clean::is_unknown(text);
+    let key = match reference.filter(is_known) {
+        Some(reference) => format!("ref:{}", match_key(reference)),
+        None => {
+            let buyer = buyer.filter(is_known).unwrap_or_default();
+            format!("title:{} | {}", match_key(title), match_key(buyer))
+        }
+    };
+    if key.len() <= LONGEST_KEY { key } else { format!("hash:{}", Digest::of(key)) }
+}

@@ -1,0 +1,154 @@
+//! The owner's judgement of tenders: gates and effort, singly or from a saved set, and no-bids.
+
+use std::collections::HashSet;
+
+use carryover_kernel::text::{counted, quoted};
+use carryover_kernel::{Call, Refusal, Reply, Result, Revision, Text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::With;
+use super::opportunities::{Saved, Which, save};
+use crate::change::Change;
+use crate::results::State;
+use crate::rules::{Gate, GateSet, MOST_HOURS, Opportunity, OpportunityId, SetAside, Tender, Tier};
+use crate::store::opportunities;
+
+pub type GateLine = Text<300>;
+
+pub fn gates_from(lines: &[GateLine]) -> Result<Vec<Gate>> {
+    Gate::list(lines.iter().map(|line| &**line))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Assessment {
+    /// Such as "Turnover at least £2m", "Certificates includes ISO 9001" or "Insurance valid on the
+    /// deadline". An empty list says that there are none.
+    gates: Vec<GateLine>,
+    #[schemars(range(min = 1, max = MOST_HOURS))]
+    effort_hours: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Assess {
+    #[serde(flatten)]
+    which: Which,
+    #[serde(flatten)]
+    assessment: Assessment,
+    /// In percent. Without one, the whole value counts.
+    #[schemars(range(min = 0, max = 100))]
+    win_chance: Option<u8>,
+}
+
+pub async fn assess(call: &mut Call, input: Assess) -> Result<Reply<With<Saved>>> {
+    let (change, old) = input.which.open(call).await?;
+    let (gates, hours) = (gates_from(&input.assessment.gates)?, input.assessment.effort_hours);
+    let summary = format!(
+        "Assessed {}: {}, {} and {}.",
+        change.desk.named(&old.tender.title),
+        counted(gates.len(), "gate"),
+        counted(hours, "hour"),
+        input
+            .win_chance
+            .map_or("no win chance".into(), |chance| format!("a win chance of {chance}%"))
+    );
+    let tender =
+        Tender { effort_hours: Some(hours), win_chance: input.win_chance, ..old.tender.clone() };
+    let new = Opportunity { tender, gates: Some(gates.into()), ..old.clone() };
+    Ok(save(change, Some(&old), &new, summary))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NoBid {
+    #[serde(flatten)]
+    which: Which,
+    reason: Text<500>,
+}
+
+pub async fn record_no_bid(call: &mut Call, input: NoBid) -> Result<Reply<With<Saved>>> {
+    let (change, old) = input.which.open(call).await?;
+    change.desk.check_not_pursued(old.id)?;
+    let title = change.desk.named(&old.tender.title);
+    let summary = format!("Recorded a no-bid for {title}: {}.", quoted(&input.reason));
+    let set_aside = Some(SetAside::NoBid { reason: input.reason.into() });
+    Ok(save(change, Some(&old), &Opportunity { set_aside, ..old.clone() }, summary))
+}
+
+pub async fn reopen(call: &mut Call, which: Which) -> Result<Reply<With<Saved>>> {
+    let (change, old) = which.open(call).await?;
+    let summary = format!("Reopened {}.", change.desk.named(&old.tender.title));
+    Ok(save(change, Some(&old), &Opportunity { set_aside: None, ..old.clone() }, summary))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WhichSet {
+    name: Text<60>,
+    expected_revision: Revision,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SaveSet {
+    #[serde(flatten)]
+    which: WhichSet,
+    #[serde(flatten)]
+    assessment: Assessment,
+}
+
+pub async fn save_set(
+    call: &mut Call,
+    SaveSet { which, assessment }: SaveSet,
+) -> Result<Reply<State>> {
+    let mut change = Change::at(call, which.expected_revision).await?;
+    let gates = gates_from(&assessment.gates)?;
+    let summary =
+        format!("Saved {} as the set {}.", counted(gates.len(), "gate"), quoted(&which.name));
+    let set = GateSet { name: which.name.into(), gates, effort_hours: assessment.effort_hours };
+    let has_changed = change.desk.put_gate_set(set)?;
+    Ok(change.edited(has_changed, summary))
+}
+
+pub async fn delete_set(call: &mut Call, which: WhichSet) -> Result<Reply<State>> {
+    let mut change = Change::at(call, which.expected_revision).await?;
+    let name = change.desk.gate_set(&which.name)?.name.clone();
+    change.desk.gate_sets.retain(|set| set.name != name);
+    Ok(change.edited(true, format!("Deleted the set {}.", quoted(&name))))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ApplySet {
+    #[serde(flatten)]
+    which: WhichSet,
+    /// Their gates are replaced.
+    #[serde(default)]
+    opportunity_ids: Vec<OpportunityId>,
+    /// Also every open one that has no gates yet and matches `query`.
+    #[serde(default)]
+    all_unassessed: bool,
+    query: Option<Text<200>>,
+}
+
+pub async fn apply_set(call: &mut Call, input: ApplySet) -> Result<Reply<State>> {
+    let change = Change::begin(call).await?;
+    let (judge, tx) = (change.judge(), &mut change.call.tx);
+    let mut ids: HashSet<_> = input.opportunity_ids.into_iter().collect();
+    if opportunities::some(tx, ids.iter().copied().collect()).await?.len() < ids.len() {
+        return Err(Refusal::not_found("opportunity"));
+    }
+    change.desk.expect(input.which.expected_revision)?;
+    let set = change.desk.gate_set(&input.which.name)?;
+    if input.all_unassessed {
+        let mut matching =
+            opportunities::candidates(tx, input.query.as_deref().unwrap_or_default()).await?;
+        matching.retain(|candidate| candidate.gates.is_none());
+        ids.extend(judge.rank(&matching).tier(Tier::Unassessed).iter().map(|place| place.id));
+    } else if ids.is_empty() {
+        return Err(Refusal::invalid("opportunity_ids", "must include at least one"));
+    }
+    if ids.is_empty() {
+        let summary = "No open tender that matches is without gates, so nothing changed.";
+        return Ok(Reply::new(summary, change.finish()));
+    }
+    let count = opportunities::apply(tx, set, ids.into_iter().collect()).await?;
+    let summary = format!("Applied the set {} to {}.", quoted(&set.name), counted(count, "tender"));
+    Ok(change.edited(count > 0, summary))
+}

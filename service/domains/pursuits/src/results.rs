@@ -1,0 +1,226 @@
+//! Pursuits as programs see it. Long texts are cut, so that a full desk still fits one result.
+
+use carryover_kernel::paging::Budget;
+use carryover_kernel::text::excerpt;
+use carryover_kernel::{Call, Digest, Instant, Revision};
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::rules::{
+    ApprovalState, Capacity, Check, Desk, Details, Eligibility, Judge, Money, Opportunity,
+    OpportunityId, Outcome, Permit, PermitId, PermitStatus, Place, Proposal, ProposalId, ReceiptId,
+    SlotId, Status,
+};
+
+/// Every result carries this, so that a fresh assistant can carry on.
+#[derive(Serialize, JsonSchema)]
+pub struct State {
+    pub revision: Revision,
+    evidence_revision: Revision,
+    sample: bool,
+    capacity: Capacity,
+    slots: Vec<SlotView>,
+    /// The latest, until it is issued.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proposal: Option<ProposalView>,
+    /// The active ones.
+    permits: Vec<PermitView>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SlotView {
+    id: SlotId,
+    name: String,
+    hours: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ProposalView {
+    id: ProposalId,
+    digest: Digest,
+    opportunity_id: OpportunityId,
+    title: String,
+    slot_id: SlotId,
+    hours: u32,
+    /// After void or rejected, only a new shortlist can be approved.
+    approval: ApprovalState,
+    approval_url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    supersedes: Option<PermitId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejection: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PermitView {
+    id: PermitId,
+    receipt_id: ReceiptId,
+    opportunity_id: OpportunityId,
+    title: String,
+    slot_id: SlotId,
+    hours: u32,
+    status: PermitStatus,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct OpportunityView {
+    id: OpportunityId,
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buyer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Money>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deadline: Option<Instant>,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effort_hours: Option<u32>,
+    /// In percent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    win_chance: Option<u8>,
+    eligible: bool,
+    eligibility: Eligibility,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Detailed {
+    #[serde(flatten)]
+    opportunity: OpportunityView,
+    /// Its file's other columns, as far as there is room. Its page has them whole.
+    #[serde(skip_serializing_if = "Details::is_empty")]
+    details: Details,
+}
+
+impl Detailed {
+    pub fn of(opportunity: &Opportunity, eligibility: Eligibility) -> Self {
+        const BYTES: usize = 4000;
+        let mut budget = Budget::of(BYTES);
+        let details =
+            opportunity.tender.details.iter().map(|(name, it)| (name.clone(), brief(it, 150)));
+        let details = details.filter(|detail| budget.affords(detail)).collect();
+        Self { opportunity: OpportunityView::of(opportunity, eligibility), details }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Compared {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rank: Option<usize>,
+    #[serde(flatten)]
+    opportunity: OpportunityView,
+    why: String,
+    gates: Vec<CheckView>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CheckView {
+    gate: String,
+    result: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<EvidenceView>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EvidenceView {
+    value: String,
+    source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires_on: Option<NaiveDate>,
+}
+
+pub fn path_of(proposal: ProposalId) -> String {
+    format!("/pursuits/proposals/{proposal}")
+}
+
+impl State {
+    pub fn of(desk: &Desk, call: &Call) -> Self {
+        let slots = desk.slots.iter().map(|slot| SlotView {
+            id: slot.id,
+            name: brief(&slot.name, 60),
+            hours: slot.hours,
+        });
+        let proposal = |proposal: &Proposal| {
+            let terms = &proposal.terms;
+            ProposalView {
+                id: terms.proposal_id,
+                digest: terms.digest(),
+                opportunity_id: terms.opportunity_id,
+                title: brief(&terms.tender.title, 100),
+                slot_id: terms.slot.id,
+                hours: terms.hours,
+                approval: desk.approval_state(proposal, call.now),
+                approval_url: call.link(&path_of(terms.proposal_id)),
+                supersedes: terms.supersedes.as_ref().map(|old| old.permit_id),
+                rejection: proposal.rejection.as_deref().map(|reason| brief(reason, 300)),
+            }
+        };
+        Self {
+            revision: desk.revision,
+            evidence_revision: desk.evidence_revision,
+            sample: desk.sample,
+            capacity: desk.capacity(call.now),
+            slots: slots.collect(),
+            proposal: desk.proposal.as_ref().map(proposal),
+            permits: desk.permits.iter().map(PermitView::from).collect(),
+        }
+    }
+}
+
+impl From<&Permit> for PermitView {
+    fn from(permit: &Permit) -> Self {
+        let &Permit { id, receipt_id, opportunity_id, slot_id, hours, status, .. } = permit;
+        let title = brief(&permit.title, 100);
+        Self { id, receipt_id, opportunity_id, title, slot_id, hours, status }
+    }
+}
+
+impl OpportunityView {
+    pub fn of(opportunity: &Opportunity, eligibility: Eligibility) -> Self {
+        let tender = &opportunity.tender;
+        Self {
+            id: opportunity.id,
+            title: tender.title.clone(),
+            buyer: tender.buyer.as_deref().map(|buyer| brief(buyer, 200)),
+            reference: tender.reference.as_deref().map(|reference| brief(reference, 200)),
+            value: tender.value,
+            deadline: tender.deadline,
+            status: tender.status,
+            effort_hours: tender.effort_hours,
+            win_chance: tender.win_chance,
+            eligible: eligibility == Eligibility::Eligible,
+            eligibility,
+        }
+    }
+}
+
+impl Compared {
+    pub fn of(opportunity: &Opportunity, place: &Place, judge: &Judge) -> Self {
+        Self {
+            rank: place.rank,
+            opportunity: OpportunityView::of(opportunity, place.eligibility),
+            why: format!("{}.", judge.why(opportunity, place)),
+            gates: judge.checks(opportunity).into_iter().map(CheckView::from).collect(),
+        }
+    }
+}
+
+impl From<Check> for CheckView {
+    fn from(Check { gate, result, note, evidence }: Check) -> Self {
+        let evidence = evidence.map(|fact| EvidenceView {
+            value: brief(&fact.value, 200),
+            source: brief(&fact.source, 100),
+            expires_on: fact.expires_on,
+        });
+        Self { gate: brief(&gate.to_string(), 200), result, note, evidence }
+    }
+}
+
+/// An excerpt of about that many bytes, whatever the script.
+fn brief(text: &str, bytes: usize) -> String {
+    excerpt(text, text.char_indices().take_while(|(at, _)| *at < bytes).count())
+}

@@ -1,0 +1,71 @@
+//! What is known of a tender, as a notice or a spreadsheet can give it.
+
+use carryover_kernel::{Instant, Refusal, Result};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::money::Money;
+
+pub const MOST_OPPORTUNITIES: usize = 50_000;
+pub const LONGEST_TITLE: usize = 300;
+pub const LONGEST_DESCRIPTION: usize = 1000;
+pub const MOST_HOURS: u32 = 100_000;
+pub const MOST_DETAILS: usize = 100;
+
+/// Whatever else a file says of a tender, by name and in the file's order.
+pub type Details = IndexMap<String, String>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tender {
+    /// The publisher's `ocid`, or the team's own reference.
+    pub reference: Option<String>,
+    pub title: String,
+    pub buyer: Option<String>,
+    pub description: Option<String>,
+    pub value: Option<Money>,
+    pub deadline: Option<Instant>,
+    pub status: Status,
+    pub effort_hours: Option<u32>,
+    /// In percent.
+    pub win_chance: Option<u8>,
+    /// A notice's address, a file's name, or whatever the owner wrote.
+    pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "Details::is_empty")]
+    pub details: Details,
+}
+
+impl Tender {
+    /// What a decision rests on. Details may be the team's own notes, and a receipt is passed on.
+    pub fn without_details(&self) -> Self {
+        Self { details: Details::new(), ..self.clone() }
+    }
+
+    pub fn set_detail(&mut self, name: &str, text: Option<String>) {
+        let has_room = self.details.len() < MOST_DETAILS || self.details.contains_key(name);
+        match text {
+            Some(text) if has_room => drop(self.details.insert(name.to_owned(), text)),
+            _ => drop(self.details.shift_remove(name)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Planned,
+    #[default]
+    Open,
+    Closed,
+}
+
+/// Refuses a number of opportunities that is more than a workspace holds.
+pub fn check_room(count: usize) -> Result<()> {
+    if count <= MOST_OPPORTUNITIES { Ok(()) } else { Err(too_many()) }
+}
+
+pub fn too_many() -> Refusal {
+    let message = "A workspace holds at most 50,000 opportunities, so nothing was added. \
+                   Clear out those that are over, or import fewer.";
+    Refusal::limit_reached(MOST_OPPORTUNITIES, message)
+}

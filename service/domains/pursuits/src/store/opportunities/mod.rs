@@ -1,0 +1,135 @@
+//! Opportunities, singly and by the thousand.
+
+mod candidates;
+mod row;
+
+use std::collections::HashMap;
+
+use carryover_kernel::{Refusal, Result, Sql, Tx};
+
+pub use self::candidates::candidates;
+use self::row::Row;
+use crate::import::{Kept, key_of};
+use crate::rules::{Case, GateSet, Opportunity, OpportunityId, Place, Ranking};
+
+const ROWS_PER_STATEMENT: usize = 1000;
+
+macro_rules! opportunities_where {
+    ($filter:literal) => {
+        Sql::new(concat!(
+            "SELECT id, key, amount, currency, deadline, status, effort_hours, win_chance, gates,
+                    set_aside, reference, title, buyer, description, source, details, stamps
+             FROM pursuit_opportunities WHERE workspace_id = $1 AND ",
+            $filter
+        ))
+    };
+}
+
+/// Those that exist, in no set order.
+pub async fn some(tx: &mut Tx, ids: Vec<OpportunityId>) -> Result<Vec<Opportunity>> {
+    let rows: Vec<Row> = tx.all(opportunities_where!("id = ANY ($2)").bind(ids)).await?;
+    Ok(rows.into_iter().map(Opportunity::from).collect())
+}
+
+pub async fn find(tx: &mut Tx, id: OpportunityId) -> Result<Option<Opportunity>> {
+    Ok(some(tx, vec![id]).await?.pop())
+}
+
+pub async fn get(tx: &mut Tx, id: OpportunityId) -> Result<Opportunity> {
+    find(tx, id).await?.ok_or_else(|| Refusal::not_found("opportunity"))
+}
+
+/// The opportunity at each place, in the places' order.
+pub async fn at(tx: &mut Tx, places: Vec<&Place>) -> Result<Vec<(Opportunity, Place)>> {
+    let found = some(tx, places.iter().map(|place| place.id).collect()).await?;
+    let mut found: HashMap<_, _> = found.into_iter().map(|each| (each.id, each)).collect();
+    Ok(places.iter().filter_map(|&place| Some((found.remove(&place.id)?, place.clone()))).collect())
+}
+
+pub async fn placed(
+    tx: &mut Tx,
+    id: OpportunityId,
+    ranking: &Ranking,
+) -> Result<(Opportunity, Place)> {
+    let found = at(tx, ranking.place(id).into_iter().collect()).await?.pop();
+    found.ok_or_else(|| Refusal::not_found("opportunity"))
+}
+
+pub async fn case_for(tx: &mut Tx, id: OpportunityId, ranking: &Ranking) -> Result<Case> {
+    let chosen = placed(tx, id, ranking).await?;
+    let (rivals, other_rivals) = ranking.rivals_of(id);
+    Ok(Case { chosen, rivals: at(tx, rivals).await?, other_rivals })
+}
+
+pub async fn by_key(tx: &mut Tx, keys: Vec<String>) -> Result<HashMap<String, Kept>> {
+    let rows: Vec<Row> = tx.all(opportunities_where!("key = ANY ($2)").bind(keys)).await?;
+    let kept = |mut row: Row| {
+        let stamps = row.stamps.take().map(|stamps| stamps.0).unwrap_or_default();
+        (row.key.clone(), Kept { opportunity: row.into(), stamps })
+    };
+    Ok(rows.into_iter().map(kept).collect())
+}
+
+/// Another one that an import would take for this one.
+pub async fn twin_of(tx: &mut Tx, opportunity: &Opportunity) -> Result<Option<Opportunity>> {
+    let query = opportunities_where!("key = $2 AND id <> $3").bind(key_of(&opportunity.tender));
+    Ok(tx.optional::<Row>(query.bind(opportunity.id)).await?.map(Opportunity::from))
+}
+
+pub async fn count(tx: &mut Tx) -> Result<usize> {
+    tx.count(Sql::new("SELECT count(*) FROM pursuit_opportunities WHERE workspace_id = $1")).await
+}
+
+/// Leaves its stamps as they are.
+pub fn save(tx: &mut Tx, opportunity: &Opportunity) {
+    tx.stage(upsert(vec![Row::new(opportunity.clone(), None)]));
+}
+
+pub async fn save_imported(tx: &mut Tx, imported: Vec<Kept>) -> Result<()> {
+    let mut rows =
+        imported.into_iter().map(|kept| Row::new(kept.opportunity, Some(kept.stamps))).peekable();
+    while rows.peek().is_some() {
+        tx.execute(upsert(rows.by_ref().take(ROWS_PER_STATEMENT).collect())).await?;
+    }
+    Ok(())
+}
+
+/// Says how many it changed.
+pub async fn apply(tx: &mut Tx, set: &GateSet, ids: Vec<OpportunityId>) -> Result<usize> {
+    let update = Sql::new(
+        "WITH changed AS (
+             UPDATE pursuit_opportunities
+             SET gates = $3::json, effort_hours = coalesce(effort_hours, $4)
+             WHERE workspace_id = $1 AND id = ANY ($2)
+                   AND (gates::text IS DISTINCT FROM $3 OR effort_hours IS NULL)
+             RETURNING id)
+         SELECT count(*) FROM changed",
+    );
+    let gates = serde_json::to_string(&set.gates).map_err(Refusal::internal)?;
+    tx.count(update.bind(ids).bind(gates).bind(i64::from(set.effort_hours))).await
+}
+
+pub fn delete(tx: &mut Tx, ids: Vec<OpportunityId>) {
+    let delete = "DELETE FROM pursuit_opportunities WHERE workspace_id = $1 AND id = ANY ($2)";
+    tx.stage(Sql::new(delete).bind(ids));
+}
+
+fn upsert(rows: Vec<Row>) -> Sql {
+    let upsert = Sql::new(
+        "INSERT INTO pursuit_opportunities AS old
+             (workspace_id, id, key, amount, currency, deadline, status, effort_hours, win_chance,
+              gates, set_aside, reference, title, buyer, description, source, details, words, stamps)
+         SELECT $1, id, key, amount, currency, deadline, status, effort_hours, win_chance,
+                gates, set_aside, reference, title, buyer, description, source, details, words, stamps
+         FROM json_populate_recordset(NULL::pursuit_opportunities, $2::json)
+         ON CONFLICT (workspace_id, id) DO UPDATE
+         SET key = excluded.key, amount = excluded.amount, currency = excluded.currency,
+             deadline = excluded.deadline, status = excluded.status,
+             effort_hours = excluded.effort_hours, win_chance = excluded.win_chance,
+             gates = excluded.gates, set_aside = excluded.set_aside, reference = excluded.reference,
+             title = excluded.title, buyer = excluded.buyer, description = excluded.description,
+             source = excluded.source, details = excluded.details, words = excluded.words,
+             stamps = coalesce(excluded.stamps, old.stamps)",
+    );
+    upsert.bind(serde_json::json!(rows).to_string())
+}

@@ -1,0 +1,93 @@
+//! Permits, and the signed receipts that they were issued with.
+
+use carryover_kernel::{Named, Refusal, Result, Sql, Tx};
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, Row};
+
+use crate::rules::{Permit, PermitId, ProposalId, ReceiptId};
+
+macro_rules! permits_where {
+    ($rest:literal) => {
+        Sql::new(concat!(
+            "SELECT id, receipt_id, proposal_id, digest, opportunity_id, title, slot_id, hours,
+                    issued_at, status, ended_at, reason
+             FROM pursuit_permits WHERE workspace_id = $1 AND ",
+            $rest
+        ))
+    };
+}
+
+impl FromRow<'_, PgRow> for Permit {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            receipt_id: row.try_get("receipt_id")?,
+            proposal_id: row.try_get("proposal_id")?,
+            digest: row.try_get("digest")?,
+            opportunity_id: row.try_get("opportunity_id")?,
+            title: row.try_get("title")?,
+            slot_id: row.try_get("slot_id")?,
+            hours: row.try_get::<i32, _>("hours")?.unsigned_abs(),
+            issued_at: row.try_get("issued_at")?,
+            status: row.try_get::<Named<_>, _>("status")?.0,
+            ended_at: row.try_get("ended_at")?,
+            reason: row.try_get("reason")?,
+        })
+    }
+}
+
+pub async fn active(tx: &mut Tx) -> Result<Vec<Permit>> {
+    tx.all(permits_where!("status = 'active' ORDER BY id")).await
+}
+
+/// Newest first.
+pub async fn ended(tx: &mut Tx, before: PermitId, rows: i64) -> Result<Vec<Permit>> {
+    let query = permits_where!("status <> 'active' AND id < $2 ORDER BY id DESC LIMIT $3");
+    tx.all(query.bind(before).bind(rows)).await
+}
+
+pub async fn get(tx: &mut Tx, id: PermitId) -> Result<Permit> {
+    let found = tx.optional(permits_where!("id = $2").bind(id)).await?;
+    found.ok_or_else(|| Refusal::not_found("permit"))
+}
+
+pub async fn with_receipt(tx: &mut Tx, id: ReceiptId) -> Result<Permit> {
+    let found = tx.optional(permits_where!("receipt_id = $2").bind(id)).await?;
+    found.ok_or_else(|| Refusal::not_found("receipt"))
+}
+
+pub async fn issued_for(tx: &mut Tx, id: ProposalId) -> Result<Option<Permit>> {
+    tx.optional(permits_where!("proposal_id = $2").bind(id)).await
+}
+
+pub async fn receipt(tx: &mut Tx, id: PermitId) -> Result<String> {
+    let query = "SELECT receipt FROM pursuit_permits WHERE workspace_id = $1 AND id = $2";
+    tx.value(Sql::new(query).bind(id)).await?.ok_or_else(|| Refusal::not_found("permit"))
+}
+
+pub async fn receipts(tx: &mut Tx) -> Result<Vec<String>> {
+    let query = Sql::new("SELECT receipt FROM pursuit_permits WHERE workspace_id = $1");
+    tx.values(query).await
+}
+
+pub fn insert(tx: &mut Tx, permit: &Permit, receipt: String) {
+    let insert = Sql::new(
+        "INSERT INTO pursuit_permits (workspace_id, id, receipt_id, proposal_id, digest,
+                                      opportunity_id, title, slot_id, hours, issued_at, status, receipt)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'active', $11)",
+    );
+    let insert = insert.bind(permit.id).bind(permit.receipt_id).bind(permit.proposal_id);
+    let insert = insert.bind(permit.digest.clone()).bind(permit.opportunity_id);
+    let insert = insert.bind(permit.title.clone()).bind(permit.slot_id);
+    tx.stage(insert.bind(i64::from(permit.hours)).bind(permit.issued_at).bind(receipt));
+}
+
+/// Takes effect at once, so that a successor can have the slot.
+pub async fn end(tx: &mut Tx, permit: &Permit) -> Result<()> {
+    let update = Sql::new(
+        "UPDATE pursuit_permits SET status = $3, ended_at = $4, reason = $5
+         WHERE workspace_id = $1 AND id = $2",
+    );
+    let update = update.bind(permit.id).bind(Named(permit.status)).bind(permit.ended_at);
+    tx.execute(update.bind(permit.reason.clone())).await
+}

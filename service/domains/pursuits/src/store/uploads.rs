@@ -1,0 +1,34 @@
+//! The file that waits to be imported. A workspace has one at most.
+
+use carryover_kernel::{Result, Sql, Tx};
+use sqlx::types::Json;
+
+use crate::import::{Contents, Preview};
+
+pub async fn preview(tx: &mut Tx) -> Result<Option<Preview>> {
+    let query = Sql::new("SELECT preview FROM pursuit_uploads WHERE workspace_id = $1");
+    Ok(tx.value::<Json<Preview>>(query).await?.map(|preview| preview.0))
+}
+
+/// Removes it, unless the transaction is then rolled back.
+pub async fn take(tx: &mut Tx) -> Result<Option<(Preview, Contents)>> {
+    let delete =
+        "DELETE FROM pursuit_uploads WHERE workspace_id = $1 RETURNING preview, content, workbook";
+    let row: Option<(Json<Preview>, String, Option<Vec<u8>>)> =
+        tx.optional(Sql::new(delete)).await?;
+    Ok(row.map(|(Json(preview), text, workbook)| {
+        (preview, workbook.map_or(Contents::Text(text), Contents::Workbook))
+    }))
+}
+
+pub fn put(tx: &mut Tx, preview: &Preview, contents: Contents) {
+    let (text, workbook) = match contents {
+        Contents::Text(text) => (text, None),
+        Contents::Workbook(bytes) => (String::new(), Some(bytes)),
+    };
+    let upsert = Sql::new(
+        "INSERT INTO pursuit_uploads (workspace_id, preview, content, workbook) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (workspace_id) DO UPDATE SET preview = $2, content = $3, workbook = $4",
+    );
+    tx.stage(upsert.bind(Json(preview.clone())).bind(text).bind(workbook));
+}

@@ -1,0 +1,26 @@
+//! Workshop in a workspace's export. All of it travels.
+
+use carryover_kernel::archive::{Archive, table};
+use carryover_kernel::{Instant, Revision};
+use uuid::Uuid;
+
+use super::rules::{Checkpoint, Status, Step};
+
+pub fn archive() -> Archive {
+    Archive::of(vec![
+        table!(workshop_projects by id {
+            id: Uuid, title: String, revision: Revision, status: Status, steps: Vec<Step>,
+            steps_done: u32, checkpoint: Option<Checkpoint>, parts_total: u32, archived: bool,
+            sample: bool, created_at: Instant, touched_at: Instant,
+        })
+        .optional::<String>("about")
+        .optional::<String>("pasted")
+        .real_if("NOT sample"),
+        table!(workshop_parts by project_id, id {
+            project_id: Uuid, id: Uuid, name: String, name_key: String, location: String, quantity: u32,
+        }),
+        table!(workshop_notes by project_id, id {
+            project_id: Uuid, id: Uuid, step_id: Option<Uuid>, text: String, at: Instant,
+        }),
+    ])
+}

@@ -1,0 +1,7 @@
+pub fn command(line: &str) {
+    let _ = super::grammar::parse(line);
+}
+
+pub fn guide(text: &str) {
+    super::rules::Guide::read(text).reading();
+}

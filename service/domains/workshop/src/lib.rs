@@ -1,0 +1,42 @@
+//! Workshop: pick a physical project up again, with the next step, the note and the loose parts.
+
+mod archive;
+mod export;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
+mod grammar;
+mod journal;
+mod operations;
+mod overview;
+mod pages;
+mod preview;
+mod results;
+mod rules;
+mod sample;
+mod store;
+mod voice;
+
+use carryover_view::{Accent, Assets, Domain};
+
+#[derive(rust_embed::Embed)]
+#[folder = "static"]
+struct Static;
+
+pub const DOMAIN: Domain = Domain {
+    name: "workshop",
+    title: "Workshop",
+    instructions: "Workshop is a journal for physical projects. When the person asks where they \
+        left off, call get_resume_briefing and give back their own words. Record only what they \
+        tell you: never decide for yourself that a step is done.",
+    accent: Accent { light: "#a8431c", dark: "#f3a278" },
+    assets: Assets::of::<Static>(),
+    script: None,
+    operations: operations::all,
+    pages: pages::all,
+    endpoints: &[],
+    jobs: &[],
+    archive: archive::archive,
+    overview: overview::OVERVIEW,
+    load_sample: |call| Box::pin(sample::load(call)),
+    remove_sample: |call| Box::pin(sample::remove(call)),
+};

@@ -1,0 +1,197 @@
+//! Each write locks the project, applies one rule, and stores what the rule touched.
+
+use carryover_kernel::history::Event;
+use carryover_kernel::input::{Nothing, Pasted};
+use carryover_kernel::{
+    Call, Declaration, Id, Identified, Instant, Operation, Reply, Result, Revision, Sql,
+};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::results::Progress;
+use crate::rules::{
+    Adjustment, Change, Edit, Label, NoteText, Plan, Project, ProjectId, Stash, StepId, StepText,
+    Touched,
+};
+use crate::store::{self, Background, WithPlaces};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Saved {
+    project: Progress,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateProject {
+    title: Label,
+    /// A list, or a whole guide as one text: its numbered items become the steps.
+    #[schemars(length(min = 1))]
+    steps: Pasted<StepText>,
+    /// Corrections to how a guide is read, from preview_steps.
+    adjustments: Option<Vec<Adjustment>>,
+}
+
+pub async fn create_project(call: &mut Call, input: CreateProject) -> Result<Reply<Saved>> {
+    let adjustments = input.adjustments.unwrap_or_default();
+    let Plan { steps, about, pasted } = Plan::of(input.steps, &adjustments, "steps", Id::generate)?;
+    call.lock_workspace().await?;
+    let others = store::count_projects(&mut call.tx).await?;
+    let (project, change) = Project::start(Id::generate(), input.title, steps, others, call.now)?;
+    store::insert(&mut call.tx, &project, Background { about, pasted });
+    Ok(reply(call, &project, change))
+}
+
+/// A change to a project that exists.
+#[derive(Deserialize, JsonSchema)]
+pub struct Revising<C> {
+    project_id: ProjectId,
+    /// The project's revision as you last saw it.
+    expected_revision: Revision,
+    #[serde(flatten)]
+    change: C,
+}
+
+/// An input whose rule needs nothing but the project.
+pub trait Revise: DeserializeOwned + JsonSchema + Send + 'static {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change>;
+}
+
+pub fn revise<C: Revise>(declaration: Declaration) -> Operation {
+    async fn handler<C: Revise>(
+        call: &mut Call,
+        (input, found): (Revising<C>, Option<Project>),
+    ) -> Result<Reply<Saved>> {
+        let mut project = store::locked(&mut call.tx, input.project_id, found).await?;
+        let change = input.change.apply(&mut project, call.now)?;
+        Ok(save(call, &project, change))
+    }
+    declaration.open_and_run(lock, handler::<C>)
+}
+
+pub fn lock<C>(input: &Revising<C>) -> Sql {
+    store::lock(input.project_id, input.expected_revision)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CompleteStep {
+    /// If given, it must be the current step.
+    step_id: Option<StepId>,
+}
+
+impl Revise for CompleteStep {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.complete_step(self.step_id, now)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Undo {}
+
+impl Revise for Undo {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.undo_completion(now)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Pause {
+    /// Why work is stopping.
+    reason: Option<NoteText>,
+    /// The first thing to do on coming back.
+    next_action: Option<NoteText>,
+}
+
+impl Revise for Pause {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.pause(self.reason, self.next_action, now)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Resume {}
+
+impl Revise for Resume {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.resume(now)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddNote {
+    text: NoteText,
+    /// Default: the current step.
+    step_id: Option<StepId>,
+}
+
+impl Revise for AddNote {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.add_note(Id::generate(), self.text, self.step_id, now)
+    }
+}
+
+impl Revise for Edit {
+    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+        project.edit(self, Id::generate, now)
+    }
+}
+
+pub fn lock_with_places(input: &Revising<Stash>) -> Sql {
+    store::lock_with_places(input.project_id, input.expected_revision, &input.change.name)
+}
+
+pub async fn stash_part(
+    call: &mut Call,
+    (input, found): (Revising<Stash>, Option<WithPlaces>),
+) -> Result<Reply<Saved>> {
+    let WithPlaces { mut project, places } =
+        store::locked(&mut call.tx, input.project_id, found).await?;
+    let change = project.stash(input.change, places, Id::generate(), call.now)?;
+    Ok(save(call, &project, change))
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Deleted {
+    project_id: ProjectId,
+}
+
+pub async fn delete_project(
+    call: &mut Call,
+    (input, found): (Revising<Nothing>, Option<Project>),
+) -> Result<Reply<Deleted>> {
+    let project = store::locked(&mut call.tx, input.project_id, found).await?;
+    store::delete(&mut call.tx, project.id).await?;
+    let summary = format!("Deleted {}.", project.named());
+    call.done(summary, Deleted { project_id: project.id })
+}
+
+/// All that a replay needs of a stored result.
+#[derive(Deserialize)]
+pub struct FirstOutcome {
+    project: Identified<ProjectId>,
+}
+
+pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Saved>> {
+    let project = store::project(&mut call.tx, first.project.id).await?;
+    let summary =
+        format!("That had already been saved; {} is {}.", project.named(), project.standing());
+    Ok(Reply::new(summary, Saved { project: Progress::of(&project) }))
+}
+
+fn save(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
+    if matches!(change.touched, Touched::Nothing) {
+        return Reply::new(change.summary, Saved { project: Progress::of(project) });
+    }
+    store::update(&mut call.tx, project, &change.touched);
+    reply(call, project, change)
+}
+
+fn reply(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
+    Reply::new(record(call, project, change), Saved { project: Progress::of(project) })
+}
+
+/// Stores a change's history and rows, and hands back its summary.
+pub fn record(call: &mut Call, project: &Project, change: Change) -> String {
+    call.record(Event::new(change.description).about(project.id));
+    store::write_rows(&mut call.tx, project.id, change.touched);
+    change.summary
+}

@@ -1,0 +1,57 @@
+//! Workshop's open work. A project never waits for an answer: it is simply there to pick up.
+
+use askama::Template;
+use carryover_kernel::{Call, Result};
+use carryover_view::{Forms, Item, Overview, Pitch, ToolCall, UnderWay, parts, render};
+use serde_json::json;
+
+use super::results::PauseNote;
+use super::rules::{Project, Status};
+use super::{store, voice};
+
+pub const OVERVIEW: Overview = Overview {
+    pitch: Pitch {
+        heading: "When you are called away mid-repair",
+        text: "Get back the next step, your note, and where each part went.",
+        sample: "Try a fictional sample",
+        waits: None,
+        first_steps: Some(first_steps),
+    },
+    waiting: |_, _| Box::pin(async { Ok(Vec::new()) }),
+    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
+               WHERE workspace_id = $1 AND id = ANY ($2)",
+    phrases: voice::PHRASES,
+    understand: |call, line| Box::pin(voice::understand(call, line)),
+};
+
+async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
+    let (projects, total) = store::unfinished(&mut call.tx, rows).await?;
+    Ok(UnderWay { items: projects.iter().map(item).collect(), total })
+}
+
+fn item(project: &Project) -> Item {
+    let (note, step) =
+        (PauseNote::of(project), project.current_step().map(|step| step.text.as_str()));
+    Item {
+        state: if project.status == Status::Paused { "Paused" } else { "Under way" },
+        next_step: PauseNote::standing_action(note.as_ref()).or(step).unwrap_or_default().into(),
+        call: Some(ToolCall::read("get_resume_briefing", json!({ "project_id": project.id }))),
+        progress: Some((project.steps_done(), project.steps.len())),
+        ..Item::new(
+            &project.title,
+            project.sample,
+            format!("/workshop/{}", project.id),
+            project.touched_at,
+        )
+    }
+}
+
+fn first_steps(forms: &Forms) -> Result<String> {
+    #[derive(Template)]
+    #[template(path = "first_steps.html")]
+    struct FirstSteps<'a> {
+        forms: &'a Forms,
+    }
+    render(&FirstSteps { forms })
+}

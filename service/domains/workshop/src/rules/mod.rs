@@ -1,0 +1,242 @@
+//! The rules of a project. They are pure: the time and new ids are passed in, and a refusal
+//! leaves the project as it was.
+
+mod editing;
+mod guide;
+mod progress;
+#[cfg(test)]
+mod tests;
+mod tray;
+
+use carryover_kernel::text::{counted, named, quoted};
+use carryover_kernel::{Id, Instant, Refusal, Result, Revision, Text};
+pub use editing::Edit;
+pub use guide::{Adjustment, Guide, Passage, Plan, ReadStep, Reading};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use tray::{Part, PartId, Stash};
+
+const MAX_PROJECTS: usize = 200;
+const MAX_STEPS: usize = 500;
+const MAX_PARTS: usize = 1000;
+const LONGEST_STEP: usize = 1000;
+/// Of one that is typed. A pasted guide's may be longer.
+pub const LONGEST_DETAIL: usize = 20_000;
+
+pub type ProjectId = Id<Project>;
+pub type StepId = Id<Step>;
+pub type NoteId = Id<Note>;
+
+/// A title, or a part's name or location.
+pub type Label = Text<200>;
+pub type StepText = Text<LONGEST_STEP>;
+pub type NoteText = Text<2000>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Project {
+    pub id: ProjectId,
+    pub title: String,
+    pub revision: Revision,
+    pub status: Status,
+    /// Never empty. Steps are completed in order, so the done ones come first.
+    pub steps: Vec<Step>,
+    pub checkpoint: Option<Checkpoint>,
+    /// How many places on the tray are taken. The parts themselves are loaded by name.
+    pub parts_total: usize,
+    pub archived: bool,
+    pub sample: bool,
+    pub touched_at: Instant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Active,
+    Paused,
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub id: StepId,
+    pub text: String,
+    /// What its guide says beneath it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// The heading that it stands under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub done: Option<Moment>,
+}
+
+/// Revisions put changes in order even when two replicas' clocks disagree.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    pub at: Instant,
+    pub revision: Revision,
+}
+
+/// The note left on pausing. It has a reason, a next action, or both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub reason: Option<String>,
+    pub next_action: Option<String>,
+    #[serde(flatten)]
+    pub written: Moment,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Note {
+    pub id: NoteId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_id: Option<StepId>,
+    pub text: String,
+    pub at: Instant,
+}
+
+/// What a rule did.
+#[derive(Debug)]
+#[must_use]
+pub struct Change {
+    /// For the caller: one sentence on how things stand.
+    pub summary: String,
+    /// For the history: what happened, in the person's own words.
+    pub description: String,
+    pub touched: Touched,
+}
+
+/// What there is to store.
+#[derive(Debug)]
+pub enum Touched {
+    /// The project was already as asked, and keeps its revision.
+    Nothing,
+    Status,
+    Steps,
+    Tray {
+        put: Option<Part>,
+        removed: Vec<PartId>,
+    },
+    Notes(Note),
+}
+
+impl Step {
+    pub fn new(id: StepId, text: StepText) -> Self {
+        Self { id, text: text.into(), detail: None, section: None, done: None }
+    }
+}
+
+impl Project {
+    /// `others` is how many projects the workspace already has.
+    pub fn start(
+        id: ProjectId,
+        title: Label,
+        steps: Vec<Step>,
+        others: usize,
+        now: Instant,
+    ) -> Result<(Self, Change)> {
+        if others >= MAX_PROJECTS {
+            let message =
+                format!("A workspace holds {MAX_PROJECTS} projects. Delete one to make room.");
+            return Err(Refusal::limit_reached(MAX_PROJECTS, message));
+        }
+        check_step_count("steps", &steps)?;
+        let description =
+            format!("Started {} with {}.", quoted(&title), counted(steps.len(), "step"));
+        let project = Self {
+            id,
+            title: title.into(),
+            revision: Revision::FIRST,
+            status: Status::Active,
+            steps,
+            checkpoint: None,
+            parts_total: 0,
+            archived: false,
+            sample: false,
+            touched_at: now,
+        };
+        Ok((project, Change { summary: description.clone(), description, touched: Touched::Steps }))
+    }
+
+    pub fn steps_done(&self) -> usize {
+        self.steps.iter().take_while(|step| step.done.is_some()).count()
+    }
+
+    pub fn current_step(&self) -> Option<&Step> {
+        self.steps.get(self.steps_done())
+    }
+
+    /// Steps completed after the checkpoint was written, whose next action may therefore be behind.
+    pub fn steps_done_since_checkpoint(&self) -> usize {
+        let Some(checkpoint) = &self.checkpoint else { return 0 };
+        let completions = self.steps.iter().filter_map(|step| step.done);
+        completions.filter(|done| done.revision > checkpoint.written.revision).count()
+    }
+
+    pub fn named(&self) -> String {
+        named(&self.title, self.sample)
+    }
+
+    /// Where the work stands, to follow the project's name and "is".
+    pub fn standing(&self) -> String {
+        let Some(step) = self.current_step() else { return "done".into() };
+        let paused = if self.status == Status::Paused { "paused " } else { "" };
+        format!(
+            "{paused}at step {} of {}, {}",
+            self.steps_done() + 1,
+            self.steps.len(),
+            quoted(&step.text)
+        )
+    }
+
+    fn position_of(&self, id: StepId) -> Result<usize> {
+        self.steps.iter().position(|step| step.id == id).ok_or_else(|| {
+            Refusal::not_found("step").advising("get_project lists this project's steps.")
+        })
+    }
+
+    fn refuse_if_archived(&self) -> Result<()> {
+        if !self.archived {
+            return Ok(());
+        }
+        Err(Refusal::conflict("project_archived", "This project is archived. Restore it first.")
+            .advising("Call edit_project with archived: false."))
+    }
+
+    /// Every change passes through here once.
+    fn advance(&mut self, now: Instant) -> Moment {
+        self.revision = self.revision.next();
+        self.touched_at = now;
+        Moment { at: now, revision: self.revision }
+    }
+
+    /// A project is done exactly when no step is open.
+    fn settle_status(&mut self) {
+        self.status = match (self.current_step(), self.status) {
+            (None, _) => Status::Done,
+            (Some(_), Status::Done) => Status::Active,
+            (Some(_), status) => status,
+        };
+    }
+
+    /// A change whose summary goes on to say where the work now stands.
+    fn changed(&self, lead: &str, description: String, touched: Touched) -> Change {
+        Change {
+            summary: format!("{lead}; {} is {}.", self.named(), self.standing()),
+            description,
+            touched,
+        }
+    }
+}
+
+pub fn check_step_count<T>(field: &str, steps: &[T]) -> Result<()> {
+    match steps.len() {
+        0 => Err(Refusal::invalid(field, "must leave the project at least one step")),
+        count if count > MAX_STEPS => {
+            let message =
+                format!("A project holds {MAX_STEPS} steps, not {count}. Split it in two.");
+            Err(Refusal::limit_reached(MAX_STEPS, message))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,254 @@
+use carryover_kernel::input::Pasted;
+use carryover_kernel::testing::seeded;
+use carryover_kernel::text::match_key;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::*;
+
+const NOW: Instant = Instant::UNIX_EPOCH;
+
+fn text<const MAX: usize>(words: &str) -> Text<MAX> {
+    Text::new(words).unwrap()
+}
+
+fn steps(count: usize) -> Vec<Step> {
+    (1..=count).map(|number| Step::new(Id::generate(), text(&format!("s{number}")))).collect()
+}
+
+/// A project with its tray, kept as the store would keep it.
+#[derive(Clone, Debug, PartialEq)]
+struct Bench {
+    project: Project,
+    tray: Vec<Part>,
+}
+
+impl Bench {
+    fn with_steps(count: usize) -> Self {
+        let (project, _) =
+            Project::start(Id::generate(), text("Bike"), steps(count), 0, NOW).unwrap();
+        Self { project, tray: Vec::new() }
+    }
+
+    fn stash(&mut self, quantity: u32, name: &str, location: &str, keep: bool) -> Result<Change> {
+        let places = self
+            .tray
+            .iter()
+            .filter(|part| match_key(&part.name) == match_key(name))
+            .cloned()
+            .collect();
+        let stash = Stash {
+            name: text(name),
+            location: text(location),
+            quantity: Some(quantity),
+            keep_other_places: Some(keep),
+        };
+        let change = self.project.stash(stash, places, Id::generate(), NOW)?;
+        if let Touched::Tray { put, removed } = &change.touched {
+            self.tray.retain(|part| {
+                !removed.contains(&part.id) && put.as_ref().is_none_or(|put| put.id != part.id)
+            });
+            self.tray.extend(put.clone());
+        }
+        Ok(change)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<Change> {
+        self.project.edit(edit, Id::generate, NOW)
+    }
+
+    fn id(&self, number: usize) -> StepId {
+        self.project.steps[number - 1].id
+    }
+
+    fn plan(&self) -> String {
+        self.project.steps.iter().map(|step| step.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[test]
+fn stashing_again_moves_the_part_and_names_the_old_place() {
+    let mut bench = Bench::with_steps(1);
+    let mut said = |quantity, name, location, keep| {
+        bench.stash(quantity, name, location, keep).unwrap().summary
+    };
+    assert_eq!(said(6, "brass screws", "tray", false), "Stashed 6 brass screws in “tray”.");
+    assert_eq!(
+        said(4, "Brass  Screws", "jar", false),
+        "Stashed 4 Brass Screws in “jar”, instead of “tray”."
+    );
+    assert_eq!(
+        said(2, "brass screws", "tin", true),
+        "Stashed 2 brass screws in “tin”, as well as “jar”."
+    );
+    assert_eq!(
+        said(3, "brass screws", "tin", true),
+        "Stashed 3 brass screws in “tin” (the count there was 2), as well as “jar”."
+    );
+    assert_eq!(said(0, "brass screws", "TIN", true), "Took brass screws out of “tin”.");
+    assert_eq!(said(0, "brass screws", "anywhere", false), "Took brass screws out of “jar”.");
+    assert_eq!(bench.stash(0, "brass screws", "jar", false).unwrap_err().code, "not_found");
+}
+
+#[test]
+fn a_full_tray_still_lets_parts_move() {
+    let mut bench = Bench::with_steps(1);
+    drop(bench.stash(1, "nut", "tin", false).unwrap());
+    bench.project.parts_total = MAX_PARTS;
+    assert_eq!(bench.stash(1, "bolt", "tin", false).unwrap_err().code, "limit_reached");
+    assert_eq!(bench.stash(1, "nut", "jar", true).unwrap_err().code, "limit_reached");
+    assert!(bench.stash(1, "nut", "jar", false).is_ok());
+}
+
+#[test]
+fn projects_and_steps_stop_at_their_limits() {
+    let start = |count, others| {
+        Project::start(Id::generate(), text("Bike"), steps(count), others, NOW).err()
+    };
+    assert_eq!(start(MAX_STEPS, MAX_PROJECTS - 1), None);
+    assert_eq!(start(MAX_STEPS + 1, 0).unwrap().code, "limit_reached");
+    assert_eq!(start(1, MAX_PROJECTS).unwrap().code, "limit_reached");
+    let one_more = Edit { add_steps: Some(Pasted::List(vec![text("x")])), ..Edit::default() };
+    assert_eq!(Bench::with_steps(MAX_STEPS).edit(one_more).unwrap_err().code, "limit_reached");
+}
+
+#[test]
+fn edits_sent_together_apply_in_order() {
+    let mut bench = Bench::with_steps(5);
+    drop(bench.project.complete_step(None, NOW).unwrap());
+    let edit = Edit {
+        step_id: Some(bench.id(5)),
+        step_text: Some(text("last")),
+        move_to: Some(2),
+        remove_steps: Some(vec![bench.id(3)]),
+        add_steps: Some(Pasted::List(vec![text("a"), text("b")])),
+        add_at: Some(3),
+        ..Edit::default()
+    };
+    drop(bench.edit(edit).unwrap());
+    assert_eq!(bench.plan(), "s1 last a b s2 s4");
+
+    let step_order = Some([6, 5, 4, 3, 2].map(|number| bench.id(number)).into());
+    drop(bench.edit(Edit { step_order, ..Edit::default() }).unwrap());
+    assert_eq!(bench.plan(), "s1 s4 s2 b a last");
+}
+
+#[test]
+fn a_note_knows_when_later_steps_have_overtaken_it() {
+    let Bench { mut project, .. } = Bench::with_steps(3);
+    drop(project.complete_step(None, NOW).unwrap());
+    drop(project.pause(None, Some(text("sand it")), NOW).unwrap());
+    drop(project.resume(NOW).unwrap());
+    assert_eq!(project.steps_done_since_checkpoint(), 0);
+    drop(project.complete_step(None, NOW).unwrap());
+    assert_eq!(project.steps_done_since_checkpoint(), 1);
+    drop(project.undo_completion(NOW).unwrap());
+    assert_eq!(project.steps_done_since_checkpoint(), 0);
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Complete(Option<Index>),
+    Undo,
+    Pause,
+    Resume,
+    Note,
+    Stash(u32, String, String, bool),
+    Archive(bool),
+    Rework {
+        moved: Option<(Index, usize)>,
+        removed: Vec<Index>,
+        added: usize,
+        add_at: Option<usize>,
+    },
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    let rework = (
+        any::<Option<Index>>(),
+        1..7_usize,
+        prop::collection::vec(any::<Index>(), 0..3),
+        0..3_usize,
+        any::<bool>(),
+    );
+    prop_oneof![
+        5 => any::<Option<Index>>().prop_map(Action::Complete),
+        2 => Just(Action::Undo),
+        1 => Just(Action::Pause),
+        3 => Just(Action::Resume),
+        1 => Just(Action::Note),
+        5 => (0..3_u32, "[aAb] ?x", "[pPqr]", any::<bool>()).prop_map(|(n, name, at, keep)| Action::Stash(n, name, at, keep)),
+        1 => prop::bool::weighted(0.2).prop_map(Action::Archive),
+        4 => rework.prop_map(|(moved, number, removed, added, placed)| Action::Rework {
+            moved: moved.map(|step| (step, number)),
+            removed,
+            added,
+            add_at: placed.then_some(number),
+        }),
+    ]
+}
+
+fn act(bench: &mut Bench, action: &Action) -> Result<Change> {
+    let ids: Vec<StepId> = bench.project.steps.iter().map(|step| step.id).collect();
+    let id = |index: &Index| *index.get(&ids);
+    match action {
+        Action::Complete(step) => bench.project.complete_step(step.as_ref().map(id), NOW),
+        Action::Undo => bench.project.undo_completion(NOW),
+        Action::Pause => bench.project.pause(Some(text("tea")), None, NOW),
+        Action::Resume => bench.project.resume(NOW),
+        Action::Note => bench.project.add_note(Id::generate(), text("5 Nm"), None, NOW),
+        Action::Stash(quantity, name, location, keep) => {
+            bench.stash(*quantity, name, location, *keep)
+        }
+        Action::Archive(archived) => {
+            bench.edit(Edit { archived: Some(*archived), ..Edit::default() })
+        }
+        Action::Rework { moved, removed, added, add_at } => bench.edit(Edit {
+            step_id: moved.map(|(step, _)| id(&step)),
+            move_to: moved.map(|(_, number)| number),
+            remove_steps: Some(removed.iter().map(id).collect()),
+            add_steps: Some(Pasted::List(vec![text("new"); *added])),
+            add_at: *add_at,
+            ..Edit::default()
+        }),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_sequence_of_actions_keeps_a_project_sound(actions in prop::collection::vec(action(), 1..50)) {
+        let mut bench = Bench::with_steps(3);
+        for action in actions {
+            let before = bench.clone();
+            let touched = act(&mut bench, &action).map_or(Touched::Nothing, |change| change.touched);
+            if matches!(touched, Touched::Nothing) {
+                prop_assert_eq!(&bench, &before, "a refusal changes nothing");
+                continue;
+            }
+            let (project, was) = (&bench.project, &before.project);
+            let done = project.steps_done();
+            prop_assert_eq!(project.revision, was.revision.next());
+            prop_assert!(!project.steps.is_empty());
+            prop_assert!(project.steps[done..].iter().all(|step| step.done.is_none()), "done steps come first");
+            prop_assert_eq!(project.status == Status::Done, done == project.steps.len());
+            prop_assert!(project.status != Status::Paused || project.checkpoint.is_some());
+            prop_assert!(project.steps == was.steps || matches!(touched, Touched::Steps), "changed steps are stored");
+
+            match action {
+                Action::Complete(_) => prop_assert_eq!((was.status, done), (Status::Active, was.steps_done() + 1)),
+                Action::Undo => prop_assert_eq!(done + 1, was.steps_done()),
+                _ => prop_assert_eq!(&project.steps[..done], &was.steps[..was.steps_done()], "done work stays as it was"),
+            }
+
+            let places: std::collections::HashSet<_> =
+                bench.tray.iter().map(|part| (match_key(&part.name), match_key(&part.location))).collect();
+            prop_assert_eq!((places.len(), bench.tray.len()), (project.parts_total, project.parts_total));
+            if let Action::Stash(quantity, name, _, false) = action {
+                let lying = bench.tray.iter().filter(|part| match_key(&part.name) == match_key(&name));
+                prop_assert_eq!(lying.map(|part| part.quantity).sum::<u32>(), quantity);
+            }
+        }
+    }
+}

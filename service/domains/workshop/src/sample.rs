@@ -1,0 +1,70 @@
+//! A fictional repair, played through the real rules up to the moment of an interruption.
+
+use carryover_kernel::{Call, Id, Instant, Refusal, Result, Text};
+
+use super::rules::{Change, Project, Stash, Step};
+use super::{operations, store};
+
+const TITLE: &str = "Service the town bike's headset";
+const STEPS: [&str; 6] = [
+    "Take off the front wheel and the brake",
+    "Loosen the stem and lift off the handlebar",
+    "Drop the fork and clean both bearings",
+    "Grease the bearings and refit the fork",
+    "Set the preload, then tighten the stem",
+    "Refit the brake and wheel, and test ride",
+];
+const PARTS: [(u32, &str, &str); 4] = [
+    (6, "brass screws", "blue tray"),
+    (1, "stem cap", "blue tray"),
+    (3, "headset spacers", "jam jar on the windowsill"),
+    (1, "front wheel", "hook behind the door"),
+];
+
+pub async fn load(call: &mut Call) -> Result<String> {
+    let id = match store::sample_id(&mut call.tx).await? {
+        Some(id) => id,
+        None => {
+            let (project, changes) = play(store::count_projects(&mut call.tx).await?, call.now)?;
+            store::insert(&mut call.tx, &project, store::Background::default());
+            for change in changes {
+                operations::record(call, &project, change);
+            }
+            project.id
+        }
+    };
+    Ok(format!("/workshop/{id}"))
+}
+
+pub async fn remove(call: &mut Call) -> Result<bool> {
+    let Some(id) = store::sample_id(&mut call.tx).await? else { return Ok(false) };
+    store::delete(&mut call.tx, id).await.map(|()| true)
+}
+
+fn play(other_projects: usize, now: Instant) -> Result<(Project, Vec<Change>)> {
+    let steps = STEPS
+        .iter()
+        .map(|step| Ok(Step::new(Id::generate(), text(step)?)))
+        .collect::<Result<_>>()?;
+    let (mut project, started) =
+        Project::start(Id::generate(), text(TITLE)?, steps, other_projects, now)?;
+    project.sample = true;
+
+    let mut changes = vec![started, project.complete_step(None, now)?];
+    let torque = text("Stem bolts go back to 5 Nm, evenly.")?;
+    changes.push(project.add_note(Id::generate(), torque, None, now)?);
+    changes.push(project.complete_step(None, now)?);
+    for (quantity, name, location) in PARTS {
+        let (name, location) = (text(name)?, text(location)?);
+        let stash = Stash { name, location, quantity: Some(quantity), keep_other_places: None };
+        changes.push(project.stash(stash, Vec::new(), Id::generate(), now)?);
+    }
+    let (reason, next) =
+        (text("The phone rang")?, text("Mark which way up the lower bearing sits")?);
+    changes.push(project.pause(Some(reason), Some(next), now)?);
+    Ok((project, changes))
+}
+
+fn text<const MAX: usize>(words: &str) -> Result<Text<MAX>> {
+    Text::new(words).map_err(Refusal::internal)
+}

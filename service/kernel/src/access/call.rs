@@ -1,0 +1,219 @@
+//! One admitted request: who is asking, when, and their workspace's transaction.
+
+use std::sync::Arc;
+
+use chrono::TimeDelta;
+use sqlx::Row;
+use uuid::Uuid;
+
+use crate::access::admission::admit;
+use crate::history::{self, Event};
+use crate::{
+    Author, Caller, Equipment, Errand, Id, Instant, Interface, Kernel, Key, Mode, Presented,
+    Refusal, Reply, Result, Sql, Tx, Workspace, WorkspaceId, Zone, jobs, removal,
+};
+
+/// "Last used" is kept to this precision, so that most calls need not write it.
+const USE_NOTED_EVERY: TimeDelta = TimeDelta::minutes(10);
+
+/// Authority as a value: a `Call` exists only once its credential has been checked.
+pub struct Call {
+    pub tx: Tx,
+    pub caller: Caller,
+    pub workspace: Workspace,
+    /// Read once the opening query holds its locks, so a record's changes are stamped in order.
+    pub now: Instant,
+    pub equipment: Arc<Equipment>,
+    /// Whether the owner sent the workspace's passphrase along, and it was right.
+    pub gave_passphrase: bool,
+    /// The domain whose own MCP address was called.
+    pub addressed: Option<&'static str>,
+    kernel: Arc<Kernel>,
+    key: Key,
+    mode: Mode,
+    last_used: Option<Instant>,
+    events: Vec<Event>,
+    is_last: bool,
+}
+
+impl Call {
+    /// Admits a caller to read.
+    pub async fn reading(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
+        Ok(admit(kernel, presented, Mode::Read, None, None).await?.call)
+    }
+
+    /// Also gives the version of the workspace that the call sees, which differs after each change.
+    pub async fn looking(kernel: &Arc<Kernel>, presented: &Presented) -> Result<(Self, Uuid)> {
+        let admitted = admit(kernel, presented, Mode::Read, None, Some(history::version())).await?;
+        let version = admitted.opened.map(|row| row.try_get("id")).transpose()?;
+        Ok((admitted.call, version.unwrap_or_default()))
+    }
+
+    /// Admits the owner to one of the two writes that no operation could carry: a consent, which
+    /// ends in a redirect, and an import, which does not fit in memory.
+    pub async fn by_owner(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
+        let call = admit(kernel, presented, Mode::Write, None, None).await?.call;
+        call.require_owner().map(|()| call)
+    }
+
+    pub(crate) fn new(
+        kernel: &Arc<Kernel>,
+        presented: &Presented,
+        tx: Tx,
+        mode: Mode,
+        caller: Caller,
+        workspace: Workspace,
+        last_used: Option<Instant>,
+    ) -> Self {
+        let (kernel, now) = (Arc::clone(kernel), kernel.clock.now());
+        Self {
+            tx,
+            caller,
+            workspace,
+            now,
+            equipment: Arc::clone(&kernel.equipment),
+            kernel,
+            key: presented.key.clone(),
+            mode,
+            last_used,
+            gave_passphrase: false,
+            addressed: presented.addressed,
+            events: Vec::new(),
+            is_last: false,
+        }
+    }
+
+    pub fn require_owner(&self) -> Result<()> {
+        self.caller.is_owner().then_some(()).ok_or_else(Refusal::owner_only)
+    }
+
+    /// The full address of one of this server's paths.
+    pub fn link(&self, path: &str) -> String {
+        self.kernel.public_url.join(path)
+    }
+
+    /// Enters another workspace, in a transaction of its own. The handler vouches for the right
+    /// to: the caller holds that workspace's invitation, or it is part of the caller's sample.
+    pub fn visit(
+        &self,
+        workspace: WorkspaceId,
+        action: &'static str,
+        author: Author,
+    ) -> impl Future<Output = Result<Errand>> + use<> {
+        let kernel = Arc::clone(&self.kernel);
+        async move { Errand::open(&kernel, workspace, action, author).await }
+    }
+
+    pub fn zone(&self) -> Zone {
+        Zone::named(self.workspace.time_zone.as_deref())
+    }
+
+    /// Sets the zone of the workspace's pages and calendar, and says whether that changed it.
+    pub async fn set_time_zone(&mut self, name: &str) -> Result<bool> {
+        let zone = Zone::find(name);
+        let name = zone.as_ref().map(Zone::name).ok_or_else(|| {
+            Refusal::invalid("time_zone", "must be a time zone's name, such as Europe/London")
+        })?;
+        if self.workspace.time_zone.replace(name.into()).as_deref() == Some(name) {
+            return Ok(false);
+        }
+        let update = Sql::new("UPDATE workspaces SET time_zone = $2 WHERE workspace_id = $1");
+        self.tx.execute(update.bind(name.to_owned())).await.map(|()| true)
+    }
+
+    /// A secret that belongs to this caller and that record, and is the same each time. So it can
+    /// be handed out again on a retry without being stored. Pages get other secrets than programs
+    /// do, so a page never shows one that a program was given.
+    pub fn secret_for<T>(&self, record: Id<T>) -> String {
+        let on_page = u8::from(self.caller.interface == Interface::Web);
+        self.key.derive(&[record.uuid().as_bytes().as_slice(), &[on_page]].concat())
+    }
+
+    /// Reads the time again, after waiting for a lock that the opening query did not take.
+    pub fn look_at_clock(&mut self) {
+        self.now = self.kernel.clock.now();
+    }
+
+    /// Takes [the workspace's lock](Tx::lock_workspace), and then the time.
+    pub async fn lock_workspace(&mut self) -> Result<()> {
+        self.tx.lock_workspace().await.map(|()| self.look_at_clock())
+    }
+
+    /// Puts a change in the history. Open pages hear of it once it is committed.
+    pub fn record(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    /// Replies with the summary, and puts it in the history as what happened.
+    pub fn done<T>(&mut self, summary: impl Into<String>, body: T) -> Result<Reply<T>> {
+        let reply = Reply::new(summary, body);
+        self.record(Event::new(&reply.summary));
+        Ok(reply)
+    }
+
+    /// Takes effect last, so that it also takes this call's own receipt.
+    pub fn delete_workspace(&mut self) {
+        self.is_last = true;
+    }
+
+    /// Ends a call made with [`Call::reading`].
+    pub async fn close(self) -> Result<()> {
+        self.finish("").await
+    }
+
+    /// Ends the call, filing its events under `action`. A write is durable once this returns.
+    pub async fn finish(mut self, action: &'static str) -> Result<()> {
+        if self.is_last {
+            return removal::remove(&self.kernel, self.tx).await;
+        }
+        let changed = !self.events.is_empty();
+        for event in self.events {
+            self.tx.stage(history::insert(action, event, (&self.caller).into(), self.now));
+        }
+        if changed && !self.workspace.written {
+            // Sent apart from the handler's writes, which may also change this row.
+            let mark = Sql::new("UPDATE workspaces SET written = true WHERE workspace_id = $1");
+            self.tx.execute(mark).await?;
+        }
+        if changed && self.workspace.watched {
+            self.tx.has_work_for_now = true;
+            self.tx.execute(jobs::wake_watcher(self.now)).await?;
+        }
+        match self.mode {
+            Mode::Write => {
+                self.tx.flush().await?;
+                self.kernel.storage.note_write(&mut self.tx, &self.workspace, self.now);
+                self.tx.commit().await?;
+            }
+            Mode::Read => drop(self.tx),
+        }
+        if changed {
+            self.kernel.changes.announce(self.workspace.id);
+        }
+        if self.last_used.is_none_or(|then| self.now - then >= USE_NOTED_EVERY) {
+            // The call has succeeded whatever becomes of this, and the next one tries again.
+            let _ = note_use(&self.kernel, &self.workspace, &self.caller, self.now).await;
+        }
+        Ok(())
+    }
+}
+
+async fn note_use(
+    kernel: &Kernel,
+    workspace: &Workspace,
+    caller: &Caller,
+    now: Instant,
+) -> Result<()> {
+    let mut tx = Tx::open(&kernel.database, workspace.id, Mode::Write).await?;
+    // Workspace first, as everywhere, so that this cannot deadlock with a revocation.
+    tx.execute(
+        Sql::new("UPDATE workspaces SET last_seen_at = $2 WHERE workspace_id = $1").bind(now),
+    )
+    .await?;
+    tx.stage(
+        Sql::new("UPDATE credentials SET last_used_at = $3 WHERE workspace_id = $1 AND id = $2")
+            .bind(caller.credential)
+            .bind(now),
+    );
+    tx.commit().await
+}

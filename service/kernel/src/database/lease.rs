@@ -1,0 +1,127 @@
+//! One transaction's hold on a connection.
+
+use std::io::ErrorKind;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::stream::BoxStream;
+use sqlx::SqlSafeStr;
+use sqlx::postgres::PgRow;
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::pool::{LONGEST_WAIT, Line, Pool};
+use super::pulse::Pulse;
+use crate::Mode;
+use crate::database::sql::Statement;
+
+const LONGEST_STATEMENT: Duration = Duration::from_secs(30);
+const LONGEST_BULK_STATEMENT: Duration = Duration::from_secs(30 * 60);
+
+/// A connection inside a transaction. Dropping it rolls that back, and nobody waits for it.
+pub struct Lease {
+    pool: Arc<Pool>,
+    held: Option<(Line, OwnedSemaphorePermit)>,
+    mode: Mode,
+    state: State,
+    patience: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Sound,
+    /// Postgres refused a statement, and would now take `COMMIT` for `ROLLBACK`.
+    Aborted,
+    /// An answer is owed or the connection failed, so it must not be lent again.
+    Unknown,
+}
+
+impl Lease {
+    pub(super) fn new(pool: Arc<Pool>, held: (Line, OwnedSemaphorePermit), mode: Mode) -> Self {
+        Self { pool, held: Some(held), mode, state: State::Sound, patience: LONGEST_STATEMENT }
+    }
+
+    pub async fn rows(&mut self, statement: Statement) -> sqlx::Result<Vec<PgRow>> {
+        let statement = statement.persistent(!self.pool.is_through_pooler);
+        let Self { pool, held: Some((line, _)), state, patience, .. } = self else {
+            return Err(sqlx::Error::PoolClosed);
+        };
+        answer(&pool.pulse, statement.fetch_all(&mut line.connection), state, *patience).await
+    }
+
+    /// Whoever reads these sets their own time limit.
+    pub fn stream(
+        &mut self,
+        statement: Statement,
+    ) -> sqlx::Result<BoxStream<'_, sqlx::Result<PgRow>>> {
+        let (line, _) = self.held.as_mut().ok_or(sqlx::Error::PoolClosed)?;
+        Ok(statement.persistent(!self.pool.is_through_pooler).fetch(&mut line.connection))
+    }
+
+    pub async fn allow_bulk(&mut self) -> sqlx::Result<()> {
+        self.patience = LONGEST_BULK_STATEMENT;
+        let longer = "SET LOCAL statement_timeout = '30min'; \
+                      SET LOCAL idle_in_transaction_session_timeout = '30min'";
+        self.send(longer).await
+    }
+
+    pub async fn commit(mut self) -> sqlx::Result<()> {
+        self.send("COMMIT").await?;
+        if let Some((line, _vacancy)) = self.held.take() {
+            self.pool.put_back(line);
+        }
+        Ok(())
+    }
+
+    /// For text that is not worth preparing.
+    pub async fn send(&mut self, statements: impl SqlSafeStr) -> sqlx::Result<()> {
+        let Self { pool, held: Some((line, _)), state, patience, .. } = self else {
+            return Err(sqlx::Error::PoolClosed);
+        };
+        answer(&pool.pulse, line.send(statements), state, *patience).await
+    }
+}
+
+/// Tells a slow statement from a database that has gone quiet, by asking after the database.
+async fn answer<T>(
+    pulse: &Pulse,
+    answer: impl Future<Output = sqlx::Result<T>>,
+    state: &mut State,
+    patience: Duration,
+) -> sqlx::Result<T> {
+    const BEFORE_ASKING: Duration = Duration::from_millis(1500);
+    if *state != State::Sound {
+        return Err(sqlx::Error::InvalidArgument("the transaction has already failed".into()));
+    }
+    *state = State::Unknown;
+    let silence = pin!(async {
+        // Postgres's own timeout comes first, unless this one connection is dead.
+        let deadline = Instant::now() + patience + LONGEST_WAIT;
+        loop {
+            tokio::time::sleep(BEFORE_ASKING).await;
+            if Instant::now() > deadline || !Box::pin(pulse.beats()).await {
+                return sqlx::Error::Io(ErrorKind::TimedOut.into());
+            }
+        }
+    });
+    let answer = tokio::select! {
+        biased;
+        answer = answer => answer,
+        error = silence => Err(error),
+    };
+    *state = match &answer {
+        Ok(_) => State::Sound,
+        Err(error) if super::errors::leaves_connection_usable(error) => State::Aborted,
+        Err(_) => State::Unknown,
+    };
+    answer
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        // Closing a connection rolls back too.
+        if let Some((line, vacancy)) = self.held.take().filter(|_| self.state != State::Unknown) {
+            self.pool.roll_back(line, vacancy, self.mode);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Postgres: its schema, and the few ways to it that are not a workspace's transaction.
+
+pub mod errand;
+mod errors;
+mod lease;
+pub mod named;
+mod pool;
+mod pulse;
+pub mod sql;
+pub mod tx;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+pub(crate) use lease::Lease;
+pub(crate) use pool::LONGEST_WAIT;
+use sqlx::migrate::Migrator;
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Encode, PgConnection, Postgres, Row, Type};
+use tokio::sync::Notify;
+
+use self::pool::Pool;
+use crate::{Instant, Mode, Result, WorkspaceId};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("./migrations");
+
+const OLDEST_POSTGRES: u32 = 15;
+
+/// The pool is private: the ways through are [`Tx`](crate::Tx) and [`Database::list_workspaces`].
+#[derive(Clone)]
+pub struct Database {
+    pool: Arc<Pool>,
+    direct: Arc<PgConnectOptions>,
+    pub(crate) work_added: Arc<Notify>,
+}
+
+impl Database {
+    /// Connects, brings the schema up to date, and checks that tenants will be kept apart.
+    /// Transactions go through `pooler`, if there is one. Migrating and listening cannot.
+    pub async fn open(
+        direct: PgConnectOptions,
+        pooler: Option<PgConnectOptions>,
+        connections: usize,
+    ) -> anyhow::Result<Self> {
+        // PgBouncer refuses `extra_float_digits`, and no column here is a float.
+        let tuned = |options: PgConnectOptions, cached| {
+            options
+                .statement_cache_capacity(cached)
+                .extra_float_digits(None)
+                .disable_statement_logging()
+        };
+        let direct = tuned(direct, 256);
+        let mut connection = direct.connect().await.context("cannot connect to Postgres")?;
+        prepare(&mut connection).await?;
+        connection.close().await?;
+
+        let pool = Pool::new(&direct, pooler.map(|pooler| tuned(pooler, 0)), connections);
+        Ok(Self { pool: Arc::new(pool), direct: Arc::new(direct), work_added: Arc::default() })
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.begin_outside().await.map(drop)
+    }
+
+    pub fn connections_in_use(&self) -> usize {
+        self.pool.in_use()
+    }
+
+    /// Waits until this replica has committed a job that is due at once.
+    pub(crate) async fn work_added(&self) {
+        self.work_added.notified().await;
+    }
+
+    /// The database's own time, and how long it took to ask.
+    pub(crate) async fn time(&self) -> Result<(Instant, Duration)> {
+        let mut lease = self.begin_outside().await?;
+        let asked = std::time::Instant::now();
+        let row = lease.rows(sqlx::query("SELECT clock_timestamp()")).await?.pop();
+        Ok((row.ok_or(sqlx::Error::RowNotFound)?.try_get(0)?, asked.elapsed()))
+    }
+
+    /// Finds workspaces, under a role that can read only ids and dates. `$1` is `value`.
+    /// Any work is then done inside each workspace's own transaction.
+    pub async fn list_workspaces<T>(
+        &self,
+        query: &'static str,
+        value: T,
+    ) -> Result<Vec<WorkspaceId>>
+    where
+        T: Encode<'static, Postgres> + Type<Postgres>,
+    {
+        let query = sqlx::query(query).bind(value);
+        let rows = self.begin_outside().await?.rows(query).await?;
+        rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
+    }
+
+    pub(crate) async fn begin(&self, opening: String, mode: Mode) -> Result<Lease> {
+        Ok(self.pool.begin(opening, mode).await?)
+    }
+
+    pub(crate) async fn notify(&self, statement: String) -> Result<()> {
+        let mut lease = self.begin_outside().await?;
+        lease.send(AssertSqlSafe(statement)).await?;
+        Ok(lease.commit().await?)
+    }
+
+    /// Listens on a connection of its own, which requests therefore never wait for.
+    pub(crate) async fn listen(&self, channel: &str) -> sqlx::Result<PgListener> {
+        let own = PgPoolOptions::new()
+            .max_connections(1)
+            .acquire_timeout(LONGEST_WAIT)
+            .connect_lazy_with((*self.direct).clone());
+        let mut listener = PgListener::connect_with(&own).await?;
+        listener.listen(channel).await?;
+        Ok(listener)
+    }
+
+    async fn begin_outside(&self) -> Result<Lease> {
+        self.begin("BEGIN READ ONLY; SET LOCAL ROLE carryover_worker".into(), Mode::Read).await
+    }
+}
+
+async fn prepare(connection: &mut PgConnection) -> anyhow::Result<()> {
+    let version = connection.server_version_num().unwrap_or_default() / 10_000;
+    ensure!(
+        version >= OLDEST_POSTGRES,
+        "Postgres {OLDEST_POSTGRES} or later is needed, not {version}"
+    );
+
+    let encoding: String =
+        sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut *connection).await?;
+    ensure!(encoding == "UTF8", "the database must use the UTF8 encoding, not {encoding}");
+
+    MIGRATIONS.run(&mut *connection).await.context(
+        "cannot migrate the database (its user must own it, and either have CREATEROLE or be a \
+         member of the roles carryover_app and carryover_worker)",
+    )?;
+
+    let mut tx = connection.begin_with("BEGIN; SET LOCAL ROLE carryover_app").await?;
+    let confined: bool =
+        sqlx::query_scalar("SELECT row_security_active('workspaces')").fetch_one(&mut *tx).await?;
+    ensure!(
+        confined,
+        "the role carryover_app is not bound by row-level security, so workspaces would not be \
+         private; run: ALTER ROLE carryover_app NOSUPERUSER NOBYPASSRLS"
+    );
+    Ok(tx.rollback().await?)
+}

@@ -1,0 +1,91 @@
+//! The mechanisms that every domain stands on. The kernel knows no domain and no HTTP.
+//!
+//! A domain declares [`Operation`]s. An interface hands one to [`invoke`] with the caller's
+//! [`Presented`] key, and the handler gets a [`Call`]: proof that the key was good, and the only
+//! way to the database.
+
+mod access;
+mod clock;
+mod database;
+pub mod jobs;
+mod limits;
+pub mod metrics;
+mod net;
+mod operation;
+mod records;
+mod refusal;
+#[cfg(any(test, feature = "testing"))]
+#[allow(clippy::unwrap_used, reason = "only tests use it")]
+pub mod testing;
+pub mod text;
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use access::call::Call;
+pub use access::caller::{
+    Caller, Carrier, CredentialId, Interface, Presented, Role, Workspace, WorkspaceId,
+};
+pub use access::entrance::{Arrival, Entered, Entrance, Welcome};
+pub use access::key::Key;
+pub use access::passphrase::{Passphrase, PassphraseHash};
+pub use access::reach::{Reach, Scope};
+pub use access::{approvals, directory};
+pub use carryover_time::{Instant, Zone};
+pub use clock::Clock;
+pub use database::Database;
+pub use database::errand::Errand;
+pub use database::named::Named;
+pub use database::sql::{Sql, containing};
+pub use database::tx::{Mode, Tx};
+pub use limits::pacing::{Pacing, Payer};
+pub use limits::storage;
+pub use limits::throttle::Throttle;
+pub use net::outgoing;
+pub use net::public_url::PublicUrl;
+pub use operation::app::App;
+pub use operation::pipeline::invoke;
+pub use operation::{
+    AnyFields, Audience, Declaration, Effect, Fields, Operation, Reply, input, paging, receipts,
+    schema,
+};
+pub use records::author::{ActorRole, Author, Channel};
+pub use records::changes::{Changes, Subscription};
+pub use records::digest::Digest;
+pub use records::id::{Id, Identified};
+pub use records::revision::Revision;
+pub use records::vault::Vault;
+pub use records::{archive, history, removal};
+pub use refusal::{Kind, Problem, Refusal, Result};
+pub use text::{Text, document};
+
+/// What the calls of one server share.
+pub struct Kernel {
+    pub database: Database,
+    pub clock: Clock,
+    pub changes: Changes,
+    pub public_url: PublicUrl,
+    pub equipment: Arc<Equipment>,
+    pub pacing: Pacing,
+    pub storage: storage::Storage,
+    pub metrics: metrics::Metrics,
+}
+
+/// What the operator's settings make of a server, beyond its database and its address.
+pub struct Equipment {
+    pub vault: Vault,
+    pub outgoing: outgoing::Outgoing,
+    /// The settings of the layers above, each found by its type.
+    pub options: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+impl Equipment {
+    pub fn find<T: Any>(&self) -> Option<&T> {
+        self.options.iter().find_map(|each| each.downcast_ref())
+    }
+}
+
+/// The kernel's collections stay valid whatever a panicking holder left half done.
+fn unpoisoned<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

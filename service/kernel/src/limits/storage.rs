@@ -1,0 +1,98 @@
+//! The cap on what one workspace stores.
+//!
+//! A running total would be one row that every write waits for. So a replica only adds up what it
+//! has sent for each workspace, and now and then has a job measure the real rows.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use chrono::TimeDelta;
+
+use crate::jobs::{Job, Run};
+use crate::{Instant, Mode, Refusal, Result, Sql, Tx, Workspace, WorkspaceId, unpoisoned};
+
+pub static MEASURING: Job = Job {
+    kind: "measure_storage",
+    actor: "Storage",
+    patience: TimeDelta::minutes(2),
+    run: |run| Box::pin(measure(run)),
+};
+
+const MEGABYTE: usize = 1024 * 1024;
+/// On the way from empty to full.
+const MEASUREMENTS: usize = 64;
+const MOST_TALLIES: usize = 100_000;
+/// Receipts lapse, so a full workspace can shrink with no write.
+const WHILE_FULL_EVERY: TimeDelta = TimeDelta::days(1);
+
+pub struct Storage {
+    limit: usize,
+    unmeasured: Mutex<HashMap<WorkspaceId, usize>>,
+}
+
+impl Storage {
+    pub fn of_megabytes(limit: usize) -> Self {
+        Self { limit: limit.saturating_mul(MEGABYTE), unmeasured: Mutex::default() }
+    }
+
+    pub(crate) fn check_room(&self, workspace: &Workspace) -> Result<()> {
+        if !self.is_exceeded_by(workspace.stored_bytes) {
+            return Ok(());
+        }
+        let message = format!(
+            "This workspace has used up its {} MB, so nothing was saved. Its owner can delete what is no \
+             longer needed; reading and exporting still work.",
+            self.limit / MEGABYTE
+        );
+        Err(Refusal::limit_reached(self.limit, message))
+    }
+
+    /// For a transaction that has sent all its writes.
+    pub(crate) fn note_write(&self, tx: &mut Tx, workspace: &Workspace, now: Instant) {
+        let mut tallies = unpoisoned(&self.unmeasured);
+        if tallies.len() >= MOST_TALLIES {
+            tallies.clear();
+        }
+        let tally = tallies.entry(workspace.id).or_default();
+        *tally += tx.bytes_sent;
+        if *tally >= self.limit / MEASUREMENTS || self.is_exceeded_by(workspace.stored_bytes) {
+            tallies.remove(&workspace.id);
+            MEASURING.schedule(tx, workspace.id, Some(now), now);
+        }
+    }
+
+    fn is_exceeded_by(&self, bytes: i64) -> bool {
+        usize::try_from(bytes).is_ok_and(|bytes| bytes > self.limit)
+    }
+}
+
+async fn measure(run: Run) -> Result<()> {
+    let bytes = run.in_turn(size_of_rows(&run)).await?;
+    let mut errand = run.open().await?;
+    let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
+    errand.tx.execute(update.bind(bytes)).await?;
+    // With no attempt counted, a write has asked for another measurement during this one.
+    let claimed =
+        "SELECT true FROM jobs WHERE workspace_id = $1 AND kind = $2 AND attempts > 0 FOR UPDATE";
+    if errand.tx.value::<bool>(Sql::new(claimed).bind(MEASURING.kind)).await?.is_some() {
+        let (workspace, now) = (errand.tx.workspace(), errand.now());
+        let again = run.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY);
+        MEASURING.schedule(&mut errand.tx, workspace, again, now);
+    }
+    errand.commit().await
+}
+
+/// The tables come from the catalogue, so that a new one cannot be forgotten.
+async fn size_of_rows(run: &Run) -> Result<i64> {
+    let mut tx = Tx::open(&run.kernel.database, run.subject(), Mode::Read).await?;
+    tx.allow_bulk().await?;
+    let tables =
+        "SELECT polrelid::regclass::text FROM pg_policy WHERE polname = 'own_workspace' ORDER BY 1";
+    let size = |table: &String| {
+        format!(
+            "(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM {table} t WHERE workspace_id = $1)"
+        )
+    };
+    let sizes: Vec<String> = tx.values(Sql::new(tables)).await?.iter().map(size).collect();
+    Ok(tx.value(Sql::composed(format!("SELECT {}", sizes.join(" + ")))).await?.unwrap_or_default())
+}

@@ -1,0 +1,4 @@
+//! This server's own address, and requests to others.
+
+pub mod outgoing;
+pub mod public_url;

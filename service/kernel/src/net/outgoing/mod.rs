@@ -1,0 +1,212 @@
+//! Requests to addresses that users supply. Unguarded, they would let any user reach whatever
+//! this server can: its database, its neighbours, its cloud's metadata service.
+//!
+//! An address may itself be a secret, so no error or log line here holds one.
+
+mod address;
+#[cfg(any(test, feature = "testing"))]
+#[allow(clippy::unwrap_used, reason = "only tests use it")]
+pub mod mock;
+mod resolver;
+#[cfg(test)]
+mod tests;
+
+use std::error::Error;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, iter};
+
+use flate2::read::MultiGzDecoder;
+use reqwest::header::{ACCEPT_ENCODING, LOCATION};
+use reqwest::{Client, RequestBuilder, Response, redirect, retry};
+use resolver::{NoPublicAddress, PublicOnly};
+use url::Url;
+
+/// Outlook turns away a client whose name does not begin as a browser's does.
+const USER_AGENT: &str =
+    concat!("Mozilla/5.0 (compatible; Carryover/", env!("CARGO_PKG_VERSION"), ")");
+const MOST_REDIRECTS: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum PrivatePeers {
+    /// Only public HTTPS addresses.
+    #[default]
+    Deny,
+    /// Also this machine, private networks and plain HTTP.
+    Allow,
+}
+
+#[derive(Clone)]
+pub struct Outgoing {
+    client: Client,
+    private: PrivatePeers,
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// For the whole exchange, from looking up the name to the body's last byte.
+    pub patience: Duration,
+    /// Of the answer's body.
+    pub most_bytes: usize,
+}
+
+/// Any status is an answer, a redirect included.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub status: u16,
+    pub body: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    NotAllowed,
+    Unreachable,
+    TooSlow,
+    TooLarge,
+    TooManyRedirects,
+    Damaged,
+}
+
+impl Outgoing {
+    pub fn new(private: PrivatePeers) -> anyhow::Result<Self> {
+        let builder = Client::builder()
+            .tls_backend_preconfigured(tls()?)
+            .user_agent(USER_AGENT)
+            // The client's own redirects, or a proxy, would connect somewhere that was never checked.
+            .redirect(redirect::Policy::none())
+            .no_proxy()
+            .retry(retry::never())
+            // Users choose the hosts, so idle connections would have no bound.
+            .pool_max_idle_per_host(0);
+        let builder = match private {
+            PrivatePeers::Deny => builder.dns_resolver(PublicOnly),
+            PrivatePeers::Allow => builder,
+        };
+        Ok(Self { client: builder.build()?, private })
+    }
+
+    /// For when an address is saved; looks nothing up. The error completes a sentence that starts
+    /// with the field's name.
+    pub fn check(&self, address: &str) -> Result<Url, &'static str> {
+        let url = Url::parse(address).map_err(|_| address::NOT_A_WEB_ADDRESS)?;
+        address::check(&url, self.private).map(|()| url)
+    }
+
+    pub async fn post(
+        &self,
+        url: &Url,
+        headers: &[(&'static str, &str)],
+        body: Vec<u8>,
+        limits: Limits,
+    ) -> Result<Answer, Failure> {
+        let mut request = self.client.post(self.allowed(url)?).body(body);
+        for (name, value) in headers {
+            request = request.header(*name, *value);
+        }
+        send(request, limits).await
+    }
+
+    pub async fn get(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
+        send(self.client.get(self.allowed(url)?), limits).await
+    }
+
+    /// Like [`get`](Self::get), for a published file that may have moved or may come compressed.
+    /// Each address that it is sent on to passes the same guard as the first.
+    pub async fn download(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
+        within(limits, async {
+            let mut url = url.clone();
+            for _ in 0..=MOST_REDIRECTS {
+                let request = self.client.get(self.allowed(&url)?).header(ACCEPT_ENCODING, "gzip");
+                let response = request.send().await.map_err(failure)?;
+                match destination(&response) {
+                    Some(next) => url = next,
+                    None => return unzipped(read(response, limits).await?, limits),
+                }
+            }
+            Err(Failure::TooManyRedirects)
+        })
+        .await
+    }
+
+    /// A literal address never meets the resolver, and may have been saved under another setting.
+    fn allowed(&self, url: &Url) -> Result<Url, Failure> {
+        address::check(url, self.private).map(|()| url.clone()).map_err(|_| Failure::NotAllowed)
+    }
+}
+
+/// The roots are built in, because the container image has none.
+fn tls() -> Result<rustls::ClientConfig, rustls::Error> {
+    let roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    #[expect(deprecated, reason = "ring is not post-quantum, but it spares us building aws-lc")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    Ok(rustls::ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots)
+        .with_no_client_auth())
+}
+
+async fn send(request: RequestBuilder, limits: Limits) -> Result<Answer, Failure> {
+    within(limits, async { read(request.send().await.map_err(failure)?, limits).await }).await
+}
+
+async fn within(
+    limits: Limits,
+    exchange: impl Future<Output = Result<Answer, Failure>>,
+) -> Result<Answer, Failure> {
+    tokio::time::timeout(limits.patience, exchange).await.unwrap_or(Err(Failure::TooSlow))
+}
+
+async fn read(mut response: Response, limits: Limits) -> Result<Answer, Failure> {
+    if response.content_length().is_some_and(|length| length > limits.most_bytes as u64) {
+        return Err(Failure::TooLarge);
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(failure)? {
+        if body.len() + chunk.len() > limits.most_bytes {
+            return Err(Failure::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Answer { status: response.status().as_u16(), body })
+}
+
+fn destination(response: &Response) -> Option<Url> {
+    let location =
+        response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
+    response.url().join(str::from_utf8(location.as_bytes()).ok()?).ok()
+}
+
+/// Goes by the body, since some servers compress it without saying so.
+fn unzipped(answer: Answer, limits: Limits) -> Result<Answer, Failure> {
+    if !answer.body.starts_with(&[0x1f, 0x8b]) {
+        return Ok(answer);
+    }
+    let mut body = Vec::new();
+    let mut gzip = MultiGzDecoder::new(&*answer.body).take(limits.most_bytes as u64 + 1);
+    match gzip.read_to_end(&mut body) {
+        Ok(size) if size <= limits.most_bytes => Ok(Answer { body, ..answer }),
+        Ok(_) => Err(Failure::TooLarge),
+        Err(_) => Err(Failure::Damaged),
+    }
+}
+
+/// Drops the error itself, whose text holds the address.
+fn failure(error: reqwest::Error) -> Failure {
+    let mut causes = iter::successors(error.source(), |&cause| cause.source());
+    let refused = causes.any(|cause| cause.is::<NoPublicAddress>());
+    if refused { Failure::NotAllowed } else { Failure::Unreachable }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NotAllowed => "the address is not a public, secure one",
+            Self::Unreachable => "the address could not be reached",
+            Self::TooSlow => "the answer took too long",
+            Self::TooLarge => "the answer was too large",
+            Self::TooManyRedirects => "the address leads on more than three times",
+            Self::Damaged => "the answer was compressed, and is damaged",
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Receipts make a retry safe: a request that was carried out once is answered, not repeated.
+
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use sqlx::Row;
+use sqlx::postgres::PgRow;
+use sqlx::types::Json;
+
+use crate::{Fields, Instant, Refusal, Result, Sql, Tx};
+
+pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
+
+/// A new unique id, such as a UUID. Send the same one again only to retry this very request.
+#[derive(Clone, Debug, Deserialize, JsonSchema, sqlx::Type)]
+#[sqlx(transparent)]
+pub(crate) struct RequestId(#[schemars(length(min = 8, max = 100))] String);
+
+/// Tells a retry from another request under the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+pub(crate) struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    /// `input` is already tidied, so spelling and the order of fields make no difference.
+    /// Fingerprints are stored: this must give the same answer in every later release.
+    pub fn of(operation: &str, input: &Fields, secrets: &[&str]) -> Self {
+        let public = input.iter().filter(|(name, _)| !secrets.contains(&name.as_str()));
+        let mut input: Value = public.map(|(name, value)| (name.clone(), value.clone())).collect();
+        input.sort_all_objects();
+        Self(Sha256::digest(format!("{operation} {input}")).into())
+    }
+}
+
+pub(crate) struct Receipt {
+    fingerprint: Fingerprint,
+    result: Fields,
+}
+
+impl Receipt {
+    pub fn from_joined(row: &PgRow) -> Result<Option<Self>> {
+        let Some(fingerprint) = row.try_get("receipt_fingerprint")? else { return Ok(None) };
+        let Json(result) = row.try_get("receipt_result")?;
+        Ok(Some(Self { fingerprint, result }))
+    }
+
+    /// The first outcome, for a request that really is the same one.
+    pub fn redeem(self, fingerprint: Fingerprint) -> Result<Fields> {
+        if self.fingerprint == fingerprint {
+            return Ok(self.result);
+        }
+        let message = "This request was sent before with other contents, so nothing was saved. \
+                       Send it again as a new one.";
+        Err(Refusal::conflict("request_id_reused", message).advising("Give it a new request_id."))
+    }
+}
+
+pub(crate) fn insert(
+    id: RequestId,
+    fingerprint: Fingerprint,
+    result: &Fields,
+    now: Instant,
+) -> Result<Sql> {
+    Ok(Sql::new(
+        "INSERT INTO receipts (workspace_id, request_id, fingerprint, result, created_at)
+         VALUES ($1, $2, $3, $4::json, $5)",
+    )
+    .bind(id)
+    .bind(fingerprint)
+    .bind(serde_json::to_string(result).map_err(Refusal::internal)?)
+    .bind(now))
+}
+
+/// What a request's result said, for the page that follows a form.
+pub async fn summary(tx: &mut Tx, request_id: &str) -> Result<Option<String>> {
+    let query =
+        "SELECT result ->> 'summary' FROM receipts WHERE workspace_id = $1 AND request_id = $2";
+    tx.value(Sql::new(query).bind(request_id.to_owned())).await
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_fingerprint_is_the_hash_of_the_name_and_the_sorted_input_without_its_secret() {
+        let input = json!({ "name": "nut", "token": "hush", "location": "tin" });
+        let fingerprint = Fingerprint::of("stash_part", input.as_object().unwrap(), &["token"]);
+        let expected = Sha256::digest(r#"stash_part {"location":"tin","name":"nut"}"#);
+        assert_eq!(fingerprint, Fingerprint(expected.into()));
+    }
+}

@@ -1,7 +1,0 @@
-pub fn workshop_command(line: &str) {
-    let _ = super::grammar::parse(line);
-}
-
-pub fn guide(text: &str) {
-    super::rules::Guide::read(text).reading();
-}

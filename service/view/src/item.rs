@@ -1,0 +1,135 @@
+//! What a domain tells the rest of the product: its open work, and what it would make of a spoken line.
+
+use carryover_kernel::{Call, Fields, Instant, Result, Tx};
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use crate::Forms;
+
+pub struct Overview {
+    pub pitch: Pitch,
+    /// All that waits for the person. Every page counts these, so it must be quick.
+    pub waiting: for<'a> fn(&'a mut Tx, Instant) -> BoxFuture<'a, Result<Vec<Waiting>>>,
+    /// Up to so many of the rest that is unfinished, the latest first.
+    pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
+    /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
+    pub subjects: &'static str,
+    /// Examples of what `understand` takes.
+    pub phrases: &'static [&'static str],
+    /// `None` for a line that is not its own. It only reads.
+    pub understand: for<'a> fn(&'a mut Call, &'a str) -> BoxFuture<'a, Result<Option<Meaning>>>,
+}
+
+/// How it introduces itself to someone who has nothing in it.
+pub struct Pitch {
+    pub heading: &'static str,
+    pub text: &'static str,
+    /// What the button that loads its sample says.
+    pub sample: &'static str,
+    /// What it may put in the inbox, such as "a draft to review".
+    pub waits: Option<&'static str>,
+    /// Draws what lets a newcomer begin on the home page itself.
+    pub first_steps: Option<fn(&Forms) -> Result<String>>,
+}
+
+/// One piece of open work.
+pub struct Item {
+    pub title: String,
+    pub sample: bool,
+    /// A word or two.
+    pub state: &'static str,
+    /// A sentence for the person, which an assistant can also go by.
+    pub next_step: String,
+    /// Where an assistant begins, if it can do anything.
+    pub call: Option<ToolCall>,
+    pub path: String,
+    pub expires_at: Option<Instant>,
+    /// So many done, of so many.
+    pub progress: Option<(usize, usize)>,
+    pub touched_at: Instant,
+}
+
+pub struct Waiting {
+    /// The same for as long as the very same thing is asked.
+    pub key: String,
+    /// What leaves the server for a webhook. It is a literal, so it can hold nothing private.
+    pub line: &'static str,
+    pub item: Item,
+}
+
+#[derive(Default)]
+pub struct UnderWay {
+    pub items: Vec<Item>,
+    pub total: usize,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ToolCall {
+    pub tool: &'static str,
+    pub arguments: Fields,
+    pub writes: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    Call(ToolCall),
+    /// That call, and then each `next_tool` of the briefing that it returns, up to the draft.
+    Runner(ToolCall),
+    /// Only words, as when something must be asked first; perhaps with a page to go to.
+    Say(String, Option<String>),
+}
+
+impl Item {
+    pub fn new(title: impl Into<String>, sample: bool, path: String, touched_at: Instant) -> Self {
+        let (title, next_step) = (title.into(), String::new());
+        Self {
+            title,
+            sample,
+            state: "",
+            next_step,
+            call: None,
+            path,
+            expires_at: None,
+            progress: None,
+            touched_at,
+        }
+    }
+}
+
+impl ToolCall {
+    /// `arguments` is a JSON object.
+    pub fn read(tool: &'static str, arguments: Value) -> Self {
+        let arguments = match arguments {
+            Value::Object(fields) => fields,
+            _ => Fields::new(),
+        };
+        Self { tool, arguments, writes: false }
+    }
+
+    /// The caller adds the request id.
+    pub fn write(tool: &'static str, arguments: Value) -> Self {
+        Self { writes: true, ..Self::read(tool, arguments) }
+    }
+}
+
+impl Meaning {
+    pub fn asking(question: impl Into<String>) -> Self {
+        Self::Say(question.into(), None)
+    }
+}
+
+/// What the navigation shows of the inbox.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub count: usize,
+    /// When time alone will next take an item out.
+    pub changes_in_ms: Option<i64>,
+}
+
+impl Tally {
+    pub fn of<'a>(waiting: impl ExactSizeIterator<Item = &'a Item>, now: Instant) -> Self {
+        let count = waiting.len();
+        let soonest = waiting.filter_map(|item| item.expires_at).min();
+        Self { count, changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) }
+    }
+}
