@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use carryover_kernel::outgoing::{Outgoing, PrivatePeers};
-use carryover_kernel::{Equipment, Instant, PublicUrl, Vault};
+use carryover_kernel::{Equipment, PublicUrl, Timestamp, Vault};
 
 use crate::domains::DomainSettings;
 use crate::logging::LogFormat;
@@ -57,7 +57,7 @@ pub struct Settings {
 
     /// Starts the clock at this RFC 3339 instant, for reproducible demos.
     #[arg(long, env = "CARRYOVER_CLOCK_START")]
-    pub clock_start: Option<Instant>,
+    pub clock_start: Option<Timestamp>,
 
     /// Encrypts stored signing keys. To rotate it, list the new one, a comma and the old [default: made in the data folder]
     #[arg(long, env = "CARRYOVER_SECRET", hide_env_values = true)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use actix_web::{App, HttpServer, dev, web};
 use carryover_kernel::jobs::Worker;
 use carryover_kernel::storage::Storage;
-use carryover_kernel::{Clock, Database, Equipment, Kernel, Pacing, PublicUrl};
+use carryover_kernel::{Clock, Database, Equipment, Kernel, PublicUrl, RateLimiter};
 use futures_util::future::{join_all, try_join_all};
 
 use crate::catalogue::Catalogue;
@@ -57,7 +57,7 @@ impl Server {
             clock,
             public_url,
             equipment: Arc::new(equipment),
-            pacing: Pacing::new(limits.rate_limits),
+            rate_limiter: RateLimiter::new(limits.rate_limits),
             storage: Storage::of_megabytes(limits.storage_limit_mb.into()),
             changes: Default::default(),
             metrics: Default::default(),

@@ -22,14 +22,13 @@ async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
         patience: TimeDelta::seconds(1),
         run: |run| {
             Box::pin(async move {
-                let (runs, mut errand) =
-                    (RUNS.fetch_add(1, Ordering::SeqCst) + 1, run.open().await?);
+                let (runs, mut work) = (RUNS.fetch_add(1, Ordering::SeqCst) + 1, run.open().await?);
                 let rename =
                     Sql::new("UPDATE workspaces SET name = name || $2 WHERE workspace_id = $1");
-                errand.tx.execute(rename.bind(format!(" {runs}"))).await?;
+                work.tx.execute(rename.bind(format!(" {runs}"))).await?;
                 assert!(runs > 8, "a planted fault");
-                FAULTY.end(&mut errand.tx, run.subject::<()>());
-                errand.commit().await
+                FAULTY.end(&mut work.tx, run.subject::<()>());
+                work.commit().await
             })
         },
     };

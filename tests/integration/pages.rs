@@ -160,7 +160,7 @@ async fn pages_show_the_workspaces_time_zone() {
     let app = App::start().await;
     let clock = &app.kernel.clock;
     clock.advance(
-        "2030-07-01T23:30:10Z".parse::<carryover_kernel::Instant>().unwrap() - clock.now(),
+        "2030-07-01T23:30:10Z".parse::<carryover_kernel::Timestamp>().unwrap() - clock.now(),
     );
     let owner = app.owner().await;
     let mut project = owner.project(&["a"]).await;

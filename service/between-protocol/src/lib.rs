@@ -19,7 +19,7 @@ pub use keys::{PublicKey, SigningKey};
 pub use offer::{Message, Offer, Slot, Terms};
 pub use refusal::Refusal;
 pub use thread::{Standing, State, Thread};
-pub use values::{Instant, Name, Task};
+pub use values::{Name, Task, Timestamp};
 
 /// The versions that this crate speaks, as a household's card lists them.
 pub const VERSIONS: [i32; 2] = [1, CANCEL_VERSION];

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::values::{instant, whole};
-use crate::{Instant, Name, Refusal, Task};
+use crate::{Name, Refusal, Task, Timestamp};
 
 const MOST_SKEW: TimeDelta = TimeDelta::minutes(5);
 
@@ -16,8 +16,8 @@ pub struct Offer {
     pub thread: Name,
     pub from: Name,
     pub to: Name,
-    pub sent_at: Instant,
-    pub expires: Instant,
+    pub sent_at: Timestamp,
+    pub expires: Timestamp,
     pub message: Message,
 }
 
@@ -46,7 +46,7 @@ pub struct Terms {
 pub struct Slot {
     pub task: Task,
     #[serde(deserialize_with = "instant")]
-    pub when: Instant,
+    pub when: Timestamp,
     #[serde(deserialize_with = "whole::<_, { Slot::LEAST_MINS }, { Slot::MOST_MINS }>")]
     pub mins: u16,
 }
@@ -55,11 +55,11 @@ impl Slot {
     pub const LEAST_MINS: u16 = 5;
     pub const MOST_MINS: u16 = 1_440;
 
-    pub fn end(&self) -> Instant {
+    pub fn end(&self) -> Timestamp {
         self.when + TimeDelta::minutes(self.mins.into())
     }
 
-    pub fn overlaps(&self, start: Instant, end: Instant) -> bool {
+    pub fn overlaps(&self, start: Timestamp, end: Timestamp) -> bool {
         self.when < end && start < self.end()
     }
 }
@@ -77,7 +77,7 @@ impl Offer {
         serde_json::json!(self).to_string().into_bytes()
     }
 
-    pub fn check_time(&self, now: Instant) -> Result<(), Refusal> {
+    pub fn check_time(&self, now: Timestamp) -> Result<(), Refusal> {
         match () {
             () if self.expires <= now => Err(Refusal::Expired),
             () if (self.sent_at - now).abs() > MOST_SKEW => Err(Refusal::ClockSkew),
@@ -97,9 +97,9 @@ struct Wire {
     from: Name,
     to: Name,
     #[serde(deserialize_with = "instant")]
-    sent_at: Instant,
+    sent_at: Timestamp,
     #[serde(deserialize_with = "instant")]
-    expires: Instant,
+    expires: Timestamp,
     r#type: String,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     ask: Option<Slot>,

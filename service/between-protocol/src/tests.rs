@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Refusal::*;
 use super::*;
 
-const NOW: Instant = Instant::UNIX_EPOCH;
+const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn name(text: &str) -> Name {
     text.to_owned().try_into().unwrap()

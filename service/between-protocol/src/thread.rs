@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Instant, Message, Name, Offer, Refusal, Terms};
+use crate::{Message, Name, Offer, Refusal, Terms, Timestamp};
 
 const MOST_COUNTERS: u8 = 3;
 
@@ -36,7 +36,7 @@ pub struct Standing {
     pub id: Name,
     pub author: Name,
     pub terms: Terms,
-    pub expires: Instant,
+    pub expires: Timestamp,
 }
 
 impl Thread {
@@ -56,7 +56,7 @@ impl Thread {
     }
 
     /// A refused offer changes nothing.
-    pub fn apply(&mut self, offer: &Offer, now: Instant) -> Result<(), Refusal> {
+    pub fn apply(&mut self, offer: &Offer, now: Timestamp) -> Result<(), Refusal> {
         check_parties_differ(offer)?;
         refuse_if(offer.thread != self.id, Refusal::WrongThread)?;
         let is_party = |name: &Name| *name == self.asker || *name == self.helper;
@@ -110,7 +110,7 @@ impl Thread {
     }
 
     /// Ends it if its standing offer has run out. One with both accepts never does.
-    pub fn lapse(&mut self, now: Instant) {
+    pub fn lapse(&mut self, now: Timestamp) {
         if self.is_live() && self.standing.expires <= now {
             self.state = State::Expired;
         }

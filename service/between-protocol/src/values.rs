@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_general_category::get_general_category;
 
-pub type Instant = DateTime<Utc>;
+pub type Timestamp = DateTime<Utc>;
 
 /// The id of a household, an offer or a thread.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl fmt::Display for Task {
 }
 
 /// RFC 3339 without its liberties, in years that can be written again after any arithmetic here.
-pub(crate) fn instant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Instant, D::Error> {
+pub(crate) fn instant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
     let text = String::deserialize(deserializer)?;
     let is_plain = text.chars().all(|c| c.is_ascii_digit() || "-:.+TZ".contains(c));
     let at = DateTime::parse_from_rfc3339(&text).ok().map(|at| at.to_utc());

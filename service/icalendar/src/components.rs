@@ -1,7 +1,7 @@
 //! Finds a file's calendars, events and zone definitions, and refuses a broken structure.
 
 use super::MOST_EVENTS;
-use super::lines::{Line, lines};
+use super::lines::{ContentLine, lines};
 use super::read::Unreadable;
 use super::values::excerpt;
 
@@ -35,7 +35,7 @@ const KEPT: [&str; 21] = [
 pub struct Component<'a> {
     kind: String,
     pub line: usize,
-    properties: Vec<(&'static str, Line<'a>)>,
+    properties: Vec<(&'static str, ContentLine<'a>)>,
     pub parts: Vec<Self>,
 }
 
@@ -89,7 +89,7 @@ fn may_begin(kind: &str, open: &[Component]) -> bool {
     }
 }
 
-fn misplaced(word: &str, line: &Line) -> Unreadable {
+fn misplaced(word: &str, line: &ContentLine) -> Unreadable {
     let (number, kind) = (line.number, excerpt(&line.code()));
     invalid(format!("is damaged or cut off: {word}:{kind} at line {number} is out of place"))
 }
@@ -99,7 +99,7 @@ fn invalid(ending: impl Into<String>) -> Unreadable {
 }
 
 impl<'a> Component<'a> {
-    fn keep(&mut self, line: Line<'a>) {
+    fn keep(&mut self, line: ContentLine<'a>) {
         let name = line.name();
         let kept = KEPT.into_iter().find(|kept| kept.eq_ignore_ascii_case(name));
         if let Some(name) = kept.filter(|_| !line.value().is_empty()) {
@@ -130,16 +130,16 @@ impl<'a> Component<'a> {
         self.parts.iter().filter(move |part| part.kind == kind)
     }
 
-    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &Line<'a>> {
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &ContentLine<'a>> {
         self.properties.iter().filter(move |(found, _)| *found == name).map(|(_, line)| line)
     }
 
-    pub fn get(&self, name: &'static str) -> Option<&Line<'a>> {
+    pub fn get(&self, name: &'static str) -> Option<&ContentLine<'a>> {
         self.all(name).next()
     }
 
     pub fn code(&self, name: &'static str) -> Option<String> {
-        self.get(name).map(Line::code)
+        self.get(name).map(ContentLine::code)
     }
 
     pub fn says(&self, name: &'static str, code: &str) -> bool {

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Reason;
 use super::budget::{Budget, ENTRY};
-use super::clock::{Clock, Time};
 use super::components::Component;
 use super::rrule::Repeat;
 use super::rule::{Period, Rule};
 use super::stamp::{DAY, Stamp};
+use super::time_basis::{Time, TimeBasis};
 use super::values::{offset, time};
 
 const MOST_RULES: usize = 200;
@@ -54,7 +54,7 @@ impl Definition {
                 for date in dates.code().split(',') {
                     budget.spend(ENTRY).ok()?;
                     let date = time(date)?;
-                    add(date.wall.plus(if date.clock == Clock::Utc { from.into() } else { 0 }));
+                    add(date.wall.plus(if date.clock == TimeBasis::Utc { from.into() } else { 0 }));
                 }
             }
             for text in part.all("RRULE") {
@@ -115,7 +115,7 @@ impl Yearly {
     fn read(text: &str, start: Stamp, from: i32, to: i32, budget: &mut Budget) -> Option<Self> {
         let repeat = Repeat::parse(text, start).ok()?;
         let offset = Definition { offset: from, changes: Vec::new(), yearly: Vec::new() };
-        let first = Time { wall: start, clock: Clock::Defined(offset.into()) };
+        let first = Time { wall: start, clock: TimeBasis::Defined(offset.into()) };
         let last = repeat.last(&first, budget).ok()?;
         let mut rule = repeat.rule;
         if rule.every != Rule::each(Period::Year).every || rule.months.len() != 1 {

@@ -7,12 +7,12 @@ use sha2::{Digest, Sha256};
 
 use super::Reason;
 use super::budget::Budget;
-use super::clock::{Clock, Time};
 use super::components::Component;
 use super::definition::Definition;
-use super::lines::Line;
+use super::lines::ContentLine;
 use super::series::Span;
 use super::stamp::DAY;
+use super::time_basis::{Time, TimeBasis};
 use super::values::{duration, excerpt, one_line, time, title, unescape};
 use super::zone::{from_display_name, iana_name};
 
@@ -28,7 +28,7 @@ pub struct Zones {
 
 impl Zones {
     pub fn of(calendar: &Component, budget: &mut Budget) -> Self {
-        let name = |line: &Line| one_line(line.text().trim_matches('"'), MOST_ZONE_NAME);
+        let name = |line: &ContentLine| one_line(line.text().trim_matches('"'), MOST_ZONE_NAME);
         let defined = calendar
             .parts_of("VTIMEZONE")
             .filter_map(|zone| Some((name(zone.get("TZID")?), zone)))
@@ -38,21 +38,21 @@ impl Zones {
         Self { defined, home: calendar.get("X-WR-TIMEZONE").map(name) }
     }
 
-    pub fn home(&self) -> Option<Result<Clock, Reason>> {
+    pub fn home(&self) -> Option<Result<TimeBasis, Reason>> {
         self.home.as_deref().map(|name| self.clock(name))
     }
 
-    fn clock(&self, name: &str) -> Result<Clock, Reason> {
+    fn clock(&self, name: &str) -> Result<TimeBasis, Reason> {
         let defined = self.defined.get(name);
         if let Some(Some(definition)) = defined {
-            return Ok(Clock::Defined(Arc::clone(definition)));
+            return Ok(TimeBasis::Defined(Arc::clone(definition)));
         }
         // Older apps put a prefix on IANA names, as in /mozilla.org/20050126_1/Europe/Paris.
         let is_prefixed = name.starts_with('/') || name.starts_with("tzone://");
         let slashes = name.match_indices('/').filter(|_| is_prefixed).take(4);
         let mut endings = slashes.filter_map(|(slash, _)| name.get(slash + 1..));
         let known = iana_name(name).or_else(|| endings.find_map(iana_name));
-        known.or_else(|| from_display_name(name)).map(Clock::Zone).ok_or_else(|| {
+        known.or_else(|| from_display_name(name)).map(TimeBasis::Zone).ok_or_else(|| {
             let fault = match defined {
                 Some(_) => "is defined in a way that Carryover cannot follow",
                 None => "is not a known one, and the file does not define it",
@@ -121,8 +121,8 @@ impl Event<'_> {
         let is_all_day = self.source.says("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE")
             || self.source.says("X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT", "TRUE");
         let clock = match time.clock {
-            _ if is_all_day && time.wall.time_of_day() == 0 => Clock::Day,
-            Clock::Floating => self.zones.home().unwrap_or(Ok(Clock::Floating))?,
+            _ if is_all_day && time.wall.time_of_day() == 0 => TimeBasis::Day,
+            TimeBasis::Floating => self.zones.home().unwrap_or(Ok(TimeBasis::Floating))?,
             other => other,
         };
         Ok(Time { clock, ..time })
@@ -141,16 +141,16 @@ impl Event<'_> {
     }
 
     /// The clock of a line's times, unless they are days or UTC, when a bad name does no harm.
-    pub fn clock(&self, line: &Line) -> Result<Clock, Reason> {
-        line.parameter("TZID").map_or(Ok(Clock::Floating), |name| {
+    pub fn clock(&self, line: &ContentLine) -> Result<TimeBasis, Reason> {
+        line.parameter("TZID").map_or(Ok(TimeBasis::Floating), |name| {
             self.zones.clock(&one_line(&unescape(name), MOST_ZONE_NAME))
         })
     }
 }
 
-pub fn parse(code: &str, clock: &Result<Clock, Reason>) -> Result<Time, Reason> {
+pub fn parse(code: &str, clock: &Result<TimeBasis, Reason>) -> Result<Time, Reason> {
     match time(code) {
-        Some(Time { wall, clock: Clock::Floating }) => Ok(Time { wall, clock: clock.clone()? }),
+        Some(Time { wall, clock: TimeBasis::Floating }) => Ok(Time { wall, clock: clock.clone()? }),
         Some(time) => Ok(time),
         None => Err(format!("It has a date that cannot be read ({}).", excerpt(code))),
     }
@@ -177,7 +177,7 @@ pub fn lasting(start: &Time, code: &str) -> Result<Span, Reason> {
 
 /// As long as another span, unless only one of the two is all-day.
 pub fn like(start: &Time, other: &Span) -> Span {
-    match (start.clock == Clock::Day, other.clock == Clock::Day) {
+    match (start.clock == TimeBasis::Day, other.clock == TimeBasis::Day) {
         (true, false) => span(start, DAY, 0),
         (false, true) => span(start, 0, 0),
         _ => span(start, other.wall_seconds, other.seconds),
@@ -186,7 +186,7 @@ pub fn like(start: &Time, other: &Span) -> Span {
 
 pub fn span(start: &Time, wall_seconds: i64, seconds: i64) -> Span {
     match &start.clock {
-        Clock::Day => Span::days(start.wall, wall_seconds.saturating_add(seconds)),
+        TimeBasis::Day => Span::days(start.wall, wall_seconds.saturating_add(seconds)),
         clock => Span { start: start.wall, clock: clock.clone(), wall_seconds, seconds },
     }
 }

@@ -6,7 +6,6 @@
 //! the series is. Reading lines here also gives each refusal its line number.
 
 mod budget;
-mod clock;
 mod components;
 mod definition;
 mod event;
@@ -20,11 +19,12 @@ mod series;
 mod stamp;
 #[cfg(test)]
 mod tests;
+mod time_basis;
 mod values;
 mod write;
 mod zone;
 
-use carryover_time::Instant;
+use carryover_time::Timestamp;
 pub use pairing::Pairing;
 pub use read::{Reading, Unreadable, read};
 pub use series::{Occurrence, Series, Start};

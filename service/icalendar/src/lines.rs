@@ -7,12 +7,12 @@ use super::values::unescape;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-pub struct Line<'a> {
+pub struct ContentLine<'a> {
     pub number: usize,
     text: Cow<'a, str>,
 }
 
-pub fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
+pub fn lines(file: &str) -> impl Iterator<Item = ContentLine<'_>> {
     let mut rows = (1..)
         .zip(file.split('\n').flat_map(|row| row.trim_end_matches('\r').split('\r')))
         .map(|(number, row)| (number, row.trim_start_matches(BYTE_ORDER_MARK)))
@@ -28,11 +28,11 @@ pub fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
         while let Some((_, more)) = rows.next_if(|(_, row)| row.starts_with([' ', '\t'])) {
             text.to_mut().push_str(unpad(more).get(1..).unwrap_or_default());
         }
-        Some(Line { number, text })
+        Some(ContentLine { number, text })
     })
 }
 
-impl Line<'_> {
+impl ContentLine<'_> {
     pub fn name(&self) -> &str {
         self.text.split([':', ';']).next().unwrap_or_default().trim()
     }

@@ -6,11 +6,11 @@ use carryover_time::Zone;
 
 use super::Reason;
 use super::budget::{Budget, ENTRY};
-use super::clock::{Clock, Time};
 use super::event::{Event, lasting, like, parse, span, until};
 use super::rrule::{Repeat, local_day};
 use super::series::{LONGEST_REPEATING, Series, Single, Span};
 use super::stamp::{DAY, Stamp};
+use super::time_basis::{Time, TimeBasis};
 use super::values::title;
 
 const MOST_OVERLAPPING: usize = 31;
@@ -78,7 +78,7 @@ impl Draft {
                 let (start, end) = code.split_once('/').unwrap_or((code, ""));
                 let mut start = parse(start, &clock)?;
                 let of = self.original(&start);
-                if !start.clock.is_fixed() || self.series.span.clock == Clock::Day {
+                if !start.clock.is_fixed() || self.series.span.clock == TimeBasis::Day {
                     start = Time { wall: of, clock: self.series.span.clock.clone() };
                 }
                 let span = match end {
@@ -151,8 +151,8 @@ impl Draft {
     fn original(&self, named: &Time) -> Stamp {
         let Span { start, clock, .. } = &self.series.span;
         match (&named.clock, clock) {
-            (Clock::Utc, Clock::Day) => local_day(named.wall),
-            (Clock::Day, _) | (_, Clock::Day) => start.on(named.wall.day()),
+            (TimeBasis::Utc, TimeBasis::Day) => local_day(named.wall),
+            (TimeBasis::Day, _) | (_, TimeBasis::Day) => start.on(named.wall.day()),
             _ => {
                 // A start in the hour that the clocks skip comes back from UTC an hour late.
                 let wall = named.on(clock);
@@ -172,10 +172,10 @@ impl Draft {
         if series.rule.is_none() && singles.is_empty() && skipped.contains(&start) {
             return Ok(None);
         }
-        if let Clock::Defined(whole) = &series.span.clock {
+        if let TimeBasis::Defined(whole) = &series.span.clock {
             let last = series.rule.as_ref().map_or(start, |_| series.last.unwrap_or(Stamp::LAST));
             let part = whole.between(start, last.max(start).plus(series.span.length()), budget)?;
-            series.span.clock = Clock::Defined(part.into());
+            series.span.clock = TimeBasis::Defined(part.into());
         }
         series.skipped = skipped.into_iter().collect();
         series.singles = singles.into_values().collect();
@@ -194,7 +194,7 @@ fn rule_text(event: Event) -> Result<Option<String>, Reason> {
 /// A series written in UTC keeps the wall time of the calendar's zone, unless its rule names days
 /// that only fit the start in UTC.
 fn at_home(event: Event, text: &str, start: &Time) -> Option<Time> {
-    let clock = event.zones.home().filter(|_| start.clock == Clock::Utc)?.ok()?;
+    let clock = event.zones.home().filter(|_| start.clock == TimeBasis::Utc)?.ok()?;
     let wall = start.on(&clock);
     let day = wall.day();
     let fits = day == start.wall.day()
@@ -208,10 +208,10 @@ fn original_start(change: Event) -> Result<Time, Reason> {
 
 /// One occurrence needs no copy of a zone definition.
 fn alone(span: Span) -> Span {
-    if !matches!(span.clock, Clock::Defined(_)) {
+    if !matches!(span.clock, TimeBasis::Defined(_)) {
         return span;
     }
     let (start, end) = span.at(span.start, &Zone::named(None));
     let seconds = Stamp::from(end).since(start.into());
-    Span { start: start.into(), clock: Clock::Utc, wall_seconds: 0, seconds }
+    Span { start: start.into(), clock: TimeBasis::Utc, wall_seconds: 0, seconds }
 }

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::Instant;
+use super::Timestamp;
 use super::read::Reading;
 use super::series::Series;
 
@@ -68,7 +68,7 @@ impl Pairing {
 }
 
 /// Its title and first times. Exceptions and the last date come and go within one event's life.
-fn likeness(series: &Series) -> (&str, Instant, i64) {
+fn likeness(series: &Series) -> (&str, Timestamp, i64) {
     let span = &series.span;
     (series.title(), span.clock.utc(span.start).utc(), span.length())
 }

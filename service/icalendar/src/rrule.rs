@@ -6,9 +6,9 @@ use chrono::Timelike;
 
 use super::Reason;
 use super::budget::Budget;
-use super::clock::{Clock, Time};
 use super::rule::{Period, Rule};
 use super::stamp::{DAY, Stamp};
+use super::time_basis::{Time, TimeBasis};
 use super::values::{excerpt, time};
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
@@ -83,12 +83,12 @@ impl Repeat {
 
 fn last_until(until: &Time, start: &Time) -> Stamp {
     match (&until.clock, &start.clock) {
-        (Clock::Day, _) => start.wall.on(until.wall.day()),
+        (TimeBasis::Day, _) => start.wall.on(until.wall.day()),
         // Apps write either the last day's final second or its midnight.
-        (Clock::Utc, Clock::Day) if until.wall.wall().second() == 59 => {
+        (TimeBasis::Utc, TimeBasis::Day) if until.wall.wall().second() == 59 => {
             local_day(until.wall.plus(1)).minus(DAY)
         }
-        (Clock::Utc, Clock::Day) => local_day(until.wall),
+        (TimeBasis::Utc, TimeBasis::Day) => local_day(until.wall),
         _ => until.on(&start.clock),
     }
 }

@@ -4,10 +4,10 @@ use carryover_time::Zone;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, Timelike};
 use serde::{Deserialize, Serialize};
 
-use super::Instant;
-use super::clock::Clock;
+use super::Timestamp;
 use super::rule::{Period, Rule, is_default};
 use super::stamp::{DAY, Stamp};
+use super::time_basis::TimeBasis;
 use super::values::title;
 
 /// Expansion looks back by an event's length, so that of a repeating one is capped.
@@ -36,7 +36,7 @@ pub struct Series {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     pub start: Stamp,
-    pub clock: Clock,
+    pub clock: TimeBasis,
     /// Length on the wall clock, by which a day may have 23 hours.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wall_seconds: i64,
@@ -61,7 +61,7 @@ pub struct Single {
 pub enum Start {
     Day(NaiveDate),
     Floating(NaiveDateTime),
-    Fixed(Instant),
+    Fixed(Timestamp),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,8 +69,8 @@ pub struct Occurrence {
     /// The original start on the series' own clock, such as `20260202T100000` or `20260202`.
     pub key: String,
     pub title: String,
-    pub start: Instant,
-    pub end: Instant,
+    pub start: Timestamp,
+    pub end: Timestamp,
     /// The first day, when all-day.
     pub day: Option<NaiveDate>,
     pub is_busy: bool,
@@ -84,8 +84,8 @@ impl Series {
         let timed = |start, clock| Span { start, clock, wall_seconds: 0, seconds };
         let span = match start {
             Start::Day(day) => Span::days(day.into(), seconds),
-            Start::Floating(wall) => timed(wall.into(), Clock::Floating),
-            Start::Fixed(at) => timed(at.into(), Clock::Utc),
+            Start::Floating(wall) => timed(wall.into(), TimeBasis::Floating),
+            Start::Fixed(at) => timed(at.into(), TimeBasis::Utc),
         };
         let rule = weekly.then(|| Rule::each(Period::Week).starting(span.start.day()));
         Self { rule, ..Self::once(self::title(&title), span, false) }
@@ -109,8 +109,8 @@ impl Series {
             .min_by_key(|(wall, clock)| clock.instant(*wall, zone))
             .unwrap_or((*start, clock));
         match clock {
-            Clock::Day => Start::Day(wall.day()),
-            Clock::Floating => Start::Floating(wall.wall()),
+            TimeBasis::Day => Start::Day(wall.day()),
+            TimeBasis::Floating => Start::Floating(wall.wall()),
             _ => Start::Fixed(clock.utc(wall).utc()),
         }
     }
@@ -124,7 +124,7 @@ impl Series {
     }
 
     /// Every occurrence lies inside, whatever the household's zone. None means no end.
-    pub fn bounds(&self) -> (Instant, Option<Instant>) {
+    pub fn bounds(&self) -> (Timestamp, Option<Timestamp>) {
         let spans = || self.singles.iter().map(|single| &single.span);
         let first = spans().map(|span| span.start).fold(self.span.start, Stamp::min);
         let last = if self.rule.is_some() { self.last } else { Some(self.span.start) };
@@ -137,7 +137,7 @@ impl Series {
     }
 
     /// All that overlap `[from, to)`, or have no length and start in it, in order.
-    pub fn occurrences(&self, zone: &Zone, from: Instant, to: Instant) -> Vec<Occurrence> {
+    pub fn occurrences(&self, zone: &Zone, from: Timestamp, to: Timestamp) -> Vec<Occurrence> {
         if from >= to {
             return Vec::new();
         }
@@ -150,7 +150,7 @@ impl Series {
                 title: title.to_owned(),
                 start,
                 end,
-                day: (span.clock == Clock::Day).then(|| wall.day()),
+                day: (span.clock == TimeBasis::Day).then(|| wall.day()),
                 is_busy: !free,
             })
         };
@@ -189,7 +189,7 @@ impl Series {
     fn key(&self, of: Stamp) -> String {
         let at = of.wall();
         let day = at.year() * 10_000 + (at.month() * 100 + at.day()).cast_signed();
-        if self.span.clock == Clock::Day {
+        if self.span.clock == TimeBasis::Day {
             format!("{day:08}")
         } else {
             format!("{day:08}T{:06}", at.hour() * 10_000 + at.minute() * 100 + at.second())
@@ -201,7 +201,7 @@ impl Span {
     /// Rounded up to whole days, and at least one.
     pub fn days(start: Stamp, seconds: i64) -> Self {
         let wall_seconds = (seconds.saturating_add(DAY - 1) / DAY).max(1) * DAY;
-        Self { start: start.midnight(), clock: Clock::Day, wall_seconds, seconds: 0 }
+        Self { start: start.midnight(), clock: TimeBasis::Day, wall_seconds, seconds: 0 }
     }
 
     pub fn length(&self) -> i64 {
@@ -209,7 +209,7 @@ impl Span {
     }
 
     /// Start and end, were it to start at this wall time.
-    pub fn at(&self, wall: Stamp, zone: &Zone) -> (Instant, Instant) {
+    pub fn at(&self, wall: Stamp, zone: &Zone) -> (Timestamp, Timestamp) {
         let start = self.clock.instant(wall, zone);
         let end = match self.wall_seconds {
             0 => start,

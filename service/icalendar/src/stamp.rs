@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use serde::{Deserialize, Serialize};
 
-use super::Instant;
+use super::Timestamp;
 
 pub const DAY: i64 = 86_400;
 
@@ -49,7 +49,7 @@ impl Stamp {
         self.utc().naive_utc()
     }
 
-    pub fn utc(self) -> Instant {
+    pub fn utc(self) -> Timestamp {
         DateTime::from_timestamp(self.0, 0).unwrap_or_default()
     }
 }
@@ -60,8 +60,8 @@ impl From<i64> for Stamp {
     }
 }
 
-impl From<Instant> for Stamp {
-    fn from(at: Instant) -> Self {
+impl From<Timestamp> for Stamp {
+    fn from(at: Timestamp) -> Self {
         at.timestamp().into()
     }
 }

@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 
-use super::clock::{Clock, Time};
 use super::stamp::{DAY, Stamp};
+use super::time_basis::{Time, TimeBasis};
 
 const MOST_TITLE: usize = 200;
 const MOST_EXCERPT: usize = 60;
@@ -15,11 +15,11 @@ pub fn time(code: &str) -> Option<Time> {
     let year = i32::try_from(day / 10_000).ok().filter(|year| *year > 0)?;
     let day = Stamp::from(NaiveDate::from_ymd_opt(year, day / 100 % 100, day % 100)?);
     if rest.is_empty() {
-        return Some(Time { wall: day, clock: Clock::Day });
+        return Some(Time { wall: day, clock: TimeBasis::Day });
     }
     let (seconds, clock) = match rest.strip_prefix('T')?.split_at_checked(6)? {
-        (seconds, "") => (seconds, Clock::Floating),
-        (seconds, "Z") => (seconds, Clock::Utc),
+        (seconds, "") => (seconds, TimeBasis::Floating),
+        (seconds, "Z") => (seconds, TimeBasis::Utc),
         _ => return None,
     };
     Some(Time { wall: day.plus(time_of_day(digits(seconds)?)?.into()), clock })

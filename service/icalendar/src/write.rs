@@ -1,6 +1,6 @@
 //! Writes the feed that a family's own calendar app subscribes to.
 
-use super::Instant;
+use super::Timestamp;
 use super::stamp::Stamp;
 
 const MOST_OCTETS: usize = 75;
@@ -9,9 +9,9 @@ const MOST_OCTETS: usize = 75;
 pub struct Published {
     pub uid: String,
     pub title: String,
-    pub start: Instant,
-    pub end: Instant,
-    pub changed_at: Instant,
+    pub start: Timestamp,
+    pub end: Timestamp,
+    pub changed_at: Timestamp,
     pub is_busy: bool,
 }
 
@@ -51,7 +51,7 @@ pub fn write(calendar_name: &str, events: &[Published]) -> String {
     feed
 }
 
-fn utc(at: Instant) -> String {
+fn utc(at: Timestamp) -> String {
     Stamp::from(at).utc().format("%Y%m%dT%H%M%SZ").to_string()
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use chrono::{SubsecRound, TimeDelta, Utc};
 
-use crate::{Database, Instant, Result};
+use crate::{Database, Result, Timestamp};
 
 const BETWEEN_READINGS: Duration = Duration::from_secs(60);
 /// A smaller error is left alone, since each correction can put two changes out of order.
@@ -26,7 +26,7 @@ struct Offsets {
 
 impl Clock {
     /// Cut to microseconds, so that an instant reads back from Postgres as it was written.
-    pub fn now(&self) -> Instant {
+    pub fn now(&self) -> Timestamp {
         (self.unmoved() + millis(&self.0.moved_millis)).trunc_subsecs(6)
     }
 
@@ -34,7 +34,7 @@ impl Clock {
         self.0.moved_millis.fetch_add(by.num_milliseconds(), Ordering::Relaxed);
     }
 
-    pub fn move_to(&self, instant: Instant) {
+    pub fn move_to(&self, instant: Timestamp) {
         self.advance(instant - self.now());
     }
 
@@ -54,14 +54,14 @@ impl Clock {
     }
 
     /// `reading` was taken at some point of a round trip that has just ended.
-    pub fn correct(&self, reading: Instant, round_trip: TimeDelta) {
+    pub fn correct(&self, reading: Timestamp, round_trip: TimeDelta) {
         let error = reading - self.unmoved() + round_trip / 2;
         if error.abs() > CLOSE_ENOUGH + round_trip / 2 {
             self.0.correction_millis.fetch_add(error.num_milliseconds(), Ordering::Relaxed);
         }
     }
 
-    fn unmoved(&self) -> Instant {
+    fn unmoved(&self) -> Timestamp {
         Utc::now() + millis(&self.0.correction_millis)
     }
 }

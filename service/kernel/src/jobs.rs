@@ -13,7 +13,9 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use crate::{Author, Errand, Id, Instant, Kernel, Mode, Result, Sql, Tx, WorkspaceId, metrics};
+use crate::{
+    Author, Id, Kernel, Mode, Result, Sql, Timestamp, Tx, UnitOfWork, WorkspaceId, metrics,
+};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 /// Most of them are waiting for someone else's server.
@@ -31,11 +33,11 @@ pub const WORKSPACES_WITH_JOBS_DUE: &str = "SELECT DISTINCT workspace_id FROM \
 pub const AFTER_CHANGE: &str = "after_change";
 
 /// Its row is locked from here to the commit. So a run that locks it first either sees the change or is woken again.
-pub(crate) fn wake_watcher(now: Instant) -> Sql {
+pub(crate) fn wake_watcher(now: Timestamp) -> Sql {
     make_due(AFTER_CHANGE, now)
 }
 
-fn make_due(kind: &'static str, now: Instant) -> Sql {
+fn make_due(kind: &'static str, now: Timestamp) -> Sql {
     let update = "UPDATE jobs SET due_at = $3, attempts = 0 WHERE workspace_id = $1 AND kind = $2";
     Sql::new(update).bind(kind).bind(now)
 }
@@ -49,12 +51,12 @@ pub struct Job {
     /// How long a run may take before it is taken for dead.
     pub patience: TimeDelta,
     /// Locks the record, checks that the work is still due, and moves or ends the job.
-    pub run: fn(Run) -> BoxFuture<'static, Result<()>>,
+    pub run: fn(JobContext) -> BoxFuture<'static, Result<()>>,
 }
 
 impl Job {
     /// Replaces the record's job of this kind; `None` ends it. Hold the record's lock.
-    pub fn schedule<T>(&self, tx: &mut Tx, subject: Id<T>, due: Option<Instant>, now: Instant) {
+    pub fn schedule<T>(&self, tx: &mut Tx, subject: Id<T>, due: Option<Timestamp>, now: Timestamp) {
         let Some(due) = due else { return self.end(tx, subject) };
         let upsert = Sql::new(
             "INSERT INTO jobs (workspace_id, kind, subject_id, due_at, attempts) VALUES ($1, $2, $3, $4, 0)
@@ -70,7 +72,7 @@ impl Job {
     }
 
     /// Makes all the workspace's jobs of this kind due now.
-    pub async fn hurry(&self, tx: &mut Tx, now: Instant) -> Result<()> {
+    pub async fn hurry(&self, tx: &mut Tx, now: Timestamp) -> Result<()> {
         tx.has_work_for_now = true;
         tx.execute(make_due(self.kind, now)).await
     }
@@ -82,7 +84,7 @@ impl Job {
 }
 
 /// One run of one job. It holds no transaction, so it may wait for the network between two.
-pub struct Run {
+pub struct JobContext {
     pub kernel: Arc<Kernel>,
     workspace: WorkspaceId,
     job: &'static Job,
@@ -90,20 +92,21 @@ pub struct Run {
     transactions: Arc<Semaphore>,
 }
 
-impl Run {
+impl JobContext {
     pub fn subject<T>(&self) -> Id<T> {
         Id::from_uuid(self.subject)
     }
 
-    /// Enters the job's workspace. End one errand before opening the next.
-    pub async fn open(&self) -> Result<Errand> {
+    /// Enters the job's workspace. End one unit of work before opening the next.
+    pub async fn open(&self) -> Result<UnitOfWork> {
         let permit = Arc::clone(&self.transactions).acquire_owned().await.ok();
         let author = Author::timer(self.job.actor);
-        let mut errand = Errand::open(&self.kernel, self.workspace, self.job.kind, author).await?;
-        errand.tx = errand.tx.in_turn(permit);
+        let mut work =
+            UnitOfWork::open(&self.kernel, self.workspace, self.job.kind, author).await?;
+        work.tx = work.tx.in_turn(permit);
         // One record that stays locked must not hold up everyone else's jobs.
-        errand.tx.execute(Sql::new("SET LOCAL lock_timeout = '500ms'")).await?;
-        Ok(errand)
+        work.tx.execute(Sql::new("SET LOCAL lock_timeout = '500ms'")).await?;
+        Ok(work)
     }
 
     /// For a step that opens a transaction by other means, and should still wait its turn.
@@ -167,8 +170,13 @@ impl Worker {
 
     fn start(&mut self, workspace: WorkspaceId, job: &'static Job, subject: Uuid) {
         let (kernel, transactions) = (Arc::clone(&self.kernel), Arc::clone(&self.transactions));
-        let run =
-            (job.run)(Run { kernel: Arc::clone(&kernel), workspace, job, subject, transactions });
+        let run = (job.run)(JobContext {
+            kernel: Arc::clone(&kernel),
+            workspace,
+            job,
+            subject,
+            transactions,
+        });
         self.running.spawn(async move {
             let ended = run.await;
             kernel.metrics.count_job(job.kind, metrics::outcome(&ended));

@@ -31,14 +31,14 @@ pub use access::key::Key;
 pub use access::passphrase::{Passphrase, PassphraseHash};
 pub use access::reach::{Reach, Scope};
 pub use access::{approvals, directory};
-pub use carryover_time::{Instant, Zone};
+pub use carryover_time::{Timestamp, Zone};
 pub use clock::Clock;
 pub use database::Database;
-pub use database::errand::Errand;
 pub use database::named::Named;
 pub use database::sql::{Sql, containing};
 pub use database::tx::{Mode, Tx};
-pub use limits::pacing::{Pacing, Payer};
+pub use database::unit_of_work::UnitOfWork;
+pub use limits::rate_limiter::{Payer, RateLimiter};
 pub use limits::storage;
 pub use limits::throttle::Throttle;
 pub use net::outgoing;
@@ -66,7 +66,7 @@ pub struct Kernel {
     pub changes: Changes,
     pub public_url: PublicUrl,
     pub equipment: Arc<Equipment>,
-    pub pacing: Pacing,
+    pub rate_limiter: RateLimiter,
     pub storage: storage::Storage,
     pub metrics: metrics::Metrics,
 }

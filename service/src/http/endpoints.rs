@@ -7,7 +7,7 @@ use actix_web::http::StatusCode;
 use actix_web::web::{Data, Payload, ServiceConfig, post, resource};
 use actix_web::{HttpRequest, HttpResponse};
 use carryover_kernel::{Refusal, Result};
-use carryover_view::{Answered, Endpoint, Knock};
+use carryover_view::endpoint::{Endpoint, Request, Response};
 use futures_util::TryStreamExt;
 
 use super::problem::Refused;
@@ -37,7 +37,7 @@ async fn answer(
     }
     body.truncate(enough);
     let headers = request.headers().iter();
-    let knock = Knock {
+    let received = Request {
         parameters: request
             .match_info()
             .iter()
@@ -50,8 +50,8 @@ async fn answer(
             .collect(),
         body,
     };
-    let Answered { status, media_type, body } =
-        (endpoint.answer)(Arc::clone(&service.kernel), knock).await?;
+    let Response { status, media_type, body } =
+        (endpoint.answer)(Arc::clone(&service.kernel), received).await?;
     Ok(HttpResponse::build(StatusCode::from_u16(status).map_err(Refusal::internal)?)
         .content_type(media_type)
         .body(body))

@@ -30,12 +30,12 @@ pub async fn pass(
     let id = format!("{:016x}", fastrand::u64(..));
     // At this level so that a warning has its request's id, whatever else is filtered out.
     let span = tracing::error_span!("request", id, operation = Empty, outcome = Empty);
-    let mut response = if service.kernel.pacing.is_on() && !matches!(interface, "probe" | "static")
-    {
-        paced(&service, request, next).instrument(span.clone()).await?
-    } else {
-        next.call(request).instrument(span.clone()).await?
-    };
+    let mut response =
+        if service.kernel.rate_limiter.is_on() && !matches!(interface, "probe" | "static") {
+            paced(&service, request, next).instrument(span.clone()).await?
+        } else {
+            next.call(request).instrument(span.clone()).await?
+        };
     service.kernel.metrics.count_answer(interface, response.status().as_u16(), began.elapsed());
     if interface != "probe" {
         log(&service, &span, &response, began.elapsed());
@@ -55,11 +55,11 @@ async fn paced(
     let presented =
         Jar::of(request.request(), &kernel.public_url).presented(request.request(), Interface::Api);
     let key = presented.ok().flatten().map(|presented| presented.key);
-    match kernel.pacing.charge(key.as_ref(), address, kernel.clock.now()) {
+    match kernel.rate_limiter.charge(key.as_ref(), address, kernel.clock.now()) {
         Ok(payer) => {
             let response = next.call(request).await;
             if let (Payer::Address, Some(key)) = (payer, key) {
-                kernel.pacing.refund(&key, address);
+                kernel.rate_limiter.refund(&key, address);
             }
             response
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::clipped;
-use carryover_kernel::{AnyFields, Call, Effect, Fields, Instant, Operation, Reply, Result, Scope};
+use carryover_kernel::{
+    AnyFields, Call, Effect, Fields, Operation, Reply, Result, Scope, Timestamp,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +60,7 @@ struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    expires_at: Option<Instant>,
+    expires_at: Option<Timestamp>,
     /// True for a fictional example.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     sample: bool,

@@ -21,7 +21,7 @@ pub fn set_approval_policy() -> Operation {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Wish {
+struct PolicyChange {
     /// If false, a tool that would relay a yes returns approval_required instead.
     relay: Option<bool>,
     /// If true, relaying is off, and the owner's cookie alone approves nothing.
@@ -36,11 +36,11 @@ pub struct Policy {
 
 impl Policy {
     /// What is left out stays, unless it contradicts what is given.
-    fn after(self, wish: &Wish) -> Self {
-        let passphrase_required = (wish.passphrase_required)
-            .unwrap_or(self.passphrase_required && wish.relay != Some(true));
+    fn after(self, change: &PolicyChange) -> Self {
+        let passphrase_required = (change.passphrase_required)
+            .unwrap_or(self.passphrase_required && change.relay != Some(true));
         Self {
-            relay: !passphrase_required && wish.relay.unwrap_or(self.relay),
+            relay: !passphrase_required && change.relay.unwrap_or(self.relay),
             passphrase_required,
         }
     }
@@ -55,14 +55,14 @@ impl Policy {
     }
 }
 
-async fn set(call: &mut Call, wish: Wish) -> Result<Reply<Policy>> {
-    if wish.relay.is_none() && wish.passphrase_required.is_none() {
+async fn set(call: &mut Call, change: PolicyChange) -> Result<Reply<Policy>> {
+    if change.relay.is_none() && change.passphrase_required.is_none() {
         return Err(Refusal::invalid("relay", "is required, unless passphrase_required is given"));
     }
-    // Read under the lock, or a wish admitted just before the rule was made could lift it.
+    // Read under the lock, or a change admitted just before the rule was made could lift it.
     call.lock_workspace().await?;
     let former = store::policy(&mut call.tx).await?;
-    let policy = former.after(&wish);
+    let policy = former.after(&change);
     if former.passphrase_required && !policy.passphrase_required && !call.gave_passphrase {
         return Err(Passphrase::required("passphrase", "lift that rule"));
     }
@@ -92,7 +92,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_passphrase_turns_relaying_off_and_only_a_plain_wish_lifts_it() {
+    fn the_passphrase_turns_relaying_off_and_only_a_plain_change_lifts_it() {
         let [open, owner, strict] = [(true, false), (false, false), (false, true)]
             .map(|(relay, passphrase_required)| Policy { relay, passphrase_required });
         for (former, relay, passphrase_required, expected) in [
@@ -103,7 +103,7 @@ mod tests {
             (strict, None, Some(false), owner),
             (strict, Some(true), None, open),
         ] {
-            assert_eq!(former.after(&Wish { relay, passphrase_required }), expected);
+            assert_eq!(former.after(&PolicyChange { relay, passphrase_required }), expected);
         }
     }
 }

@@ -4,8 +4,8 @@ use carryover_kernel::history::{self, Event};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::paging::Before;
 use carryover_kernel::{
-    Author, Call, Carrier, Effect, Instant, Interface, Kernel, Key, Mode, Operation, Refusal,
-    Reply, Result, Role, Scope, Tx,
+    Author, Call, Carrier, Effect, Interface, Kernel, Key, Mode, Operation, Refusal, Reply, Result,
+    Role, Scope, Timestamp, Tx,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -43,7 +43,7 @@ async fn link(call: &mut Call, _: Nothing) -> Result<Reply<Link>> {
 
 /// What the person is asked to confirm.
 pub struct Offer {
-    pub started_at: Instant,
+    pub started_at: Timestamp,
     /// The newest changes, by which the person can tell that the work is theirs.
     pub latest: Vec<history::Entry>,
     /// The key that the browser will hold. It is made now, not on confirming, so that a

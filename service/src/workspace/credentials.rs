@@ -4,8 +4,8 @@ use carryover_kernel::history::Event;
 use carryover_kernel::paging::{Cursor, Paging, summarised};
 use carryover_kernel::text::{counted, listed, quoted};
 use carryover_kernel::{
-    Audience, Call, Carrier, CredentialId, Effect, Instant, Operation, Reach, Refusal, Reply,
-    Result, Role, Tx,
+    Audience, Call, Carrier, CredentialId, Effect, Operation, Reach, Refusal, Reply, Result, Role,
+    Timestamp, Tx,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,16 +43,16 @@ pub struct Credential {
     #[serde(flatten)]
     #[sqlx(flatten)]
     pub reach: Reach,
-    pub created_at: Instant,
+    pub created_at: Timestamp,
     /// To within ten minutes.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub last_used_at: Option<Instant>,
+    pub last_used_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expires_at: Option<Instant>,
+    pub expires_at: Option<Timestamp>,
 }
 
 impl Credential {
-    pub fn new(name: &str, role: Role, kind: Carrier, now: Instant) -> Self {
+    pub fn new(name: &str, role: Role, kind: Carrier, now: Timestamp) -> Self {
         Self {
             id: CredentialId::generate(),
             name: name.into(),
@@ -77,7 +77,7 @@ impl Credential {
 }
 
 /// Hold the workspace's lock.
-pub async fn check_room(tx: &mut Tx, now: Instant) -> Result<()> {
+pub async fn check_room(tx: &mut Tx, now: Timestamp) -> Result<()> {
     store::delete_lapsed_grants(tx, now);
     if store::credentials(tx, now).await?.len() < MOST {
         return Ok(());

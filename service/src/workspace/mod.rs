@@ -7,12 +7,12 @@ pub mod claim;
 mod credentials;
 mod deletion;
 pub mod devices;
-mod entering;
 pub mod oauth;
 mod options;
 mod pages;
 mod recovery;
 mod settings;
+mod sign_in;
 mod store;
 pub mod sweep;
 mod tokens;
@@ -50,7 +50,7 @@ pub fn entrances() -> [Entrance; 2] {
 pub async fn start(kernel: &Kernel, role: Role, name: &str, from: IpAddr) -> Result<Key> {
     let key = Key::generate(Id::from_uuid(uuid::Uuid::new_v4()))?;
     let now = kernel.clock.now();
-    kernel.pacing.charge_for_new_workspace(from, now)?;
+    kernel.rate_limiter.charge_for_new_workspace(from, now)?;
     let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Write).await?;
     match role {
         Role::Owner => store::insert_workspace(&mut tx, "My workspace", true, now),

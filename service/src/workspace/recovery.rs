@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::credentials::is_last_browser;
-use super::entering::Doorway;
+use super::sign_in::SignIn;
 use super::{archive, store};
 
 const SHORTEST_PASSPHRASE: usize = 12;
@@ -118,17 +118,17 @@ async fn enter(arrival: Arrival, Pair { name, passphrase }: Pair) -> Result<Ente
     drop(tx);
     let opens = passphrase.opens(hash.as_ref(), label, kernel).await?;
 
-    let mut doorway =
-        Doorway::open(arrival, workspace.filter(|_| opens).ok_or_else(failed)?).await?;
-    if store::recovery(&mut doorway.tx).await?.map(|recovery| recovery.hash) != hash {
+    let mut sign_in =
+        SignIn::open(arrival, workspace.filter(|_| opens).ok_or_else(failed)?).await?;
+    if store::recovery(&mut sign_in.tx).await?.map(|recovery| recovery.hash) != hash {
         return Err(failed());
     }
-    if let Some(key) = doorway.own_key().await? {
-        return doorway.close(key, false).await;
+    if let Some(key) = sign_in.own_key().await? {
+        return sign_in.close(key, false).await;
     }
-    match doorway.replacement_key("recovery").await? {
-        Some(key) => doorway.close(key, true).await,
-        None => doorway.let_in(("recover", "with the passphrase"), None, "recovery").await,
+    match sign_in.replacement_key("recovery").await? {
+        Some(key) => sign_in.close(key, true).await,
+        None => sign_in.let_in(("recover", "with the passphrase"), None, "recovery").await,
     }
 }
 

@@ -1,14 +1,14 @@
 //! The SQL for workspaces and the ways into them.
 
 use carryover_kernel::directory::{self, Label};
-use carryover_kernel::{CredentialId, Instant, Key, Refusal, Result, Sql, Tx};
+use carryover_kernel::{CredentialId, Key, Refusal, Result, Sql, Timestamp, Tx};
 
 use super::approval_policy::Policy;
 use super::credentials::Credential;
 use super::devices::Invite;
 use super::recovery::{self, Recovery};
 
-pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Instant) {
+pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Timestamp) {
     let insert = "INSERT INTO workspaces (workspace_id, name, owned, created_at, last_seen_at)
                   VALUES ($1, $2, $3, $4, $4)";
     tx.stage(Sql::new(insert).bind(name).bind(owned).bind(now));
@@ -60,7 +60,7 @@ pub fn insert_credential(tx: &mut Tx, key: &Key, credential: &Credential) {
 
 /// All of them, oldest first: a workspace has only so many. An expired token is still listed, so
 /// that the owner can see why it stopped.
-pub async fn credentials(tx: &mut Tx, now: Instant) -> Result<Vec<Credential>> {
+pub async fn credentials(tx: &mut Tx, now: Timestamp) -> Result<Vec<Credential>> {
     let query = Sql::new(
         "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at
          FROM credentials WHERE workspace_id = $1 AND (kind <> 'grant' OR expires_at > $2) ORDER BY id",
@@ -68,7 +68,7 @@ pub async fn credentials(tx: &mut Tx, now: Instant) -> Result<Vec<Credential>> {
     tx.all(query.bind(now)).await
 }
 
-pub fn delete_lapsed_grants(tx: &mut Tx, now: Instant) {
+pub fn delete_lapsed_grants(tx: &mut Tx, now: Timestamp) {
     let delete =
         "DELETE FROM credentials WHERE workspace_id = $1 AND kind = 'grant' AND expires_at <= $2";
     tx.stage(Sql::new(delete).bind(now));
@@ -102,7 +102,7 @@ pub fn insert_claim_link(tx: &mut Tx, link: &Key) {
 }
 
 /// When the workspace was started, if `link` can still claim it.
-pub async fn claimable_since(tx: &mut Tx, link: &Key) -> Result<Option<Instant>> {
+pub async fn claimable_since(tx: &mut Tx, link: &Key) -> Result<Option<Timestamp>> {
     let query = "SELECT w.created_at FROM workspaces w JOIN claim_links l ON l.workspace_id = w.workspace_id
                  WHERE w.workspace_id = $1 AND l.key_hash = $2 AND NOT w.owned";
     tx.value(Sql::new(query).bind(link.hash())).await
@@ -115,13 +115,13 @@ pub fn mark_claimed(tx: &mut Tx) {
     tx.stage(Sql::new("DELETE FROM claim_links WHERE workspace_id = $1"));
 }
 
-pub fn insert_invite(tx: &mut Tx, code: Label, by: CredentialId, expires_at: Instant) {
+pub fn insert_invite(tx: &mut Tx, code: Label, by: CredentialId, expires_at: Timestamp) {
     let insert = "INSERT INTO device_invites (workspace_id, code_hash, invited_by, expires_at) VALUES ($1, $2, $3, $4)";
     tx.stage(Sql::new(insert).bind(code).bind(by).bind(expires_at));
 }
 
 /// Unless it has run out, or the browser that made it has been revoked.
-pub async fn invite(tx: &mut Tx, code: Label, now: Instant) -> Result<Option<Invite>> {
+pub async fn invite(tx: &mut Tx, code: Label, now: Timestamp) -> Result<Option<Invite>> {
     let query = Sql::new(
         "SELECT w.name AS workspace_name, c.name AS invited_by, i.used FROM device_invites i
          JOIN credentials c ON c.workspace_id = i.workspace_id AND c.id = i.invited_by
@@ -137,7 +137,7 @@ pub fn spend_invite(tx: &mut Tx, code: Label) {
 }
 
 /// Clears away the invitations that have run out, and the pointers that nothing here answers to.
-pub async fn update_directory(tx: &mut Tx, now: Instant) -> Result<()> {
+pub async fn update_directory(tx: &mut Tx, now: Timestamp) -> Result<()> {
     tx.stage(
         Sql::new("DELETE FROM device_invites WHERE workspace_id = $1 AND expires_at <= $2")
             .bind(now),

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use carryover_kernel::{Instant, Kernel, Mode, Result, Sql, Tx, receipts, removal};
+use carryover_kernel::{Kernel, Mode, Result, Sql, Timestamp, Tx, receipts, removal};
 use chrono::TimeDelta;
 
 use super::Options;
@@ -47,7 +47,7 @@ pub async fn sweep(kernel: &Kernel) -> Result<()> {
 }
 
 /// An annex is never opened itself, and goes when its workspace does.
-async fn remove_idle(kernel: &Kernel, cutoff: Instant) -> Result<()> {
+async fn remove_idle(kernel: &Kernel, cutoff: Timestamp) -> Result<()> {
     let list = "SELECT workspace_id FROM workspaces WHERE last_seen_at < $1 AND annex_of IS NULL";
     let lock =
         "SELECT true FROM workspaces WHERE workspace_id = $1 AND last_seen_at < $2 FOR UPDATE";
@@ -63,7 +63,7 @@ async fn remove_idle(kernel: &Kernel, cutoff: Instant) -> Result<()> {
 /// `delete` repeats the test that `list` made, since the workspace may have been used in between.
 async fn delete_due(
     kernel: &Kernel,
-    cutoff: Instant,
+    cutoff: Timestamp,
     list: &'static str,
     delete: &'static str,
 ) -> Result<()> {

@@ -4,7 +4,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta,
 use jiff::civil;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 
-pub type Instant = DateTime<Utc>;
+pub type Timestamp = DateTime<Utc>;
 
 #[derive(Clone, Debug)]
 pub struct Zone(TimeZone);
@@ -31,7 +31,7 @@ impl Zone {
     }
 
     /// A skipped or repeated time takes the offset from before the change, as RFC 5545 says.
-    pub fn instant(&self, wall: NaiveDateTime) -> Instant {
+    pub fn instant(&self, wall: NaiveDateTime) -> Timestamp {
         let offset =
             civil(wall).map_or(0, |wall| match self.0.to_ambiguous_timestamp(wall).offset() {
                 AmbiguousOffset::Unambiguous { offset: before }
@@ -41,14 +41,14 @@ impl Zone {
         wall.checked_sub_signed(TimeDelta::seconds(offset.into())).unwrap_or(wall).and_utc()
     }
 
-    pub fn wall(&self, at: Instant) -> NaiveDateTime {
+    pub fn wall(&self, at: Timestamp) -> NaiveDateTime {
         let nearest = if at.timestamp() < 0 { jiff::Timestamp::MIN } else { jiff::Timestamp::MAX };
         let offset =
             self.0.to_offset(jiff::Timestamp::from_second(at.timestamp()).unwrap_or(nearest));
         at.checked_add_signed(TimeDelta::seconds(offset.seconds().into())).unwrap_or(at).naive_utc()
     }
 
-    pub fn midnight(&self, day: NaiveDate) -> Instant {
+    pub fn midnight(&self, day: NaiveDate) -> Timestamp {
         self.instant(day.and_time(NaiveTime::MIN))
     }
 }

@@ -11,17 +11,17 @@ pub struct Endpoint {
     pub path: &'static str,
     /// `None` for one that is only read. A longer body is cut one byte past this, for it to refuse.
     pub takes_bytes: Option<usize>,
-    pub answer: fn(Arc<Kernel>, Knock) -> BoxFuture<'static, Result<Answered>>,
+    pub answer: fn(Arc<Kernel>, Request) -> BoxFuture<'static, Result<Response>>,
 }
 
-pub struct Knock {
+pub struct Request {
     pub parameters: HashMap<String, String>,
     /// By their lower-case names.
     pub headers: HashMap<String, String>,
     pub body: Vec<u8>,
 }
 
-pub struct Answered {
+pub struct Response {
     pub status: u16,
     pub media_type: &'static str,
     pub body: String,

@@ -1,6 +1,6 @@
 //! What a domain tells the rest of the product: its open work, and what it would make of a spoken line.
 
-use carryover_kernel::{Call, Fields, Instant, Result, Tx};
+use carryover_kernel::{Call, Fields, Result, Timestamp, Tx};
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::Forms;
 pub struct Overview {
     pub pitch: Pitch,
     /// All that waits for the person. Every page counts these, so it must be quick.
-    pub waiting: for<'a> fn(&'a mut Tx, Instant) -> BoxFuture<'a, Result<Vec<Waiting>>>,
+    pub waiting: for<'a> fn(&'a mut Tx, Timestamp) -> BoxFuture<'a, Result<Vec<Waiting>>>,
     /// Up to so many of the rest that is unfinished, the latest first.
     pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
@@ -43,10 +43,10 @@ pub struct Item {
     /// Where an assistant begins, if it can do anything.
     pub call: Option<ToolCall>,
     pub path: String,
-    pub expires_at: Option<Instant>,
+    pub expires_at: Option<Timestamp>,
     /// So many done, of so many.
     pub progress: Option<(usize, usize)>,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 pub struct Waiting {
@@ -80,7 +80,12 @@ pub enum Meaning {
 }
 
 impl Item {
-    pub fn new(title: impl Into<String>, sample: bool, path: String, touched_at: Instant) -> Self {
+    pub fn new(
+        title: impl Into<String>,
+        sample: bool,
+        path: String,
+        touched_at: Timestamp,
+    ) -> Self {
         let (title, next_step) = (title.into(), String::new());
         Self {
             title,
@@ -127,7 +132,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of<'a>(waiting: impl ExactSizeIterator<Item = &'a Item>, now: Instant) -> Self {
+    pub fn of<'a>(waiting: impl ExactSizeIterator<Item = &'a Item>, now: Timestamp) -> Self {
         let count = waiting.len();
         let soonest = waiting.filter_map(|item| item.expires_at).min();
         Self { count, changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) }

@@ -3,7 +3,7 @@
 pub mod app;
 pub mod assets;
 mod domain;
-mod endpoint;
+pub mod endpoint;
 pub mod escape;
 mod field;
 mod form;
@@ -18,7 +18,7 @@ pub mod upload;
 
 pub use assets::{Accent, Assets};
 pub use domain::Domain;
-pub use endpoint::{Answered, Endpoint, Knock};
+pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};
 pub use history::history_page;

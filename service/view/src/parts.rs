@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use askama::Template;
 use askama::filters::Safe;
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use carryover_kernel::history::Entry;
 use carryover_kernel::paging::Cursor;
 
@@ -12,12 +12,12 @@ use crate::{Domain, Form, Forms, Times};
 
 type Part = askama::Result<Safe<String>>;
 
-pub fn when(times: &Times, at: &Instant) -> Part {
+pub fn when(times: &Times, at: &Timestamp) -> Part {
     #[derive(Template)]
     #[template(path = "parts/when.html")]
     struct When<'a> {
         times: &'a Times,
-        at: &'a Instant,
+        at: &'a Timestamp,
     }
     drawn(&When { times, at })
 }

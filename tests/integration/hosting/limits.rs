@@ -17,7 +17,7 @@ async fn paced(proxies: &str) -> App {
 fn use_up(app: &App, caller: Option<&Client>) {
     app.kernel.clock.advance(TimeDelta::minutes(1));
     let (key, now) = (caller.map(Client::key), app.kernel.clock.now());
-    while app.kernel.pacing.charge(key.as_ref(), [127, 0, 0, 1].into(), now).is_ok() {}
+    while app.kernel.rate_limiter.charge(key.as_ref(), [127, 0, 0, 1].into(), now).is_ok() {}
     app.kernel.clock.advance(TimeDelta::minutes(-1));
 }
 

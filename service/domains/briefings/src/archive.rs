@@ -1,7 +1,7 @@
 //! Briefings in a workspace's export. Leases stay behind, so a runner takes over afresh.
 
 use carryover_kernel::archive::{Archive, table};
-use carryover_kernel::{Digest, Instant, Revision};
+use carryover_kernel::{Digest, Revision, Timestamp};
 use uuid::Uuid;
 
 use super::rules::{Choices, Section, SourceId, Status, Version, Work};
@@ -12,11 +12,11 @@ pub fn archive() -> Archive {
             .real_if("NOT sample"),
         table!(briefing_source_versions by source_id, version {
             source_id: SourceId, version: Version, title: String, text: String, hash: Digest,
-            required_labels: Vec<String>, verbatim: bool, saved_at: Instant,
+            required_labels: Vec<String>, verbatim: bool, saved_at: Timestamp,
         })
         .optional::<Choices>("choices"),
         table!(briefings by id {
-            id: Uuid, title: String, revision: Revision, status: Status, sample: bool, touched_at: Instant,
+            id: Uuid, title: String, revision: Revision, status: Status, sample: bool, touched_at: Timestamp,
         })
         .cleaned("work", |work: Work| Ok(Work { lease: None, former_leases: Vec::new(), ..work })),
         table!(briefing_uses by briefing_id, source_id {

@@ -2,12 +2,11 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result, Tx};
-use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
-use serde_json::json;
+use carryover_view::{Item, Overview, Pitch, UnderWay, Waiting};
 
-use super::rules::{Briefing, BriefingId};
+use super::rules::Briefing;
 use super::store::briefings::{self, Drafted};
-use super::voice;
+use super::voice::{self, reading};
 
 pub const OVERVIEW: Overview = Overview {
     pitch: Pitch {
@@ -62,9 +61,4 @@ fn item(briefing: &Briefing) -> Item {
             briefing.touched_at,
         )
     }
-}
-
-/// Its result names the next tool.
-pub(super) fn reading(id: BriefingId) -> ToolCall {
-    ToolCall::read("read_workshop", json!({ "briefing_id": id }))
 }

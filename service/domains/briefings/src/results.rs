@@ -2,7 +2,7 @@
 
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Digest, Instant, Revision};
+use carryover_kernel::{Digest, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -74,17 +74,17 @@ pub struct BriefingCard {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runner: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub lease_expires_at: Option<Instant>,
+    pub lease_expires_at: Option<Timestamp>,
     /// What moves it on. Without a lease_token of your own, call take_over first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_tool: Option<&'static str>,
     /// True for the fictional example.
     pub sample: bool,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 impl BriefingCard {
-    pub fn of(briefing: &Briefing, now: Instant) -> Self {
+    pub fn of(briefing: &Briefing, now: Timestamp) -> Self {
         let lease = briefing.work.lease.as_ref();
         Self {
             id: briefing.id,
@@ -100,7 +100,7 @@ impl BriefingCard {
     }
 }
 
-pub fn next_tool(briefing: &Briefing, now: Instant) -> Option<&'static str> {
+pub fn next_tool(briefing: &Briefing, now: Timestamp) -> Option<&'static str> {
     let is_checked = briefing.unchecked().next().is_none();
     Some(match briefing.status {
         Status::Completed | Status::Revoked => return None,
@@ -152,7 +152,7 @@ impl Progress {
         briefing: &Briefing,
         draft_text: &'a str,
         budget: &mut Budget,
-        now: Instant,
+        now: Timestamp,
     ) -> (Self, &'a str) {
         let bare =
             |(id, Check { version, hash, fact_count, left_out, .. }): (&SourceId, &Check)| {

@@ -7,7 +7,7 @@ use carryover_view::phrase::{after_any, plain};
 use carryover_view::{Meaning, ToolCall};
 use serde_json::json;
 
-use super::overview::reading;
+use super::rules::BriefingId;
 use super::store::{briefings, sources};
 
 pub const PHRASES: &[&str] = &["prepare the briefing"];
@@ -63,4 +63,9 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
             listed(several.iter().map(|(_, title, _)| quoted(title)))
         )),
     }))
+}
+
+/// Its result names the next tool.
+pub(super) fn reading(id: BriefingId) -> ToolCall {
+    ToolCall::read("read_workshop", json!({ "briefing_id": id }))
 }

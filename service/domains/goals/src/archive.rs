@@ -1,7 +1,7 @@
 //! Goals in a workspace's export. The view in charge stays behind, and so does its hold on a wake.
 
 use carryover_kernel::archive::{Archive, LooseEnd, table};
-use carryover_kernel::{Call, Instant, Result, Sql};
+use carryover_kernel::{Call, Result, Sql, Timestamp};
 use uuid::Uuid;
 
 use super::rules::{GoalId, PhaseStatus, Status, WakeState, Work};
@@ -11,7 +11,7 @@ pub fn archive() -> Archive {
     let tables = vec![
         table!(goals by id {
             id: Uuid, invocation_key: String, text: String, recovery_seconds: u32, sample: bool,
-            status: Status, turn: u64, touched_at: Instant,
+            status: Status, turn: u64, touched_at: Timestamp,
         })
         .cleaned("work", released)
         .withholding("controller", "NULL")

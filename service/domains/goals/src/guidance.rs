@@ -1,7 +1,7 @@
 //! The words that tell a model what to do next. None of them quotes what anyone wrote: they are
 //! read as instructions, and a wake's message even arrives as if from the person.
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -66,7 +66,7 @@ struct Arguments {
 }
 
 impl Next {
-    pub fn of(goal: &Goal, caller: Caller, now: Instant) -> Self {
+    pub fn of(goal: &Goal, caller: Caller, now: Timestamp) -> Self {
         if goal.is_closed() {
             return Self::only("The goal is over. Tell the person how it ended.");
         }

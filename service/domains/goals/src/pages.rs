@@ -4,7 +4,7 @@ use askama::Template;
 use carryover_kernel::history::{self, Entry};
 use carryover_kernel::paging::{Before, Cursor};
 use carryover_kernel::text::{counted, excerpt};
-use carryover_kernel::{Call, Instant, Result};
+use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Page, Screen, Visit, history_page, parts};
 
 use super::app::CONTROLLER;
@@ -49,7 +49,7 @@ struct GoalPage<'a> {
     phases: Vec<Phase>,
     older: Option<Cursor>,
     timeline: Vec<Entry>,
-    now: Instant,
+    now: Timestamp,
 }
 
 async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {

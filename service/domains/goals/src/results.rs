@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::excerpt;
 use schemars::JsonSchema;
@@ -29,13 +29,13 @@ pub struct GoalCard {
     recovery_seconds: i32,
     /// Only while it is active.
     #[serde(skip_serializing_if = "Option::is_none")]
-    recovery_deadline: Option<Instant>,
+    recovery_deadline: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wake: Option<WakeView>,
     phases_total: i32,
     phases_completed: i32,
     sample: bool,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
     /// Its page, for the person.
     url: String,
 }

@@ -2,7 +2,7 @@
 
 use carryover_kernel::history::{self, Event};
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Call, Instant, Named, Refusal, Result, Sql, Tx};
+use carryover_kernel::{Call, Named, Refusal, Result, Sql, Timestamp, Tx};
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
@@ -82,7 +82,7 @@ pub struct Stalled {
     pub turn: i64,
     pub attention: Named<Attention>,
     pub question: Option<String>,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 pub async fn needing_attention(tx: &mut Tx) -> Result<Vec<Stalled>> {
@@ -99,7 +99,7 @@ pub async fn sample(tx: &mut Tx) -> Result<Option<GoalId>> {
 }
 
 /// Stores the goal together with its deadline's job, and returns what the history should say.
-pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Instant) -> Vec<Event> {
+pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Timestamp) -> Vec<Event> {
     if !change.events.is_empty() {
         goal.touched_at = now;
     }

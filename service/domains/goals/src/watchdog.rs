@@ -1,7 +1,7 @@
 //! The job that waits for a goal's deadline.
 
 use carryover_kernel::Result;
-use carryover_kernel::jobs::{Job, Run};
+use carryover_kernel::jobs::{Job, JobContext};
 use chrono::TimeDelta;
 
 use super::rules::{Goal, GoalId, WakeId};
@@ -14,19 +14,19 @@ pub static WATCHDOG: Job = Job {
     run: |run| Box::pin(look(run)),
 };
 
-async fn look(run: Run) -> Result<()> {
-    let (id, mut errand): (GoalId, _) = (run.subject(), run.open().await?);
-    let mut goal: Option<Goal> = errand.tx.optional(store::lock(id)).await?;
-    let now = errand.now();
+async fn look(run: JobContext) -> Result<()> {
+    let (id, mut work): (GoalId, _) = (run.subject(), run.open().await?);
+    let mut goal: Option<Goal> = work.tx.optional(store::lock(id)).await?;
+    let now = work.now();
     let change = goal.as_mut().and_then(|goal| goal.look_for_silence(WakeId::generate(), now));
     match (goal, change) {
         (Some(mut goal), Some(change)) => {
-            let events = store::save(&mut errand.tx, &mut goal, change, now);
-            errand.record(events);
+            let events = store::save(&mut work.tx, &mut goal, change, now);
+            work.record(events);
         }
         (goal, _) => {
-            WATCHDOG.schedule(&mut errand.tx, id, goal.and_then(|goal| goal.deadline()), now)
+            WATCHDOG.schedule(&mut work.tx, id, goal.and_then(|goal| goal.deadline()), now)
         }
     }
-    errand.commit().await
+    work.commit().await
 }

@@ -1,7 +1,7 @@
 //! The calendar as people read it: their own events, with the cover that is held or agreed.
 
 use between_protocol::Slot;
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -39,7 +39,7 @@ pub struct Item {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<&'static str>,
     #[serde(skip)]
-    pub span: (Instant, Instant),
+    pub span: (Timestamp, Timestamp),
     #[serde(skip)]
     pub day: Option<NaiveDate>,
     #[serde(skip)]
@@ -49,7 +49,7 @@ pub struct Item {
     pub is_held: bool,
 }
 
-pub type Position = (Instant, Uuid, String);
+pub type Position = (Timestamp, Uuid, String);
 
 impl Item {
     pub fn of(entry: &Entry, diary: &Diary) -> Self {
@@ -98,7 +98,7 @@ impl Item {
 }
 
 /// All that touches the stretch for which the diary was made, in order.
-pub fn between(diary: &Diary, from: Instant, to: Instant) -> Vec<Item> {
+pub fn between(diary: &Diary, from: Timestamp, to: Timestamp) -> Vec<Item> {
     let mut items: Vec<_> = diary.entries.iter().map(|entry| Item::of(entry, diary)).collect();
     for binding in &diary.bindings {
         if let Some(slot) = binding.we_take.as_ref().filter(|slot| slot.overlaps(from, to)) {
@@ -137,6 +137,6 @@ pub fn title_of_their_run(title: &str, binding: &Binding) -> String {
     format!("{title}: covered by {}", in_sentence(&binding.family))
 }
 
-fn written(at: Instant) -> String {
+fn written(at: Timestamp) -> String {
     at.to_rfc3339_opts(chrono::SecondsFormat::AutoSi, true)
 }

@@ -4,7 +4,7 @@
 use carryover_icalendar::Series;
 use carryover_kernel::archive::{Archive, LooseEnd, table};
 use carryover_kernel::text::quoted;
-use carryover_kernel::{Call, Instant, Result};
+use carryover_kernel::{Call, Result, Timestamp};
 use chrono::NaiveDate;
 use uuid::Uuid;
 
@@ -36,9 +36,9 @@ pub fn archive() -> Archive {
             .withholding("url", "NULL")
             .withholding("versions", "'{}'")
             .withholding("removed", "true"),
-        table!(household_ledger by id { id: Uuid, peer_id: Uuid, at: Instant, change: i32, note: String }),
+        table!(household_ledger by id { id: Uuid, peer_id: Uuid, at: Timestamp, change: i32, note: String }),
         table!(household_calendars by id {
-            id: Uuid, name: String, adult: Option<String>, read_at: Option<Instant>,
+            id: Uuid, name: String, adult: Option<String>, read_at: Option<Timestamp>,
             unread: Vec<UnreadEvent>, unread_total: u32,
         })
         .computed::<Option<String>>(
@@ -54,8 +54,8 @@ pub fn archive() -> Archive {
         })
         .real_if("NOT sample"),
         table!(household_negotiations by id {
-            id: Uuid, status: Status, asked_for: Option<Uuid>, starts_at: Instant, ends_at: Instant,
-            binding: Option<Binding>, is_quiet: bool, touched_at: Instant,
+            id: Uuid, status: Status, asked_for: Option<Uuid>, starts_at: Timestamp, ends_at: Timestamp,
+            binding: Option<Binding>, is_quiet: bool, touched_at: Timestamp,
         })
         .cleaned("state", Negotiation::into_record)
         .only("status IN ('agreed', 'declined', 'expired', 'cancelled')"),

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use carryover_icalendar::{self as ical, MOST_BYTES, MOST_EVENTS, Reading, Unreadable};
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{Job, Run};
+use carryover_kernel::jobs::{Job, JobContext};
 use carryover_kernel::outgoing::{Answer, Limits};
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Errand, Instant, Kind, Refusal, Result, Tx};
+use carryover_kernel::{Kind, Refusal, Result, Timestamp, Tx, UnitOfWork};
 use carryover_view::upload;
 use chrono::TimeDelta;
 
@@ -47,7 +47,7 @@ pub async fn take_in(
     tx: &mut Tx,
     calendar: &mut Calendar,
     reading: Reading,
-    now: Instant,
+    now: Timestamp,
 ) -> Result<Counts> {
     let listed = reading.unread.iter().take(UNREAD_LISTED);
     calendar.unread = listed
@@ -76,32 +76,32 @@ pub fn summary(calendar: &Calendar, Counts { events, changed, removed }: Counts)
     )
 }
 
-async fn refresh(run: Run) -> Result<()> {
-    let Some((mut errand, calendar)) = open(&run).await? else { return Ok(()) };
+async fn refresh(run: JobContext) -> Result<()> {
+    let Some((mut work, calendar)) = open(&run).await? else { return Ok(()) };
     let vault = &run.kernel.equipment.vault;
-    let address = vault.get(&mut errand.tx, calendar.id).await?;
-    drop(errand);
+    let address = vault.get(&mut work.tx, calendar.id).await?;
+    drop(work);
 
     let fetched = fetch(&run, address.clone()).await;
-    let Some((mut errand, mut calendar)) = open(&run).await? else { return Ok(()) };
+    let Some((mut work, mut calendar)) = open(&run).await? else { return Ok(()) };
     // The owner has given another address meanwhile, and that has a run of its own.
-    if vault.get(&mut errand.tx, calendar.id).await? != address {
+    if vault.get(&mut work.tx, calendar.id).await? != address {
         return Ok(());
     }
-    let (now, was_good) = (errand.now(), calendar.read_at.is_some() && calendar.failure.is_none());
+    let (now, was_good) = (work.now(), calendar.read_at.is_some() && calendar.failure.is_none());
     let taken = match fetched {
-        Ok(reading) => take_in(&mut errand.tx, &mut calendar, reading, now).await,
+        Ok(reading) => take_in(&mut work.tx, &mut calendar, reading, now).await,
         Err(refusal) => Err(refusal),
     };
     match taken {
         Ok(counts) => {
             let is_news = counts.changed + counts.removed > 0 || !was_good;
-            errand.record(is_news.then(|| Event::new(summary(&calendar, counts))));
-            REFRESH.schedule(&mut errand.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
-            errand.commit().await
+            work.record(is_news.then(|| Event::new(summary(&calendar, counts))));
+            REFRESH.schedule(&mut work.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
+            work.commit().await
         }
         Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Conflict) => {
-            drop(errand);
+            drop(work);
             note_failure(&run, refusal.message.replace("`ics`", "The file")).await
         }
         Err(refusal) => Err(refusal),
@@ -109,23 +109,23 @@ async fn refresh(run: Run) -> Result<()> {
 }
 
 /// Ends the job if the calendar is no longer a subscription.
-async fn open(run: &Run) -> Result<Option<(Errand, Calendar)>> {
-    let (id, mut errand): (CalendarId, _) = (run.subject(), run.open().await?);
-    errand.tx.lock_workspace().await?;
-    match calendars::all(&mut errand.tx)
+async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Calendar)>> {
+    let (id, mut work): (CalendarId, _) = (run.subject(), run.open().await?);
+    work.tx.lock_workspace().await?;
+    match calendars::all(&mut work.tx)
         .await?
         .into_iter()
         .find(|each| each.id == id && each.host.is_some())
     {
-        Some(calendar) => Ok(Some((errand, calendar))),
+        Some(calendar) => Ok(Some((work, calendar))),
         None => {
-            REFRESH.end(&mut errand.tx, id);
-            errand.commit().await.map(|()| None)
+            REFRESH.end(&mut work.tx, id);
+            work.commit().await.map(|()| None)
         }
     }
 }
 
-async fn fetch(run: &Run, address: Option<Vec<u8>>) -> Result<Reading> {
+async fn fetch(run: &JobContext, address: Option<Vec<u8>>) -> Result<Reading> {
     let failed = |cause: String| Refusal::unreadable(format!("It could not be fetched: {cause}."));
     let outgoing = &run.kernel.equipment.outgoing;
     let address = address.ok_or_else(|| {
@@ -147,17 +147,17 @@ async fn fetch(run: &Run, address: Option<Vec<u8>>) -> Result<Reading> {
     }
 }
 
-async fn note_failure(run: &Run, failure: String) -> Result<()> {
-    let Some((mut errand, mut calendar)) = open(run).await? else { return Ok(()) };
+async fn note_failure(run: &JobContext, failure: String) -> Result<()> {
+    let Some((mut work, mut calendar)) = open(run).await? else { return Ok(()) };
     if calendar.failure.replace(failure.clone()).as_ref() != Some(&failure) {
         let kept = if calendar.read_at.is_some() { " The last good copy is kept." } else { "" };
-        errand.record([Event::new(format!(
+        work.record([Event::new(format!(
             "Could not refresh {}. {failure}{kept}",
             quoted(&calendar.name)
         ))]);
     }
-    calendars::save(&mut errand.tx, &calendar);
-    let now = errand.now();
-    REFRESH.schedule(&mut errand.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
-    errand.commit().await
+    calendars::save(&mut work.tx, &calendar);
+    let now = work.now();
+    REFRESH.schedule(&mut work.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
+    work.commit().await
 }

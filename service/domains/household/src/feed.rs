@@ -5,8 +5,8 @@ use std::sync::Arc;
 use between_protocol::Slot;
 use carryover_icalendar::{self as ical, Published};
 use carryover_kernel::text::sample_label;
-use carryover_kernel::{Instant, Kernel, Key, Mode, Refusal, Result, Tx};
-use carryover_view::{Answered, Endpoint, Knock};
+use carryover_kernel::{Kernel, Key, Mode, Refusal, Result, Timestamp, Tx};
+use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 
 use super::agenda::{title_of_our_run, title_of_their_run};
@@ -17,16 +17,16 @@ const LOOKS_BACK: TimeDelta = TimeDelta::days(90);
 pub const FEED: Endpoint = Endpoint {
     path: "/household/feed/{key}.ics",
     takes_bytes: None,
-    answer: |kernel, knock| Box::pin(answer(kernel, knock)),
+    answer: |kernel, request| Box::pin(answer(kernel, request)),
 };
 
 pub fn path(key: &Key) -> String {
     FEED.path.replace("{key}", &key.reveal())
 }
 
-async fn answer(kernel: Arc<Kernel>, knock: Knock) -> Result<Answered> {
+async fn answer(kernel: Arc<Kernel>, request: Request) -> Result<Response> {
     let gone = || Refusal::missing("There is no such calendar. Its address may have been revoked.");
-    let key = knock.parameters.get("key").and_then(|key| Key::parse(key)).ok_or_else(gone)?;
+    let key = request.parameters.get("key").and_then(|key| Key::parse(key)).ok_or_else(gone)?;
     let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Read).await?;
     let household = home::find(&mut tx)
         .await?
@@ -35,7 +35,7 @@ async fn answer(kernel: Arc<Kernel>, knock: Knock) -> Result<Answered> {
 
     let (now, mut events) = (kernel.clock.now(), Vec::new());
     let label = sample_label(household.sample);
-    let bindings = negotiations::bindings(&mut tx, now - LOOKS_BACK, Instant::MAX_UTC).await?;
+    let bindings = negotiations::bindings(&mut tx, now - LOOKS_BACK, Timestamp::MAX_UTC).await?;
     for binding in bindings.iter().filter(|binding| binding.is_agreed) {
         let published = |slot: &Slot, title, is_busy| Published {
             uid: format!(
@@ -60,5 +60,5 @@ async fn answer(kernel: Arc<Kernel>, knock: Knock) -> Result<Answered> {
         }));
     }
     let body = ical::write(&format!("Cover for {}{label}", household.name), &events);
-    Ok(Answered { status: 200, media_type: "text/calendar; charset=utf-8", body })
+    Ok(Response { status: 200, media_type: "text/calendar; charset=utf-8", body })
 }

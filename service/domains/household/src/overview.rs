@@ -1,6 +1,6 @@
 //! Household's open work: proposals that wait for this family, and requests that wait for others.
 
-use carryover_kernel::{Call, Instant, Result, Tx, Zone};
+use carryover_kernel::{Call, Result, Timestamp, Tx, Zone};
 use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
@@ -26,13 +26,13 @@ pub const OVERVIEW: Overview = Overview {
     understand: |call, line| Box::pin(voice::understand(call, line)),
 };
 
-async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
+async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     let found = negotiations::needing_us(tx, now).await?;
     if found.is_empty() {
         return Ok(Vec::new());
     }
     let (zone, sample) = (tx.zone().await?, home::get(tx).await?.sample);
-    let waiting = |(touched_at, negotiation): &(Instant, sqlx::types::Json<Negotiation>)| {
+    let waiting = |(touched_at, negotiation): &(Timestamp, sqlx::types::Json<Negotiation>)| {
         if negotiation.must_contact_family {
             return Some(Waiting {
                 key: format!("{} untold", negotiation.id),
@@ -70,7 +70,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
     })
 }
 
-fn item(negotiation: &Negotiation, zone: &Zone, sample: bool, touched_at: Instant) -> Item {
+fn item(negotiation: &Negotiation, zone: &Zone, sample: bool, touched_at: Timestamp) -> Item {
     let view = NegotiationView::of(negotiation, zone, false, path_of(negotiation.id));
     Item {
         state: view.state(),

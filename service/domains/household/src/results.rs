@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use between_protocol::Slot;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::{listed, sample_label};
-use carryover_kernel::{Instant, Result, Tx, Zone, history};
+use carryover_kernel::{Result, Timestamp, Tx, Zone, history};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -46,7 +46,7 @@ pub struct ProposalView {
     #[serde(flatten)]
     pub terms: TermsView,
     pub why: String,
-    pub expires: Instant,
+    pub expires: Timestamp,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -61,7 +61,7 @@ pub struct TermsView {
 #[derive(Serialize, JsonSchema)]
 pub struct RunView {
     pub task: String,
-    pub start: Instant,
+    pub start: Timestamp,
     /// Its start in the household's time zone.
     pub when: String,
     pub minutes: u16,
@@ -72,7 +72,7 @@ pub struct RunView {
 
 #[derive(Serialize, JsonSchema)]
 pub struct FeedLine {
-    pub at: Instant,
+    pub at: Timestamp,
     pub text: String,
 }
 

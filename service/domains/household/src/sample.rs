@@ -2,12 +2,11 @@
 //! no credential opens. Only their calendars and ledgers are set here: the engine does the rest.
 
 use carryover_icalendar::{Series, Start};
-use carryover_kernel::{Call, Errand, Id, Refusal, Reply, Result, Sql, Text, Tx, history};
+use carryover_kernel::{Call, Id, Refusal, Reply, Result, Sql, Text, Tx, UnitOfWork, history};
 use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::operations::pairing::neighbour;
 use super::rules::{Peer, ProposalId, in_sentence};
 use super::store::events::{self, Event};
 use super::store::home::{self, Household};
@@ -113,7 +112,7 @@ pub async fn load(call: &mut Call) -> Result<String> {
         for (tx, other, balance) in
             [(&mut visit.tx, &ahmads, -balance), (&mut call.tx, &theirs, *balance)]
         {
-            let peer = neighbour(other);
+            let peer = other.as_peer();
             peers::save(tx, &peer);
             ledger::set_opening(tx, peer.id, balance, now);
         }
@@ -160,7 +159,7 @@ pub async fn remove(call: &mut Call) -> Result<bool> {
 }
 
 /// Enters that peer's workspace, but only if it was made for this workspace's sample.
-pub async fn visit(call: &mut Call, peer: &Peer) -> Result<Option<Errand>> {
+pub async fn visit(call: &mut Call, peer: &Peer) -> Result<Option<UnitOfWork>> {
     let Some(workspace) = home::workspace_of(peer.wire_id.as_str()) else { return Ok(None) };
     let mut visit = call.visit(workspace, "respond_in_sample", (&call.caller).into()).await?;
     let is_ours = home::find(&mut visit.tx)

@@ -3,8 +3,8 @@
 
 use between_protocol::Offer;
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{Job, Run};
-use carryover_kernel::{Equipment, Errand, Instant, Result, Tx};
+use carryover_kernel::jobs::{Job, JobContext};
+use carryover_kernel::{Equipment, Result, Timestamp, Tx, UnitOfWork};
 use chrono::TimeDelta;
 use uuid::Uuid;
 
@@ -39,8 +39,8 @@ impl Turn {
     pub async fn begin(
         tx: &mut Tx,
         equipment: &Equipment,
-        windows: &[(Instant, Instant)],
-        now: Instant,
+        windows: &[(Timestamp, Timestamp)],
+        now: Timestamp,
     ) -> Result<Self> {
         let (household, options) = (home::get(tx).await?, equipment.find::<Options>());
         let world = World {
@@ -66,7 +66,7 @@ impl Turn {
         equipment: &Equipment,
         negotiation: &Negotiation,
         arriving: Option<&Offer>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Self> {
         let turn = Self::begin(tx, equipment, &negotiation.windows(arriving, now), now).await?;
         Ok(Self { before: Some(negotiation.clone()), ..turn })
@@ -110,21 +110,25 @@ impl Turn {
         Ok(())
     }
 
-    pub async fn commit(mut self, mut errand: Errand, negotiation: &mut Negotiation) -> Result<()> {
-        self.end(&mut errand.tx, negotiation).await?;
-        errand.record(self.news(negotiation.id));
-        errand.also_update(self.household.sample_home);
-        errand.commit().await
+    pub async fn commit(
+        mut self,
+        mut work: UnitOfWork,
+        negotiation: &mut Negotiation,
+    ) -> Result<()> {
+        self.end(&mut work.tx, negotiation).await?;
+        work.record(self.news(negotiation.id));
+        work.also_update(self.household.sample_home);
+        work.commit().await
     }
 }
 
 /// Call this when the calendar, the peers or what is held has changed, since any offer may now clash.
-pub async fn reconsider_all(tx: &mut Tx, now: Instant) -> Result<()> {
+pub async fn reconsider_all(tx: &mut Tx, now: Timestamp) -> Result<()> {
     NEGOTIATOR.hurry(tx, now).await
 }
 
 /// The courier is left alone unless its first offer has changed, since it may be carrying that one now.
-fn post_outbox(tx: &mut Tx, earlier: Option<&Exchange>, exchange: &Exchange, now: Instant) {
+fn post_outbox(tx: &mut Tx, earlier: Option<&Exchange>, exchange: &Exchange, now: Timestamp) {
     let was_queued = |offer: &Offer| {
         earlier
             .is_some_and(|earlier| earlier.outbox.iter().any(|queued| queued.offer.id == offer.id))
@@ -139,26 +143,26 @@ fn post_outbox(tx: &mut Tx, earlier: Option<&Exchange>, exchange: &Exchange, now
 }
 
 /// The chooser is asked between two transactions, and its pick is used only if its list still holds.
-async fn take_a_turn(run: Run) -> Result<()> {
+async fn take_a_turn(run: JobContext) -> Result<()> {
     let (id, equipment): (NegotiationId, _) = (run.subject(), &run.kernel.equipment);
     let mut made = None;
     loop {
-        let mut errand = run.open().await?;
-        errand.tx.lock_workspace().await?;
-        let Some(mut negotiation) = negotiations::find(&mut errand.tx, id).await? else {
-            NEGOTIATOR.end(&mut errand.tx, id);
-            return errand.commit().await;
+        let mut work = run.open().await?;
+        work.tx.lock_workspace().await?;
+        let Some(mut negotiation) = negotiations::find(&mut work.tx, id).await? else {
+            NEGOTIATOR.end(&mut work.tx, id);
+            return work.commit().await;
         };
-        let now = errand.now();
-        let mut turn = Turn::resume(&mut errand.tx, equipment, &negotiation, None, now).await?;
+        let now = work.now();
+        let mut turn = Turn::resume(&mut work.tx, equipment, &negotiation, None, now).await?;
         turn.world.pick = made.take().unwrap_or(turn.world.pick);
         negotiation.advance(&mut turn.world);
 
         let chooser = equipment.find::<Options>().and_then(|options| options.chooser.as_ref());
         let (Pick::Wanted(choice), Some(chooser)) = (turn.world.pick.clone(), chooser) else {
-            return turn.commit(errand, &mut negotiation).await;
+            return turn.commit(work, &mut negotiation).await;
         };
-        drop(errand);
+        drop(work);
         let picked = chooser
             .pick(CHOOSER_INSTRUCTIONS, &serde_json::json!(choice), choice.options.len())
             .await;

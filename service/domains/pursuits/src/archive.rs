@@ -3,15 +3,16 @@
 
 use carryover_kernel::archive::{Archive, LooseEnd, table};
 use carryover_kernel::text::quoted;
-use carryover_kernel::{Call, Digest, Instant, Result, Revision};
+use carryover_kernel::{Call, Digest, Result, Revision, Timestamp};
 use carryover_view::Waiting;
 use uuid::Uuid;
 
 use super::import::{Columns, Stamps};
 use super::overview::OVERVIEW;
 use super::rules::{
-    Currency, Details, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
+    Details, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
 };
+use crate::money::Currency;
 
 pub fn archive() -> Archive {
     let tables = vec![
@@ -24,13 +25,13 @@ pub fn archive() -> Archive {
         .real_if("NOT sample AND custody -> 'entries' <> '0'"),
         table!(pursuit_opportunities by id {
             id: Uuid, key: String, amount: Option<u64>, currency: Option<Currency>,
-            deadline: Option<Instant>, status: Status, effort_hours: Option<u32>, win_chance: Option<u8>,
+            deadline: Option<Timestamp>, status: Status, effort_hours: Option<u32>, win_chance: Option<u8>,
             gates: Option<Vec<Gate>>, set_aside: Option<SetAside>, reference: Option<String>,
             title: String, buyer: Option<String>, description: Option<String>, source: Option<String>,
             words: String, stamps: Option<Stamps>,
         })
         .optional::<Details>("details"),
-        table!(pursuit_layouts by header { header: Digest, columns: Columns, chosen_at: Instant })
+        table!(pursuit_layouts by header { header: Digest, columns: Columns, chosen_at: Timestamp })
             .optional_table()
             .vacant_if("true"),
         table!(pursuit_proposals by id {
@@ -38,12 +39,12 @@ pub fn archive() -> Archive {
         }),
         table!(pursuit_permits by id {
             id: Uuid, receipt_id: Uuid, proposal_id: Uuid, digest: Digest, opportunity_id: Uuid,
-            title: String, slot_id: Uuid, hours: u32, issued_at: Instant, status: PermitStatus,
-            ended_at: Option<Instant>, reason: Option<String>, receipt: String,
+            title: String, slot_id: Uuid, hours: u32, issued_at: Timestamp, status: PermitStatus,
+            ended_at: Option<Timestamp>, reason: Option<String>, receipt: String,
         }),
         table!(pursuit_custody by number {
             number: u64, deed: String, description: String, digest: Option<Digest>, role: String,
-            actor: String, at: Instant, times: u64, last_at: Instant, previous: String, hash: String,
+            actor: String, at: Timestamp, times: u64, last_at: Timestamp, previous: String, hash: String,
         }),
     ];
     let left_out = &[("pursuit_uploads", "a file whose import was never confirmed")];

@@ -6,7 +6,7 @@ use carryover_kernel::text::{listed, quoted};
 use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision, approvals};
 
 use super::results::State;
-use super::rules::{ApprovalState, Deed, Desk, Fact, Judge, Line, Link, ProposalId};
+use super::rules::{ApprovalState, Deed, Desk, EntryBody, Fact, Judge, Link, ProposalId};
 use super::store::{custody, desk};
 
 /// What the history and the vault file a workspace's one desk under.
@@ -73,7 +73,7 @@ impl<'a> Change<'a> {
             approvals::void(&mut self.call.tx, id, self.call.now);
             description.push_str(&format!(" The approval of {title} no longer stands."));
         }
-        let line = Line { digest, ..self.line(deed, &description) };
+        let line = EntryBody { digest, ..self.line(deed, &description) };
         let link = self.desk.custody.append(line);
         self.enter(link);
         description
@@ -95,9 +95,9 @@ impl<'a> Change<'a> {
         State::of(&self.desk, self.call)
     }
 
-    fn line(&self, deed: Deed, description: &str) -> Line {
+    fn line(&self, deed: Deed, description: &str) -> EntryBody {
         let role = if self.call.caller.is_owner() { "owner" } else { "assistant" };
-        Line::new(deed, description.into(), (role, &self.call.caller.name), self.call.now)
+        EntryBody::new(deed, description.into(), (role, &self.call.caller.name), self.call.now)
     }
 
     fn enter(&mut self, link: Link) {

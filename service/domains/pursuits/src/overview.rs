@@ -1,15 +1,15 @@
 //! Pursuits' open work: the one open proposal, and the active permits.
 
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Instant, Result, Tx, history};
+use carryover_kernel::{Call, Result, Timestamp, Tx, history};
 use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::change::DESK;
 use super::results::path_of;
-use super::rules::{ApprovalState, Desk, Permit, Proposal};
+use super::rules::{Desk, Permit, Proposal};
 use super::store::desk;
-use super::voice;
+use super::voice::{self, is_approved, issuing};
 
 pub const OVERVIEW: Overview = Overview {
     pitch: Pitch {
@@ -28,7 +28,7 @@ pub const OVERVIEW: Overview = Overview {
     understand: |call, line| Box::pin(voice::understand(call, line)),
 };
 
-async fn waiting(tx: &mut Tx, now: Instant) -> Result<Vec<Waiting>> {
+async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     let desk = desk::load(tx).await?;
     let Some(proposal) = desk.open_proposal(now).filter(|each| !is_approved(&desk, each, now))
     else {
@@ -63,17 +63,6 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
     let total = items.len();
     items.truncate(rows.try_into().unwrap_or_default());
     Ok(UnderWay { items, total })
-}
-
-pub(super) fn is_approved(desk: &Desk, proposal: &Proposal, now: Instant) -> bool {
-    desk.approval_state(proposal, now) == ApprovalState::Approved
-}
-
-pub(super) fn issuing(Proposal { terms, .. }: &Proposal) -> ToolCall {
-    ToolCall::write(
-        "issue_pursuit_permit",
-        json!({ "proposal_id": terms.proposal_id, "digest": terms.digest() }),
-    )
 }
 
 fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {

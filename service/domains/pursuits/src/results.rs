@@ -2,16 +2,17 @@
 
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Call, Digest, Instant, Revision};
+use carryover_kernel::{Call, Digest, Revision, Timestamp};
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules::{
-    ApprovalState, Capacity, Check, Desk, Details, Eligibility, Judge, Money, Opportunity,
-    OpportunityId, Outcome, Permit, PermitId, PermitStatus, Place, Proposal, ProposalId, ReceiptId,
-    SlotId, Status,
+    ApprovalState, Capacity, Check, Desk, Details, Eligibility, Judge, Opportunity, OpportunityId,
+    Outcome, Permit, PermitId, PermitStatus, Place, Proposal, ProposalId, ReceiptId, SlotId,
+    Status,
 };
+use crate::money::Money;
 
 /// Every result carries this, so that a fresh assistant can carry on.
 #[derive(Serialize, JsonSchema)]
@@ -74,7 +75,7 @@ pub struct OpportunityView {
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Money>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    deadline: Option<Instant>,
+    deadline: Option<Timestamp>,
     status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     effort_hours: Option<u32>,

@@ -6,10 +6,9 @@ use chrono::{Days, NaiveDate, NaiveTime, TimeDelta};
 
 use super::change::{Change, DESK};
 use super::results::State;
-use super::rules::{
-    Amount, Currency, Deed, Desk, Fact, Gate, Money, Opportunity, Profile, Slot, Tender,
-};
+use super::rules::{Deed, Desk, Fact, Gate, Opportunity, Profile, Slot, Tender};
 use super::store::{desk, opportunities};
+use crate::money::{Amount, Currency, Money};
 
 const PATH: &str = "/pursuits";
 const INSURED: &str = "Liability insurance valid on the deadline";

@@ -1,13 +1,12 @@
 //! What can be said to Pursuits. No spoken word approves a bid.
 
-use carryover_kernel::{Call, Result};
+use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::phrase::{after_any, plain};
 use carryover_view::{Meaning, ToolCall};
 use serde_json::json;
 
-use super::overview::{is_approved, issuing};
 use super::results::path_of;
-use super::rules::Judge;
+use super::rules::{ApprovalState, Desk, Judge, Proposal};
 use super::store::{desk, opportunities};
 
 pub const PHRASES: &[&str] = &[
@@ -70,4 +69,15 @@ async fn go_on(call: &mut Call, may_issue: bool) -> Result<Meaning> {
             Some(path_of(proposal.terms.proposal_id)),
         ),
     })
+}
+
+pub(super) fn is_approved(desk: &Desk, proposal: &Proposal, now: Timestamp) -> bool {
+    desk.approval_state(proposal, now) == ApprovalState::Approved
+}
+
+pub(super) fn issuing(Proposal { terms, .. }: &Proposal) -> ToolCall {
+    ToolCall::write(
+        "issue_pursuit_permit",
+        json!({ "proposal_id": terms.proposal_id, "digest": terms.digest() }),
+    )
 }

@@ -1,7 +1,7 @@
 //! Workshop in a workspace's export. All of it travels.
 
 use carryover_kernel::archive::{Archive, table};
-use carryover_kernel::{Instant, Revision};
+use carryover_kernel::{Revision, Timestamp};
 use uuid::Uuid;
 
 use super::rules::{Checkpoint, Status, Step};
@@ -11,7 +11,7 @@ pub fn archive() -> Archive {
         table!(workshop_projects by id {
             id: Uuid, title: String, revision: Revision, status: Status, steps: Vec<Step>,
             steps_done: u32, checkpoint: Option<Checkpoint>, parts_total: u32, archived: bool,
-            sample: bool, created_at: Instant, touched_at: Instant,
+            sample: bool, created_at: Timestamp, touched_at: Timestamp,
         })
         .optional::<String>("about")
         .optional::<String>("pasted")
@@ -20,7 +20,7 @@ pub fn archive() -> Archive {
             project_id: Uuid, id: Uuid, name: String, name_key: String, location: String, quantity: u32,
         }),
         table!(workshop_notes by project_id, id {
-            project_id: Uuid, id: Uuid, step_id: Option<Uuid>, text: String, at: Instant,
+            project_id: Uuid, id: Uuid, step_id: Option<Uuid>, text: String, at: Timestamp,
         }),
     ])
 }

@@ -1,7 +1,7 @@
 //! A project as callers see it, on every interface.
 
 use carryover_kernel::paging::Budget;
-use carryover_kernel::{Instant, Revision};
+use carryover_kernel::{Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -24,7 +24,7 @@ pub struct Progress {
     pub archived: bool,
     /// True for the fictional example.
     pub sample: bool,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -73,7 +73,7 @@ pub struct NumberedStep {
     pub section: Option<String>,
     pub done: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub done_at: Option<Instant>,
+    pub done_at: Option<Timestamp>,
 }
 
 impl NumberedStep {
@@ -97,7 +97,7 @@ pub struct PauseNote {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_action: Option<String>,
-    pub at: Instant,
+    pub at: Timestamp,
     /// Steps completed after this was written. Above 0, the next action may be out of date.
     pub steps_done_since: usize,
 }

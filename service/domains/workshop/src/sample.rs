@@ -1,6 +1,6 @@
 //! A fictional repair, played through the real rules up to the moment of an interruption.
 
-use carryover_kernel::{Call, Id, Instant, Refusal, Result, Text};
+use carryover_kernel::{Call, Id, Refusal, Result, Text, Timestamp};
 
 use super::rules::{Change, Project, Stash, Step};
 use super::{operations, store};
@@ -41,7 +41,7 @@ pub async fn remove(call: &mut Call) -> Result<bool> {
     store::delete(&mut call.tx, id).await.map(|()| true)
 }
 
-fn play(other_projects: usize, now: Instant) -> Result<(Project, Vec<Change>)> {
+fn play(other_projects: usize, now: Timestamp) -> Result<(Project, Vec<Change>)> {
     let steps = STEPS
         .iter()
         .map(|step| Ok(Step::new(Id::generate(), text(step)?)))

@@ -33,7 +33,7 @@ fn reason(body: &str) -> String {
     unread.remove(0).reason
 }
 
-fn at(text: &str) -> Instant {
+fn at(text: &str) -> Timestamp {
     let time = if text.len() == 10 { " 00:00" } else { "" };
     chrono::NaiveDateTime::parse_from_str(&format!("{text}{time}"), "%F %R").unwrap().and_utc()
 }

@@ -63,12 +63,12 @@ fn the_ends_of_time_stay_in_bounds() {
     for start in [
         Start::Day(NaiveDate::MIN),
         Start::Floating(NaiveDateTime::MAX),
-        Start::Fixed(Instant::MAX_UTC),
+        Start::Fixed(Timestamp::MAX_UTC),
     ] {
         let series = Series::typed(String::new(), start, u32::MAX, false);
         let (first, last) = series.bounds();
         assert!(at("0001-01-01") <= first && last.unwrap().timestamp() < 253_402_300_800);
-        assert_eq!(series.occurrences(&zone, Instant::MIN_UTC, Instant::MAX_UTC).len(), 1);
+        assert_eq!(series.occurrences(&zone, Timestamp::MIN_UTC, Timestamp::MAX_UTC).len(), 1);
     }
-    assert_eq!(zone.wall(Instant::MAX_UTC), NaiveDateTime::MAX);
+    assert_eq!(zone.wall(Timestamp::MAX_UTC), NaiveDateTime::MAX);
 }

@@ -10,8 +10,8 @@ use tokio::time::timeout;
 use crate::database::LONGEST_WAIT;
 use crate::receipts::{Receipt, RequestId};
 use crate::{
-    Call, Caller, Carrier, Instant, Interface, Kernel, Mode, Presented, Reach, Refusal, Result,
-    Sql, Tx, Workspace,
+    Call, Caller, Carrier, Interface, Kernel, Mode, Presented, Reach, Refusal, Result, Sql,
+    Timestamp, Tx, Workspace,
 };
 
 pub(crate) struct Admitted {
@@ -30,14 +30,14 @@ pub(crate) async fn admit(
 ) -> Result<Admitted> {
     let (key, workspace) = (&presented.key, presented.key.workspace());
     let begun = async {
-        let turn = kernel.pacing.turn(workspace).await;
+        let turn = kernel.rate_limiter.turn(workspace).await;
         Tx::open(&kernel.database, workspace, mode).await.map(|tx| tx.in_turn(turn))
     };
     let mut tx = timeout(LONGEST_WAIT, begun).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
     let now = kernel.clock.now();
     let row = tx.rows(statement(credential(presented, now), request_id, opening)).await?.pop();
     let role = row.as_ref().map(|row| row.try_get("caller_role")).transpose()?;
-    kernel.pacing.learn(key, role, now);
+    kernel.rate_limiter.learn(key, role, now);
     let (row, role) = row.zip(role).ok_or_else(Refusal::unknown_credential)?;
 
     let caller = Caller {
@@ -65,7 +65,7 @@ pub(crate) async fn admit(
     Ok(Admitted { call, receipt, opened: found.and(Some(row)) })
 }
 
-fn credential(presented: &Presented, now: Instant) -> Sql {
+fn credential(presented: &Presented, now: Timestamp) -> Sql {
     let hash = presented.key.hash();
     match presented.carrier {
         // A limited token does not pass as a cookie, so whatever only cookies open sees everything.

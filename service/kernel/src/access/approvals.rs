@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 
 use crate::records::author::{Actor, ActorRole, Author};
 use crate::{
-    Call, CredentialId, Digest, Id, Instant, Interface, Passphrase, Refusal, Result, Sql, Tx,
+    Call, CredentialId, Digest, Id, Interface, Passphrase, Refusal, Result, Sql, Timestamp, Tx,
 };
 
 const UNUSED_LAPSES_AFTER: TimeDelta = TimeDelta::days(7);
@@ -17,15 +17,15 @@ pub struct Approval {
     id: Id<Approval>,
     subject_id: uuid::Uuid,
     pub digest: Digest,
-    pub given_at: Instant,
+    pub given_at: Timestamp,
     actor_id: CredentialId,
     #[sqlx(flatten)]
     pub actor: Actor,
     interface: Interface,
     /// Whether the passphrase came with it, so that more than a cookie stands behind it.
     pub with_passphrase: bool,
-    used_at: Option<Instant>,
-    voided_at: Option<Instant>,
+    used_at: Option<Timestamp>,
+    voided_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Approval {
         self.actor.role == ActorRole::Assistant
     }
 
-    pub fn standing(&self, digest: &Digest, now: Instant) -> Standing {
+    pub fn standing(&self, digest: &Digest, now: Timestamp) -> Standing {
         match self.used_at {
             _ if self.voided_at.is_some() || self.digest != *digest => Standing::Void,
             Some(_) => Standing::Used,
@@ -94,12 +94,12 @@ impl Approval {
         }
     }
 
-    pub fn lapses_at(&self) -> Instant {
+    pub fn lapses_at(&self) -> Timestamp {
         self.given_at + UNUSED_LAPSES_AFTER
     }
 
     /// Uses the yes up, or says why it cannot be used.
-    pub fn spend(&mut self, digest: &Digest, now: Instant) -> Result<(), Standing> {
+    pub fn spend(&mut self, digest: &Digest, now: Timestamp) -> Result<(), Standing> {
         match self.standing(digest, now) {
             Standing::Live => self.used_at = Some(now),
             other => return Err(other),
@@ -134,14 +134,14 @@ pub async fn of<T>(tx: &mut Tx, subject: Id<T>) -> Result<Option<Approval>> {
     tx.optional(Sql::new(query).bind(subject.uuid())).await
 }
 
-pub fn void<T>(tx: &mut Tx, subject: Id<T>, now: Instant) {
+pub fn void<T>(tx: &mut Tx, subject: Id<T>, now: Timestamp) {
     let update = "UPDATE approvals SET voided_at = $3
                   WHERE workspace_id = $1 AND subject_id = $2 AND voided_at IS NULL";
     tx.stage(Sql::new(update).bind(subject.uuid()).bind(now));
 }
 
 /// For when the workspace begins to ask for the passphrase.
-pub fn void_unused_without_passphrase(tx: &mut Tx, now: Instant) {
+pub fn void_unused_without_passphrase(tx: &mut Tx, now: Timestamp) {
     let update = "UPDATE approvals SET voided_at = $2
                   WHERE workspace_id = $1 AND voided_at IS NULL AND used_at IS NULL AND NOT with_passphrase";
     tx.stage(Sql::new(update).bind(now));
@@ -157,7 +157,7 @@ pub fn forget<T>(tx: &mut Tx, subject: Id<T>) {
 
 #[cfg(any(test, feature = "testing"))]
 impl Approval {
-    pub fn by_an_owner(digest: Digest, given_at: Instant) -> Self {
+    pub fn by_an_owner(digest: Digest, given_at: Timestamp) -> Self {
         Self {
             id: Id::generate(),
             subject_id: uuid::Uuid::nil(),
@@ -177,7 +177,7 @@ impl Approval {
 mod tests {
     use super::*;
 
-    const GIVEN: Instant = Instant::UNIX_EPOCH;
+    const GIVEN: Timestamp = Timestamp::UNIX_EPOCH;
 
     fn approval_of(content: &str) -> Approval {
         Approval::by_an_owner(Digest::of(content), GIVEN)

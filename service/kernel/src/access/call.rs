@@ -9,8 +9,8 @@ use uuid::Uuid;
 use crate::access::admission::admit;
 use crate::history::{self, Event};
 use crate::{
-    Author, Caller, Equipment, Errand, Id, Instant, Interface, Kernel, Key, Mode, Presented,
-    Refusal, Reply, Result, Sql, Tx, Workspace, WorkspaceId, Zone, jobs, removal,
+    Author, Caller, Equipment, Id, Interface, Kernel, Key, Mode, Presented, Refusal, Reply, Result,
+    Sql, Timestamp, Tx, UnitOfWork, Workspace, WorkspaceId, Zone, jobs, removal,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -22,7 +22,7 @@ pub struct Call {
     pub caller: Caller,
     pub workspace: Workspace,
     /// Read once the opening query holds its locks, so a record's changes are stamped in order.
-    pub now: Instant,
+    pub now: Timestamp,
     pub equipment: Arc<Equipment>,
     /// Whether the owner sent the workspace's passphrase along, and it was right.
     pub gave_passphrase: bool,
@@ -31,7 +31,7 @@ pub struct Call {
     kernel: Arc<Kernel>,
     key: Key,
     mode: Mode,
-    last_used: Option<Instant>,
+    last_used: Option<Timestamp>,
     events: Vec<Event>,
     is_last: bool,
 }
@@ -63,7 +63,7 @@ impl Call {
         mode: Mode,
         caller: Caller,
         workspace: Workspace,
-        last_used: Option<Instant>,
+        last_used: Option<Timestamp>,
     ) -> Self {
         let (kernel, now) = (Arc::clone(kernel), kernel.clock.now());
         Self {
@@ -99,9 +99,9 @@ impl Call {
         workspace: WorkspaceId,
         action: &'static str,
         author: Author,
-    ) -> impl Future<Output = Result<Errand>> + use<> {
+    ) -> impl Future<Output = Result<UnitOfWork>> + use<> {
         let kernel = Arc::clone(&self.kernel);
-        async move { Errand::open(&kernel, workspace, action, author).await }
+        async move { UnitOfWork::open(&kernel, workspace, action, author).await }
     }
 
     pub fn zone(&self) -> Zone {
@@ -202,7 +202,7 @@ async fn note_use(
     kernel: &Kernel,
     workspace: &Workspace,
     caller: &Caller,
-    now: Instant,
+    now: Timestamp,
 ) -> Result<()> {
     let mut tx = Tx::open(&kernel.database, workspace.id, Mode::Write).await?;
     // Workspace first, as everywhere, so that this cannot deadlock with a revocation.

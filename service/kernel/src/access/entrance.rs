@@ -25,7 +25,7 @@ pub struct Entrance {
     enter: Enter,
 }
 
-/// What is known of whoever is knocking.
+/// What is known of whoever is asking.
 pub struct Arrival {
     pub kernel: Arc<Kernel>,
     pub interface: Interface,

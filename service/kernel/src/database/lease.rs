@@ -10,8 +10,8 @@ use sqlx::SqlSafeStr;
 use sqlx::postgres::PgRow;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::pool::{LONGEST_WAIT, Line, Pool};
-use super::pulse::Pulse;
+use super::health_check::HealthCheck;
+use super::pool::{LONGEST_WAIT, Pool, Pooled};
 use crate::Mode;
 use crate::database::sql::Statement;
 
@@ -21,7 +21,7 @@ const LONGEST_BULK_STATEMENT: Duration = Duration::from_secs(30 * 60);
 /// A connection inside a transaction. Dropping it rolls that back, and nobody waits for it.
 pub struct Lease {
     pool: Arc<Pool>,
-    held: Option<(Line, OwnedSemaphorePermit)>,
+    held: Option<(Pooled, OwnedSemaphorePermit)>,
     mode: Mode,
     state: State,
     patience: Duration,
@@ -37,16 +37,16 @@ enum State {
 }
 
 impl Lease {
-    pub(super) fn new(pool: Arc<Pool>, held: (Line, OwnedSemaphorePermit), mode: Mode) -> Self {
+    pub(super) fn new(pool: Arc<Pool>, held: (Pooled, OwnedSemaphorePermit), mode: Mode) -> Self {
         Self { pool, held: Some(held), mode, state: State::Sound, patience: LONGEST_STATEMENT }
     }
 
     pub async fn rows(&mut self, statement: Statement) -> sqlx::Result<Vec<PgRow>> {
         let statement = statement.persistent(!self.pool.is_through_pooler);
-        let Self { pool, held: Some((line, _)), state, patience, .. } = self else {
+        let Self { pool, held: Some((pooled, _)), state, patience, .. } = self else {
             return Err(sqlx::Error::PoolClosed);
         };
-        answer(&pool.pulse, statement.fetch_all(&mut line.connection), state, *patience).await
+        answer(&pool.health, statement.fetch_all(&mut pooled.connection), state, *patience).await
     }
 
     /// Whoever reads these sets their own time limit.
@@ -54,8 +54,8 @@ impl Lease {
         &mut self,
         statement: Statement,
     ) -> sqlx::Result<BoxStream<'_, sqlx::Result<PgRow>>> {
-        let (line, _) = self.held.as_mut().ok_or(sqlx::Error::PoolClosed)?;
-        Ok(statement.persistent(!self.pool.is_through_pooler).fetch(&mut line.connection))
+        let (pooled, _) = self.held.as_mut().ok_or(sqlx::Error::PoolClosed)?;
+        Ok(statement.persistent(!self.pool.is_through_pooler).fetch(&mut pooled.connection))
     }
 
     pub async fn allow_bulk(&mut self) -> sqlx::Result<()> {
@@ -67,24 +67,24 @@ impl Lease {
 
     pub async fn commit(mut self) -> sqlx::Result<()> {
         self.send("COMMIT").await?;
-        if let Some((line, _vacancy)) = self.held.take() {
-            self.pool.put_back(line);
+        if let Some((pooled, _vacancy)) = self.held.take() {
+            self.pool.put_back(pooled);
         }
         Ok(())
     }
 
     /// For text that is not worth preparing.
     pub async fn send(&mut self, statements: impl SqlSafeStr) -> sqlx::Result<()> {
-        let Self { pool, held: Some((line, _)), state, patience, .. } = self else {
+        let Self { pool, held: Some((pooled, _)), state, patience, .. } = self else {
             return Err(sqlx::Error::PoolClosed);
         };
-        answer(&pool.pulse, line.send(statements), state, *patience).await
+        answer(&pool.health, pooled.send(statements), state, *patience).await
     }
 }
 
 /// Tells a slow statement from a database that has gone quiet, by asking after the database.
 async fn answer<T>(
-    pulse: &Pulse,
+    health: &HealthCheck,
     answer: impl Future<Output = sqlx::Result<T>>,
     state: &mut State,
     patience: Duration,
@@ -99,7 +99,7 @@ async fn answer<T>(
         let deadline = Instant::now() + patience + LONGEST_WAIT;
         loop {
             tokio::time::sleep(BEFORE_ASKING).await;
-            if Instant::now() > deadline || !Box::pin(pulse.beats()).await {
+            if Instant::now() > deadline || !Box::pin(health.is_up()).await {
                 return sqlx::Error::Io(ErrorKind::TimedOut.into());
             }
         }
@@ -120,8 +120,8 @@ async fn answer<T>(
 impl Drop for Lease {
     fn drop(&mut self) {
         // Closing a connection rolls back too.
-        if let Some((line, vacancy)) = self.held.take().filter(|_| self.state != State::Unknown) {
-            self.pool.roll_back(line, vacancy, self.mode);
+        if let Some((pooled, vacancy)) = self.held.take().filter(|_| self.state != State::Unknown) {
+            self.pool.roll_back(pooled, vacancy, self.mode);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Postgres: its schema, and the few ways to it that are not a workspace's transaction.
 
-pub mod errand;
 mod errors;
+mod health_check;
 mod lease;
 pub mod named;
 mod pool;
-mod pulse;
 pub mod sql;
 pub mod tx;
+pub mod unit_of_work;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +21,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Encode, PgConnection, Post
 use tokio::sync::Notify;
 
 use self::pool::Pool;
-use crate::{Instant, Mode, Result, WorkspaceId};
+use crate::{Mode, Result, Timestamp, WorkspaceId};
 
 static MIGRATIONS: Migrator = sqlx::migrate!("./migrations");
 
@@ -73,7 +73,7 @@ impl Database {
     }
 
     /// The database's own time, and how long it took to ask.
-    pub(crate) async fn time(&self) -> Result<(Instant, Duration)> {
+    pub(crate) async fn time(&self) -> Result<(Timestamp, Duration)> {
         let mut lease = self.begin_outside().await?;
         let asked = std::time::Instant::now();
         let row = lease.rows(sqlx::query("SELECT clock_timestamp()")).await?.pop();

@@ -12,8 +12,8 @@ use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection, SqlSafeStr};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
+use super::health_check::HealthCheck;
 use super::lease::Lease;
-use super::pulse::Pulse;
 use crate::{Mode, unpoisoned};
 
 /// For a free connection and the start of its transaction, together.
@@ -39,11 +39,11 @@ pub struct Pool {
     size: usize,
     vacancies: Arc<Semaphore>,
     /// The last used last.
-    idle: Mutex<Vec<Line>>,
-    pub(super) pulse: Pulse,
+    idle: Mutex<Vec<Pooled>>,
+    pub(super) health: HealthCheck,
 }
 
-pub(super) struct Line {
+pub(super) struct Pooled {
     pub(super) connection: PgConnection,
     thread: ThreadId,
     opened: Instant,
@@ -59,7 +59,7 @@ impl Pool {
             size,
             vacancies: Arc::new(Semaphore::new(size)),
             idle: Mutex::default(),
-            pulse: Pulse::of(direct.clone()),
+            health: HealthCheck::of(direct.clone()),
         }
     }
 
@@ -75,28 +75,28 @@ impl Pool {
         let lease = async {
             let vacancy = Arc::clone(&self.vacancies).acquire_owned().await;
             let vacancy = vacancy.map_err(|_| sqlx::Error::PoolClosed)?;
-            Ok(Lease::new(Arc::clone(self), (self.line_in(opening).await?, vacancy), mode))
+            Ok(Lease::new(Arc::clone(self), (self.connection_in(opening).await?, vacancy), mode))
         };
         timeout(LONGEST_WAIT, lease).await.unwrap_or(Err(sqlx::Error::PoolTimedOut))
     }
 
-    pub(super) fn put_back(&self, line: Line) {
-        unpoisoned(&self.idle).push(line);
+    pub(super) fn put_back(&self, pooled: Pooled) {
+        unpoisoned(&self.idle).push(pooled);
     }
 
     /// A write holds locks, and a transaction holds one of PgBouncer's connections. Neither may linger.
     pub(super) fn roll_back(
         self: &Arc<Self>,
-        line: Line,
+        pooled: Pooled,
         vacancy: OwnedSemaphorePermit,
         mode: Mode,
     ) {
         let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
         if mode == Mode::Write || self.is_through_pooler {
-            runtime.spawn(Arc::clone(self).end(line, vacancy));
+            runtime.spawn(Arc::clone(self).end(pooled, vacancy));
         } else {
             let since = Instant::now();
-            self.put_back(Line { lingering: Some(since), ..line });
+            self.put_back(Pooled { lingering: Some(since), ..pooled });
             runtime.spawn(Arc::clone(self).end_if_still_idle(since));
         }
     }
@@ -105,63 +105,64 @@ impl Pool {
         sleep(LONGEST_LINGER).await;
         let found = {
             let mut idle = unpoisoned(&self.idle);
-            idle.iter().position(|line| line.lingering == Some(since)).and_then(|index| {
+            idle.iter().position(|pooled| pooled.lingering == Some(since)).and_then(|index| {
                 // With no vacancy, someone is about to take it.
                 let vacancy = Arc::clone(&self.vacancies).try_acquire_owned().ok()?;
                 Some((idle.remove(index), vacancy))
             })
         };
-        if let Some((line, vacancy)) = found {
-            Box::pin(self.end(Line { lingering: None, ..line }, vacancy)).await;
+        if let Some((pooled, vacancy)) = found {
+            Box::pin(self.end(Pooled { lingering: None, ..pooled }, vacancy)).await;
         }
     }
 
-    async fn end(self: Arc<Self>, mut line: Line, _vacancy: OwnedSemaphorePermit) {
-        if let Ok(Ok(())) = timeout(LONGEST_ROUND_TRIP, line.send("ROLLBACK")).await {
-            self.put_back(line);
+    async fn end(self: Arc<Self>, mut pooled: Pooled, _vacancy: OwnedSemaphorePermit) {
+        if let Ok(Ok(())) = timeout(LONGEST_ROUND_TRIP, pooled.send("ROLLBACK")).await {
+            self.put_back(pooled);
         }
     }
 
-    async fn line_in(&self, opening: String) -> sqlx::Result<Line> {
-        if let Some(mut line) = self.take_idle() {
-            let ending = if line.lingering.take().is_some() { "ROLLBACK; " } else { "" };
-            let begun = line.send(AssertSqlSafe([ending, &opening].concat()));
+    async fn connection_in(&self, opening: String) -> sqlx::Result<Pooled> {
+        if let Some(mut pooled) = self.take_idle() {
+            let ending = if pooled.lingering.take().is_some() { "ROLLBACK; " } else { "" };
+            let begun = pooled.send(AssertSqlSafe([ending, &opening].concat()));
             if let Ok(Ok(())) = timeout(LONGEST_ROUND_TRIP, begun).await {
-                return Ok(line);
+                return Ok(pooled);
             }
             // Whatever ended that one has most likely ended them all.
             unpoisoned(&self.idle).clear();
         }
         // Boxed, since it is large and rare, and every call's future would carry it.
-        let mut line = Box::pin(self.connect()).await?;
-        line.send(AssertSqlSafe(opening)).await.map(|()| line)
+        let mut pooled = Box::pin(self.connect()).await?;
+        pooled.send(AssertSqlSafe(opening)).await.map(|()| pooled)
     }
 
     /// This thread's own, or else none while there is room to open one.
-    fn take_idle(&self) -> Option<Line> {
+    fn take_idle(&self) -> Option<Pooled> {
         let (mut idle, here) = (unpoisoned(&self.idle), thread::current().id());
         let is_full = idle.len() > self.vacancies.available_permits();
-        let index = idle.iter().rposition(|line| line.thread == here).or(is_full.then_some(0))?;
-        Some(idle.remove(index)).filter(|line| line.opened.elapsed() < LONGEST_LIFE)
+        let index =
+            idle.iter().rposition(|pooled| pooled.thread == here).or(is_full.then_some(0))?;
+        Some(idle.remove(index)).filter(|pooled| pooled.opened.elapsed() < LONGEST_LIFE)
     }
 
-    async fn connect(&self) -> sqlx::Result<Line> {
+    async fn connect(&self) -> sqlx::Result<Pooled> {
         // However it fails, even by a password that has changed, the caller may try again later.
         let connection = self.options.connect().await.map_err(std::io::Error::other)?;
-        let mut line = Line {
+        let mut pooled = Pooled {
             connection,
             thread: thread::current().id(),
             opened: Instant::now(),
             lingering: None,
         };
         if !self.is_through_pooler {
-            line.send(AssertSqlSafe(format!("SET {}", LIMITS.join("; SET ")))).await?;
+            pooled.send(AssertSqlSafe(format!("SET {}", LIMITS.join("; SET ")))).await?;
         }
-        Ok(line)
+        Ok(pooled)
     }
 }
 
-impl Line {
+impl Pooled {
     pub(super) async fn send(&mut self, statements: impl SqlSafeStr) -> sqlx::Result<()> {
         sqlx::raw_sql(statements).execute(&mut self.connection).await.map(drop)
     }

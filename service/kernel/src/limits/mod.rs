@@ -1,5 +1,5 @@
 //! How much of the server one caller or workspace may use.
 
-pub mod pacing;
+pub mod rate_limiter;
 pub mod storage;
 pub mod throttle;

@@ -8,8 +8,8 @@ use std::sync::Mutex;
 
 use chrono::TimeDelta;
 
-use crate::jobs::{Job, Run};
-use crate::{Instant, Mode, Refusal, Result, Sql, Tx, Workspace, WorkspaceId, unpoisoned};
+use crate::jobs::{Job, JobContext};
+use crate::{Mode, Refusal, Result, Sql, Timestamp, Tx, Workspace, WorkspaceId, unpoisoned};
 
 pub static MEASURING: Job = Job {
     kind: "measure_storage",
@@ -48,7 +48,7 @@ impl Storage {
     }
 
     /// For a transaction that has sent all its writes.
-    pub(crate) fn note_write(&self, tx: &mut Tx, workspace: &Workspace, now: Instant) {
+    pub(crate) fn note_write(&self, tx: &mut Tx, workspace: &Workspace, now: Timestamp) {
         let mut tallies = unpoisoned(&self.unmeasured);
         if tallies.len() >= MOST_TALLIES {
             tallies.clear();
@@ -66,24 +66,24 @@ impl Storage {
     }
 }
 
-async fn measure(run: Run) -> Result<()> {
+async fn measure(run: JobContext) -> Result<()> {
     let bytes = run.in_turn(size_of_rows(&run)).await?;
-    let mut errand = run.open().await?;
+    let mut work = run.open().await?;
     let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
-    errand.tx.execute(update.bind(bytes)).await?;
+    work.tx.execute(update.bind(bytes)).await?;
     // With no attempt counted, a write has asked for another measurement during this one.
     let claimed =
         "SELECT true FROM jobs WHERE workspace_id = $1 AND kind = $2 AND attempts > 0 FOR UPDATE";
-    if errand.tx.value::<bool>(Sql::new(claimed).bind(MEASURING.kind)).await?.is_some() {
-        let (workspace, now) = (errand.tx.workspace(), errand.now());
+    if work.tx.value::<bool>(Sql::new(claimed).bind(MEASURING.kind)).await?.is_some() {
+        let (workspace, now) = (work.tx.workspace(), work.now());
         let again = run.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY);
-        MEASURING.schedule(&mut errand.tx, workspace, again, now);
+        MEASURING.schedule(&mut work.tx, workspace, again, now);
     }
-    errand.commit().await
+    work.commit().await
 }
 
 /// The tables come from the catalogue, so that a new one cannot be forgotten.
-async fn size_of_rows(run: &Run) -> Result<i64> {
+async fn size_of_rows(run: &JobContext) -> Result<i64> {
     let mut tx = Tx::open(&run.kernel.database, run.subject(), Mode::Read).await?;
     tx.allow_bulk().await?;
     let tables =

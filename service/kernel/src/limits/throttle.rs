@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use crate::directory::Label;
-use crate::{Instant, Kernel, Mode, Refusal, Result, Sql, Tx};
+use crate::{Kernel, Mode, Refusal, Result, Sql, Timestamp, Tx};
 
 pub struct Throttle {
     /// How many tries may come at once after a rest.
@@ -40,9 +40,9 @@ impl Throttle {
     /// The error is how long to wait.
     pub(crate) fn after_a_try(
         &self,
-        rested_at: Instant,
-        now: Instant,
-    ) -> Result<Instant, TimeDelta> {
+        rested_at: Timestamp,
+        now: Timestamp,
+    ) -> Result<Timestamp, TimeDelta> {
         let rested_at = rested_at.max(now) + self.pause;
         let excess = rested_at - now - self.pause * self.burst;
         if excess > TimeDelta::zero() { Err(excess) } else { Ok(rested_at) }
@@ -56,9 +56,9 @@ mod tests {
     #[test]
     fn a_burst_is_followed_by_one_try_for_each_pause_and_rest_is_not_hoarded() {
         let throttle = Throttle { burst: 3, pause: TimeDelta::seconds(10), tries: "" };
-        let mut rested_at = Instant::UNIX_EPOCH;
+        let mut rested_at = Timestamp::UNIX_EPOCH;
         let waits = [0, 0, 0, 4, 10, 10, 999, 999, 999, 999].map(|second| {
-            let now = Instant::UNIX_EPOCH + TimeDelta::seconds(second);
+            let now = Timestamp::UNIX_EPOCH + TimeDelta::seconds(second);
             let tried = throttle.after_a_try(rested_at, now).map(|later| rested_at = later);
             tried.err().map_or(0, |wait| wait.num_seconds())
         });

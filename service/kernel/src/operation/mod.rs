@@ -79,9 +79,9 @@ where
 }
 
 /// A handler that has its input and waits for the call, and for the opening query's row.
-pub(crate) type Run =
+pub(crate) type Prepared =
     Box<dyn for<'c> FnOnce(&'c mut Call, Option<PgRow>) -> BoxFuture<'c, Result<Fields>> + Send>;
-type Prepare = Box<dyn Fn(&Value) -> Result<(Option<Sql>, Run)> + Send + Sync>;
+type Prepare = Box<dyn Fn(&Value) -> Result<(Option<Sql>, Prepared)> + Send + Sync>;
 type Refresh =
     Box<dyn for<'c> Fn(&'c mut Call, Value) -> BoxFuture<'c, Result<Fields>> + Send + Sync>;
 
@@ -268,7 +268,7 @@ impl Declaration {
         H: for<'c> Handler<'c, Input, Output>,
     {
         self.build::<Input, Output>(move |input| {
-            let run: Run = Box::new(move |call, _| {
+            let run: Prepared = Box::new(move |call, _| {
                 Box::pin(async move { to_fields(handler(call, input).await?) })
             });
             (None, run)
@@ -290,7 +290,7 @@ impl Declaration {
     {
         self.build::<Input, Output>(move |input| {
             let query = opening(&input);
-            let run: Run = Box::new(move |call, row| {
+            let run: Prepared = Box::new(move |call, row| {
                 Box::pin(async move {
                     let found = row.as_ref().map(Found::from_row).transpose()?;
                     to_fields(handler(call, (input, found)).await?)
@@ -302,7 +302,7 @@ impl Declaration {
 
     fn build<Input: DeserializeOwned + JsonSchema, Output: JsonSchema>(
         self,
-        prepare: impl Fn(Input) -> (Option<Sql>, Run) + Send + Sync + 'static,
+        prepare: impl Fn(Input) -> (Option<Sql>, Prepared) + Send + Sync + 'static,
     ) -> Operation {
         let mut input_schema = schema::of_input::<Input>();
         let mut output_schema = schema::of_output::<Reply<Output>>();

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{Instant, Refusal, Result};
+use crate::{Refusal, Result, Timestamp};
 
 const DEFAULT_LIMIT: u16 = 50;
 /// The row count that asks for a whole list, for pages and downloads.
@@ -97,11 +97,11 @@ impl Cursor {
 
 /// A place in a list that runs from newest to oldest.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Before(pub Instant, pub Uuid);
+pub struct Before(pub Timestamp, pub Uuid);
 
 impl Default for Before {
     fn default() -> Self {
-        Self(Instant::MAX_UTC, Uuid::max())
+        Self(Timestamp::MAX_UTC, Uuid::max())
     }
 }
 

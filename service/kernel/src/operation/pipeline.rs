@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::access::admission::{Admitted, admit};
 use crate::directory::Label;
-use crate::operation::{Run, WriteExtras, take, to_fields};
+use crate::operation::{Prepared, WriteExtras, take, to_fields};
 use crate::receipts::{self, Fingerprint, RequestId};
 use crate::{
     Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Presented,
@@ -50,7 +50,7 @@ struct Request {
     domain: Option<String>,
     passphrase: Option<(&'static str, Passphrase)>,
     opening: Option<Sql>,
-    run: Run,
+    run: Prepared,
 }
 
 #[derive(Clone)]

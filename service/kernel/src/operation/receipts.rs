@@ -9,7 +9,7 @@ use sqlx::Row;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 
-use crate::{Fields, Instant, Refusal, Result, Sql, Tx};
+use crate::{Fields, Refusal, Result, Sql, Timestamp, Tx};
 
 pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
@@ -61,7 +61,7 @@ pub(crate) fn insert(
     id: RequestId,
     fingerprint: Fingerprint,
     result: &Fields,
-    now: Instant,
+    now: Timestamp,
 ) -> Result<Sql> {
     Ok(Sql::new(
         "INSERT INTO receipts (workspace_id, request_id, fingerprint, result, created_at)

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::paging::Before;
 use crate::records::author::{Actor, Author, Channel};
 use crate::text::lines;
-use crate::{Id, Instant, Result, Sql, Tx};
+use crate::{Id, Result, Sql, Timestamp, Tx};
 
 /// The action of an entry that notes a refusal.
 pub(crate) const REFUSED: &str = "refused";
@@ -46,7 +46,7 @@ pub struct Entry {
     id: Id<Entry>,
     #[serde(skip)]
     pub subject_id: Option<Uuid>,
-    pub at: Instant,
+    pub at: Timestamp,
     /// The operation's name, or "refused".
     pub action: String,
     pub description: String,
@@ -79,7 +79,7 @@ impl Entry {
 }
 
 /// Joins the write that it describes. Operations go through [`Call::record`](crate::Call::record).
-pub fn insert(action: &'static str, event: Event, author: Author, now: Instant) -> Sql {
+pub fn insert(action: &'static str, event: Event, author: Author, now: Timestamp) -> Sql {
     Sql::new(
         "INSERT INTO history (workspace_id, at, id, subject_id, action, description,
                               actor_id, actor_role, actor_name, interface)

@@ -4,10 +4,10 @@
 use std::time::Duration;
 
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{AFTER_CHANGE, Job, Run};
+use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext};
 use carryover_kernel::outgoing::Limits;
 use carryover_kernel::text::sample_label;
-use carryover_kernel::{Id, Instant, Kernel, Result, Tx};
+use carryover_kernel::{Id, Kernel, Result, Timestamp, Tx};
 use chrono::TimeDelta;
 use serde_json::json;
 
@@ -36,26 +36,26 @@ pub static COURIER: Job = Job {
 };
 
 /// What waits already is no news.
-pub(super) async fn begin(tx: &mut Tx, now: Instant) -> Result<()> {
+pub(super) async fn begin(tx: &mut Tx, now: Timestamp) -> Result<()> {
     look(tx, now, false).await
 }
 
-pub(super) async fn queue_test(tx: &mut Tx, now: Instant) -> Result<()> {
+pub(super) async fn queue_test(tx: &mut Tx, now: Timestamp) -> Result<()> {
     store::forget(tx, TEST_KEY).await?;
     queue(tx, TEST_KEY.into(), "This is a test.".into(), "/inbox".into(), now, true);
     Ok(())
 }
 
-async fn watch(run: Run) -> Result<()> {
-    let mut errand = run.open().await?;
-    match store::lock(&mut errand.tx).await? {
-        Some(_) => look(&mut errand.tx, run.kernel.clock.now(), true).await?,
-        None => WATCHER.end(&mut errand.tx, THE_WEBHOOK),
+async fn watch(run: JobContext) -> Result<()> {
+    let mut work = run.open().await?;
+    match store::lock(&mut work.tx).await? {
+        Some(_) => look(&mut work.tx, run.kernel.clock.now(), true).await?,
+        None => WATCHER.end(&mut work.tx, THE_WEBHOOK),
     }
-    errand.commit().await
+    work.commit().await
 }
 
-async fn look(tx: &mut Tx, now: Instant, announces: bool) -> Result<()> {
+async fn look(tx: &mut Tx, now: Timestamp, announces: bool) -> Result<()> {
     let waiting: Vec<_> =
         inbox::whole(tx, now).await?.into_iter().map(|(_, waiting)| waiting).collect();
     let keys = waiting.iter().map(|each| each.key.clone()).chain([TEST_KEY.into()]);
@@ -68,7 +68,7 @@ async fn look(tx: &mut Tx, now: Instant, announces: bool) -> Result<()> {
     Ok(())
 }
 
-fn queue(tx: &mut Tx, key: String, line: String, path: String, now: Instant, is_to_go: bool) {
+fn queue(tx: &mut Tx, key: String, line: String, path: String, now: Timestamp, is_to_go: bool) {
     let id = Id::generate();
     store::insert(tx, key, Message { id, line, path, queued_at: now }, !is_to_go);
     if is_to_go {
@@ -76,33 +76,33 @@ fn queue(tx: &mut Tx, key: String, line: String, path: String, now: Instant, is_
     }
 }
 
-async fn carry(run: Run) -> Result<()> {
-    let (id, mut errand): (Id<Message>, _) = (run.subject(), run.open().await?);
+async fn carry(run: JobContext) -> Result<()> {
+    let (id, mut work): (Id<Message>, _) = (run.subject(), run.open().await?);
     let Some((webhook, message)) =
-        store::find(&mut errand.tx).await?.zip(store::unsettled(&mut errand.tx, id).await?)
+        store::find(&mut work.tx).await?.zip(store::unsettled(&mut work.tx, id).await?)
     else {
-        COURIER.end(&mut errand.tx, id);
-        return errand.commit().await;
+        COURIER.end(&mut work.tx, id);
+        return work.commit().await;
     };
-    let address = run.kernel.equipment.vault.get(&mut errand.tx, THE_WEBHOOK).await?;
-    drop(errand);
+    let address = run.kernel.equipment.vault.get(&mut work.tx, THE_WEBHOOK).await?;
+    drop(work);
     let failure = send(&run.kernel, address, &webhook, &message).await.err();
 
-    let mut errand = run.open().await?;
-    let (before, now) = (store::lock(&mut errand.tx).await?, errand.now());
+    let mut work = run.open().await?;
+    let (before, now) = (store::lock(&mut work.tx).await?, work.now());
     let waited = now - message.queued_at;
     let retry_at = (failure.is_some() && waited < GIVES_UP_AFTER)
         .then(|| now + (waited / 2).clamp(TimeDelta::seconds(5), TimeDelta::hours(1)));
     if retry_at.is_none() {
-        store::settle(&mut errand.tx, id);
+        store::settle(&mut work.tx, id);
     }
-    COURIER.schedule(&mut errand.tx, id, retry_at, now);
+    COURIER.schedule(&mut work.tx, id, retry_at, now);
     if let Some(before) = before {
-        errand.record(news(&before, failure.as_deref()).map(Event::new));
-        errand.show_anyway();
+        work.record(news(&before, failure.as_deref()).map(Event::new));
+        work.show_anyway();
     }
-    store::note_try(&mut errand.tx, failure, now);
-    errand.commit().await
+    store::note_try(&mut work.tx, failure, now);
+    work.commit().await
 }
 
 /// Only when it begins or ceases to fail.

@@ -1,7 +1,7 @@
 //! The SQL for the webhook and its outbox.
 
 use carryover_kernel::jobs::AFTER_CHANGE;
-use carryover_kernel::{Id, Instant, Named, Result, Sql, Tx};
+use carryover_kernel::{Id, Named, Result, Sql, Timestamp, Tx};
 
 use super::Format;
 
@@ -10,7 +10,7 @@ pub struct Webhook {
     /// The rest of its address is a secret.
     pub host: String,
     pub format: Named<Format>,
-    pub delivered_at: Option<Instant>,
+    pub delivered_at: Option<Timestamp>,
     /// Why the last try failed, if it did.
     pub failure: Option<String>,
 }
@@ -20,7 +20,7 @@ pub struct Message {
     pub id: Id<Message>,
     pub line: String,
     pub path: String,
-    pub queued_at: Instant,
+    pub queued_at: Timestamp,
 }
 
 pub async fn find(tx: &mut Tx) -> Result<Option<Webhook>> {
@@ -96,7 +96,7 @@ pub fn settle(tx: &mut Tx, id: Id<Message>) {
     );
 }
 
-pub fn note_try(tx: &mut Tx, failure: Option<String>, now: Instant) {
+pub fn note_try(tx: &mut Tx, failure: Option<String>, now: Timestamp) {
     let delivered_at = failure.is_none().then_some(now);
     let update = "UPDATE webhooks SET failure = $2, delivered_at = coalesce($3, delivered_at) WHERE workspace_id = $1";
     tx.stage(Sql::new(update).bind(failure).bind(delivered_at));

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use carryover_kernel::archive::{Archive, Table, hold_real_work, table};
-use carryover_kernel::{ActorRole, Channel, Digest, Instant, Interface, Refusal, Result, Tx};
+use carryover_kernel::{ActorRole, Channel, Digest, Interface, Refusal, Result, Timestamp, Tx};
 use chrono::TimeDelta;
 pub use export::export;
 pub use import::{check_empty, import};
@@ -30,14 +30,14 @@ pub static ARCHIVES: LazyLock<Vec<Archive>> =
 fn shared() -> Archive {
     let tables = vec![
         table!(approvals by subject_id, id {
-            subject_id: Uuid, id: Uuid, digest: Digest, given_at: Instant, actor_id: Uuid,
+            subject_id: Uuid, id: Uuid, digest: Digest, given_at: Timestamp, actor_id: Uuid,
             actor_role: ActorRole, actor_name: String, interface: Interface, with_passphrase: bool,
-            used_at: Option<Instant>, voided_at: Option<Instant>,
+            used_at: Option<Timestamp>, voided_at: Option<Timestamp>,
         })
         .only("used_at IS NOT NULL")
         .merging(),
         table!(history by at, id {
-            at: Instant, id: Uuid, subject_id: Option<Uuid>, action: String, description: String,
+            at: Timestamp, id: Uuid, subject_id: Option<Uuid>, action: String, description: String,
             actor_id: Option<Uuid>, actor_role: ActorRole, actor_name: String, interface: Channel,
         })
         .merging(),

@@ -5,15 +5,15 @@ mod code;
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Nothing;
 use carryover_kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Instant, Kernel, Mode, Operation, Refusal,
-    Reply, Result, Text, Tx, directory,
+    Arrival, Audience, Call, Effect, Entered, Entrance, Kernel, Mode, Operation, Refusal, Reply,
+    Result, Text, Timestamp, Tx, directory,
 };
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::code::Code;
-use super::entering::Doorway;
+use super::sign_in::SignIn;
 use super::{credentials, store};
 
 const INVITES_LAST: TimeDelta = TimeDelta::minutes(10);
@@ -39,7 +39,7 @@ pub(super) fn join_device() -> Entrance {
 struct Invitation {
     code: String,
     url: String,
-    expires_at: Instant,
+    expires_at: Timestamp,
 }
 
 async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
@@ -85,18 +85,18 @@ struct Joining {
 async fn join(arrival: Arrival, Joining { code, name }: Joining) -> Result<Entered> {
     let (code, now) = (Code::read(&code), arrival.kernel.clock.now());
     let workspace = directory::find(&arrival.kernel.database, code.label()).await?;
-    let mut doorway = Doorway::open(arrival, workspace.ok_or_else(spent)?).await?;
-    let invite = store::invite(&mut doorway.tx, code.label(), now).await?.ok_or_else(spent)?;
+    let mut sign_in = SignIn::open(arrival, workspace.ok_or_else(spent)?).await?;
+    let invite = store::invite(&mut sign_in.tx, code.label(), now).await?.ok_or_else(spent)?;
     // The inviting browser may try its own link, and that must not use it up.
-    if let Some(key) = doorway.own_key().await? {
-        return doorway.close(key, false).await;
+    if let Some(key) = sign_in.own_key().await? {
+        return sign_in.close(key, false).await;
     }
     if invite.used {
-        let key = doorway.replacement_key(&code.reveal()).await?.ok_or_else(spent)?;
-        return doorway.close(key, true).await;
+        let key = sign_in.replacement_key(&code.reveal()).await?.ok_or_else(spent)?;
+        return sign_in.close(key, true).await;
     }
-    store::spend_invite(&mut doorway.tx, code.label());
-    doorway.let_in(("join_device", "by invitation"), name.as_deref(), &code.reveal()).await
+    store::spend_invite(&mut sign_in.tx, code.label());
+    sign_in.let_in(("join_device", "by invitation"), name.as_deref(), &code.reveal()).await
 }
 
 fn spent() -> Refusal {

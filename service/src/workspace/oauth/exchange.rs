@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carryover_kernel::history::Event;
 use carryover_kernel::text::quoted;
-use carryover_kernel::{Author, Digest, Errand, Kernel, Key, Refusal, Result};
+use carryover_kernel::{Author, Digest, Kernel, Key, Refusal, Result, UnitOfWork};
 use serde::Serialize;
 
 use super::clients::{Client, random_text};
@@ -45,9 +45,9 @@ pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Re
     };
     let key = if is_code { Key::parse(presented) } else { family_of(presented) };
     let key = key.ok_or_else(no_grant)?;
-    let mut errand = enter(kernel, &key).await?;
-    let now = errand.now();
-    let held = store::grant(&mut errand.tx, &key, is_code, now).await?;
+    let mut work = enter(kernel, &key).await?;
+    let now = work.now();
+    let held = store::grant(&mut work.tx, &key, is_code, now).await?;
     let mut held = held.filter(|held| held.client_id == proof.client_id).ok_or_else(no_grant)?;
     if resource.is_some_and(|resource| resource.audience() != held.audience.as_deref()) {
         return Err(fault("invalid_target", "resource is not the one that the person allowed."));
@@ -68,7 +68,7 @@ pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Re
         Ok(()) => {}
         Err(Denial::Mismatch(message)) => return Err(fault("invalid_grant", message)),
         Err(Denial::Reused(what)) => {
-            end(errand, &held, &format!("was shut out, since its {what} was used twice")).await?;
+            end(work, &held, &format!("was shut out, since its {what} was used twice")).await?;
             return Err(fault(
                 "invalid_grant",
                 format!("That {what} was used before, so the grant is revoked."),
@@ -77,8 +77,8 @@ pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Re
     }
 
     let access = Key::generate(family.workspace())?;
-    store::renew(&mut errand.tx, &held, &family, &access, now);
-    errand.commit().await?;
+    store::renew(&mut work.tx, &held, &family, &access, now);
+    work.commit().await?;
     Ok(Tokens {
         access_token: access.reveal_as_access_token(),
         token_type: "Bearer",
@@ -95,11 +95,11 @@ pub async fn revoke(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> R
     let Some(key) = Key::parse_access_token(token).or_else(|| family_of(token)) else {
         return Ok(());
     };
-    let mut errand = enter(kernel, &key).await?;
-    let now = errand.now();
-    match store::grant_of_token(&mut errand.tx, &key, now).await? {
+    let mut work = enter(kernel, &key).await?;
+    let now = work.now();
+    match store::grant_of_token(&mut work.tx, &key, now).await? {
         Some(held) if held.client_id == proof.client_id => {
-            end(errand, &held, "disconnected itself").await
+            end(work, &held, "disconnected itself").await
         }
         Some(_) => Err(fault("invalid_grant", "That token is another client's.")),
         None => Ok(()),
@@ -124,17 +124,17 @@ fn family_of(refresh_token: &str) -> Option<Key> {
 }
 
 /// Under the workspace's lock, as every change to its credentials is.
-async fn enter(kernel: &Arc<Kernel>, key: &Key) -> Result<Errand> {
-    let mut errand =
-        Errand::open(kernel, key.workspace(), "revoke_grant", Author::timer("OAuth")).await?;
-    errand.tx.lock_workspace().await.map(|()| errand)
+async fn enter(kernel: &Arc<Kernel>, key: &Key) -> Result<UnitOfWork> {
+    let mut work =
+        UnitOfWork::open(kernel, key.workspace(), "revoke_grant", Author::timer("OAuth")).await?;
+    work.tx.lock_workspace().await.map(|()| work)
 }
 
-async fn end(mut errand: Errand, held: &Held, what_happened: &str) -> Result<()> {
-    crate::workspace::store::delete_credential(&mut errand.tx, held.id);
-    errand.author = Author::client(held.id, &held.name);
-    errand.record([Event::new(format!("{} {what_happened}.", quoted(&held.name)))]);
-    errand.commit().await
+async fn end(mut work: UnitOfWork, held: &Held, what_happened: &str) -> Result<()> {
+    crate::workspace::store::delete_credential(&mut work.tx, held.id);
+    work.author = Author::client(held.id, &held.name);
+    work.record([Event::new(format!("{} {what_happened}.", quoted(&held.name)))]);
+    work.commit().await
 }
 
 fn no_grant() -> Refusal {

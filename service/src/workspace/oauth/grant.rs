@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use carryover_kernel::{Digest, Instant};
+use carryover_kernel::{Digest, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -28,7 +28,7 @@ pub struct Grant {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct RefreshToken {
     hash: Digest,
-    retired_at: Option<Instant>,
+    retired_at: Option<Timestamp>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl Grant {
 
     /// For a token that is known to be of this grant. Its first use also retires the others that
     /// were handed out beside it, or a thief who refreshed within the grace would never be noticed.
-    pub fn refresh(&mut self, token: &str, next: &str, now: Instant) -> Result<(), Denial> {
+    pub fn refresh(&mut self, token: &str, next: &str, now: Timestamp) -> Result<(), Denial> {
         self.refresh_tokens.retain(|each| each.retired_at.is_none_or(|at| now <= at + GRACE));
         let hash = Digest::of(token);
         let used = self.refresh_tokens.iter().find(|each| each.hash == hash);
@@ -130,8 +130,8 @@ mod tests {
         fn a_token_works_until_two_minutes_after_its_round_ended(
             steps in prop::collection::vec((0..4_usize, prop::sample::select(vec![0, 1, 60, 120, 121, 9_000])), 1..40),
         ) {
-            let (mut grant, mut now) = (redeemed(), Instant::UNIX_EPOCH);
-            let (mut round_of, mut round_ended) = (vec![0], Vec::<Instant>::new());
+            let (mut grant, mut now) = (redeemed(), Timestamp::UNIX_EPOCH);
+            let (mut round_of, mut round_ended) = (vec![0], Vec::<Timestamp>::new());
             for (age, seconds) in steps {
                 now += TimeDelta::seconds(seconds);
                 let token = (round_of.len() - 1).saturating_sub(age);

@@ -1,6 +1,6 @@
 //! The SQL for clients, grants and access tokens.
 
-use carryover_kernel::{CredentialId, Instant, Key, Reach, Result, Sql, Tx};
+use carryover_kernel::{CredentialId, Key, Reach, Result, Sql, Timestamp, Tx};
 use chrono::TimeDelta;
 use sqlx::types::Json;
 
@@ -31,7 +31,7 @@ pub async fn client(tx: &mut Tx, id: &str) -> Result<Option<Client>> {
     tx.optional(Sql::new(query).bind(id.to_owned())).await
 }
 
-pub fn insert_client(tx: &mut Tx, client: Client, now: Instant) {
+pub fn insert_client(tx: &mut Tx, client: Client, now: Timestamp) {
     let make_room = Sql::new(
         "DELETE FROM directory.oauth_clients WHERE id IN
              (SELECT id FROM directory.oauth_clients WHERE NOT was_granted ORDER BY expires_at DESC OFFSET $2)",
@@ -79,7 +79,7 @@ macro_rules! live_grant_where {
 }
 
 /// By its code, or by its refresh tokens' family.
-pub async fn grant(tx: &mut Tx, key: &Key, is_code: bool, now: Instant) -> Result<Option<Held>> {
+pub async fn grant(tx: &mut Tx, key: &Key, is_code: bool, now: Timestamp) -> Result<Option<Held>> {
     let query = if is_code {
         live_grant_where!("g.code_hash = $3")
     } else {
@@ -89,7 +89,7 @@ pub async fn grant(tx: &mut Tx, key: &Key, is_code: bool, now: Instant) -> Resul
 }
 
 /// By its family, or by one of its access tokens.
-pub async fn grant_of_token(tx: &mut Tx, key: &Key, now: Instant) -> Result<Option<Held>> {
+pub async fn grant_of_token(tx: &mut Tx, key: &Key, now: Timestamp) -> Result<Option<Held>> {
     let query = live_grant_where!(
         "(g.family_hash = $3 OR c.id = (SELECT credential_id FROM access_tokens WHERE workspace_id = $1 AND key_hash = $3))"
     );
@@ -97,7 +97,7 @@ pub async fn grant_of_token(tx: &mut Tx, key: &Key, now: Instant) -> Result<Opti
 }
 
 /// Stores the grant as it now is, with one more access token.
-pub fn renew(tx: &mut Tx, held: &Held, family: &Key, access: &Key, now: Instant) {
+pub fn renew(tx: &mut Tx, held: &Held, family: &Key, access: &Key, now: Timestamp) {
     let update = "UPDATE oauth_grants SET family_hash = $3, state = $4 WHERE workspace_id = $1 AND credential_id = $2";
     tx.stage(Sql::new(update).bind(held.id).bind(family.hash()).bind(Json(held.grant.clone())));
     let extend = "UPDATE credentials SET expires_at = $3 WHERE workspace_id = $1 AND id = $2";

@@ -1,7 +1,7 @@
 //! How to connect each kind of assistant, and who can enter now.
 
 use askama::Template;
-use carryover_kernel::{Call, Carrier, CredentialId, Instant, Result, Role};
+use carryover_kernel::{Call, Carrier, CredentialId, Result, Role, Timestamp};
 use carryover_view::{Screen, Visit, parts};
 use serde_json::json;
 
@@ -111,7 +111,7 @@ impl Connect<'_> {
 pub(super) struct Roll {
     pub credentials: Vec<Credential>,
     pub current: CredentialId,
-    now: Instant,
+    now: Timestamp,
 }
 
 impl Roll {

@@ -2,7 +2,7 @@
 
 use carryover_kernel::history::Event;
 use carryover_kernel::text::{counted, listed, named, quoted};
-use carryover_kernel::{Digest, Id, Instant, Refusal, Result, Revision};
+use carryover_kernel::{Digest, Id, Refusal, Result, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ pub struct Briefing {
     pub status: Status,
     pub work: Work,
     pub sample: bool,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -73,7 +73,7 @@ impl Briefing {
         sources: &[SourceId],
         sample: bool,
         others: usize,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Self> {
         if others >= MAX_BRIEFINGS {
             let message =
@@ -95,7 +95,7 @@ impl Briefing {
 
     /// Whether a write may go ahead. A runner's write brings its `token`, which is judged before the
     /// revision: a runner who was replaced must hear that, not be invited to try again.
-    pub fn admit(&self, expected: Revision, token: Option<&str>, now: Instant) -> Result<()> {
+    pub fn admit(&self, expected: Revision, token: Option<&str>, now: Timestamp) -> Result<()> {
         if self.status == Status::Revoked {
             return Err(Refusal::conflict(
                 "task_closed",
@@ -107,7 +107,7 @@ impl Briefing {
         if expected == self.revision { Ok(()) } else { Err(self.revision.stale("briefing")) }
     }
 
-    fn admit_runner(&self, token: &str, now: Instant) -> Result<()> {
+    fn admit_runner(&self, token: &str, now: Timestamp) -> Result<()> {
         let turned_away = |who: String, why| {
             Event::new(format!("Refused a request from {who}, {why}.")).about(self.id)
         };
@@ -140,7 +140,7 @@ impl Briefing {
         }
     }
 
-    pub fn take_over(&mut self, lease: Lease, now: Instant) -> Result<String> {
+    pub fn take_over(&mut self, lease: Lease, now: Timestamp) -> Result<String> {
         self.refuse_if_completed()?;
         let from = self.work.lease.as_ref().filter(|old| old.runner != lease.runner);
         let from = from.map(|old| format!(" from {}", quoted(&old.runner))).unwrap_or_default();
@@ -164,7 +164,7 @@ impl Briefing {
 
     /// `source` is the current version of [`next_unchecked`](Self::next_unchecked).
     /// A source with problems is checked all the same: they block only the draft.
-    pub fn check(&mut self, source: &Source, now: Instant) -> (Section, String) {
+    pub fn check(&mut self, source: &Source, now: Timestamp) -> (Section, String) {
         let section = self.note_check(source);
         let check = self.checks().find(|(id, _)| **id == source.id);
         let found = check.map(|(_, check)| check.to_string()).unwrap_or_default();
@@ -200,7 +200,7 @@ impl Briefing {
     }
 
     /// `sections` are what the checks found, in any order.
-    pub fn prepare(&mut self, mut sections: Vec<Section>, now: Instant) -> Result<Draft> {
+    pub fn prepare(&mut self, mut sections: Vec<Section>, now: Timestamp) -> Result<Draft> {
         self.refuse_if_not_ready()?;
         let ordered = self.work.items.iter().map(|item| {
             let version = item.check.as_ref()?.version;
@@ -254,7 +254,7 @@ impl Briefing {
         .with("problems", details.collect::<Vec<_>>()))
     }
 
-    pub fn confirm(&mut self, digest: &Digest, now: Instant) -> Result<()> {
+    pub fn confirm(&mut self, digest: &Digest, now: Timestamp) -> Result<()> {
         if self.work.draft.as_ref() != Some(digest) {
             let message = "That is not the current draft, so nothing was confirmed. Review the briefing again.";
             return Err(Refusal::conflict("draft_changed", message)
@@ -268,14 +268,14 @@ impl Briefing {
         Ok(())
     }
 
-    pub fn withdraw(&mut self, now: Instant) {
+    pub fn withdraw(&mut self, now: Timestamp) {
         self.reopen(now);
         self.end_lease();
         self.status = Status::Revoked;
     }
 
     /// A source has a new version. Says whether that matters to this briefing.
-    pub fn outdate(&mut self, source: &SourceId, now: Instant) -> bool {
+    pub fn outdate(&mut self, source: &SourceId, now: Timestamp) -> bool {
         let item = self.work.items.iter_mut().find(|item| item.source_id == *source);
         let Some(item) = item.filter(|_| self.status != Status::Revoked) else { return false };
         item.outdated |= item.check.take().is_some();
@@ -290,7 +290,7 @@ impl Briefing {
         title: Option<Title>,
         add: &[SourceId],
         remove: &[SourceId],
-        now: Instant,
+        now: Timestamp,
     ) -> Result<bool> {
         if !remove.iter().all(|id| self.work.items.iter().any(|item| item.source_id == *id)) {
             return Err(Refusal::not_found("source of this briefing"));
@@ -351,7 +351,7 @@ impl Briefing {
     }
 
     /// What was drafted or confirmed no longer holds.
-    fn reopen(&mut self, now: Instant) {
+    fn reopen(&mut self, now: Timestamp) {
         (self.status, self.work.draft) = (Status::Active, None);
         self.advance(now);
     }
@@ -361,12 +361,12 @@ impl Briefing {
         self.work.former_leases.truncate(FORMER_LEASES_KEPT);
     }
 
-    fn worked(&mut self, now: Instant) {
+    fn worked(&mut self, now: Timestamp) {
         self.work.lease.iter_mut().for_each(|lease| lease.renew(now));
         self.advance(now);
     }
 
-    fn advance(&mut self, now: Instant) {
+    fn advance(&mut self, now: Timestamp) {
         (self.revision, self.touched_at) = (self.revision.next(), now);
     }
 }

@@ -1,7 +1,7 @@
 //! Who may work on a briefing just now. Anyone may take over at any time; the lease only makes
 //! sure that whoever was replaced cannot write any more.
 
-use carryover_kernel::{Digest, Id, Instant, Text};
+use carryover_kernel::{Digest, Id, Text, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,11 @@ pub struct Lease {
     pub id: LeaseId,
     pub runner: String,
     token_hash: Digest,
-    pub expires_at: Instant,
+    pub expires_at: Timestamp,
 }
 
 impl Lease {
-    pub fn new(id: LeaseId, runner: RunnerName, token: &str, now: Instant) -> Self {
+    pub fn new(id: LeaseId, runner: RunnerName, token: &str, now: Timestamp) -> Self {
         Self { id, runner: runner.into(), token_hash: Digest::of(token), expires_at: now + LASTS }
     }
 
@@ -27,11 +27,11 @@ impl Lease {
         self.token_hash == Digest::of(token)
     }
 
-    pub fn is_live(&self, now: Instant) -> bool {
+    pub fn is_live(&self, now: Timestamp) -> bool {
         now < self.expires_at
     }
 
-    pub(super) fn renew(&mut self, now: Instant) {
+    pub(super) fn renew(&mut self, now: Timestamp) {
         self.expires_at = now + LASTS;
     }
 }

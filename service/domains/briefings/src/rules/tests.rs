@@ -1,12 +1,12 @@
 use carryover_kernel::testing::seeded;
-use carryover_kernel::{Digest, Id, Instant, Result};
+use carryover_kernel::{Digest, Id, Result, Timestamp};
 use chrono::TimeDelta;
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::*;
 
-const START: Instant = Instant::UNIX_EPOCH;
+const START: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn content(text: &str) -> Content {
     Content {
@@ -116,13 +116,13 @@ fn action() -> impl Strategy<Value = Action> {
 
 /// A briefing with its sources, and a plain record of what each party has been given.
 struct World {
-    now: Instant,
+    now: Timestamp,
     briefing: Briefing,
     sources: Vec<Source>,
     sections: Vec<Section>,
     tokens: Vec<String>,
     /// Until when the newest token should work.
-    turn_ends: Instant,
+    turn_ends: Timestamp,
     drafts: Vec<Draft>,
 }
 

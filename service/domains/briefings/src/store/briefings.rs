@@ -1,7 +1,7 @@
 //! Briefings, what their checks found, and their drafts.
 
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Digest, Instant, Named, Refusal, Result, Sql, Tx, approvals, history};
+use carryover_kernel::{Digest, Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
@@ -77,7 +77,7 @@ pub struct Drafted {
     pub title: String,
     pub sample: bool,
     pub digest: Digest,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 /// Those whose draft waits for a yes.

@@ -1,6 +1,6 @@
 //! Sources and their versions.
 
-use carryover_kernel::{Instant, Refusal, Result, Sql, Tx};
+use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx};
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
@@ -36,7 +36,7 @@ pub async fn all(tx: &mut Tx) -> Result<Vec<SourceCard>> {
     .await
 }
 
-pub fn save(tx: &mut Tx, source: &Source, now: Instant) {
+pub fn save(tx: &mut Tx, source: &Source, now: Timestamp) {
     let Source { id: SourceId(id), version, content, hash, sample } = source.clone();
     let current = "INSERT INTO briefing_sources (workspace_id, id, version, sample, made) VALUES ($1, $2, $3, $4, $5)
                    ON CONFLICT (workspace_id, id) DO UPDATE SET version = $3";

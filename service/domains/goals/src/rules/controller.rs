@@ -1,7 +1,7 @@
 //! The view that delivers a goal's wakes. One is in charge at a time, and each wake passes the
 //! fence once: a message may be lost, but it is never sent twice.
 
-use carryover_kernel::{Instant, Refusal, Result, Text};
+use carryover_kernel::{Refusal, Result, Text, Timestamp};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub type ViewId = Text<200>;
 pub struct Controller {
     pub id: String,
     pub generation: Generation,
-    pub seen_at: Instant,
+    pub seen_at: Timestamp,
     /// Newest first.
     pub former: Vec<String>,
 }
@@ -34,13 +34,13 @@ pub struct Holder {
 }
 
 impl Controller {
-    pub fn is_live(&self, now: Instant) -> bool {
+    pub fn is_live(&self, now: Timestamp) -> bool {
         now < self.seen_at + LEASE
     }
 }
 
 impl Goal {
-    pub fn attach(&mut self, view: &ViewId, now: Instant) -> Result<(Generation, Change)> {
+    pub fn attach(&mut self, view: &ViewId, now: Timestamp) -> Result<(Generation, Change)> {
         let (generation, mut former) = match &mut self.controller {
             None => (Generation(1), Vec::new()),
             Some(holder) if holder.id == **view => {
@@ -64,7 +64,7 @@ impl Goal {
         Ok((generation, told("A view took charge of sending wakes")))
     }
 
-    pub fn acquire(&mut self, holder: &Holder, now: Instant) -> Result<Change> {
+    pub fn acquire(&mut self, holder: &Holder, now: Timestamp) -> Result<Change> {
         self.check_in_charge(holder)?;
         if let Some(controller) = &mut self.controller {
             controller.seen_at = now;

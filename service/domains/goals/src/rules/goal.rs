@@ -1,7 +1,7 @@
 //! A goal, and how it starts and ends.
 
 use carryover_kernel::text::{counted, excerpt, named};
-use carryover_kernel::{Digest, Id, Instant, Refusal, Result};
+use carryover_kernel::{Digest, Id, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub struct Goal {
     pub turn: Turn,
     pub work: Work,
     pub controller: Option<Controller>,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 /// Stored as JSON, so its names are part of the format.
@@ -43,7 +43,7 @@ pub struct Work {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
-    Active { deadline: Instant },
+    Active { deadline: Timestamp },
     NeedsAttention(Attention),
     Finished { evidence: String },
     Stopped { reason: String },
@@ -89,7 +89,7 @@ impl Goal {
         text: Words,
         recovery_seconds: i32,
         goals_so_far: usize,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<(Self, Change)> {
         if goals_so_far >= MOST_GOALS {
             let message = "A workspace holds at most 1,000 goals. Its owner can delete old ones.";
@@ -147,7 +147,7 @@ impl Goal {
         matches!(self.status(), Status::Finished | Status::Stopped)
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
+    pub fn deadline(&self) -> Option<Timestamp> {
         match self.work.standing {
             Standing::Active { deadline } => Some(deadline),
             _ => None,
@@ -194,13 +194,13 @@ impl Goal {
     }
 
     /// Makes it active, with a whole new wait before the watchdog looks.
-    pub(super) fn move_deadline(&mut self, now: Instant) {
+    pub(super) fn move_deadline(&mut self, now: Timestamp) {
         let deadline = now + TimeDelta::seconds(self.recovery_seconds.into());
         self.work.standing = Standing::Active { deadline };
     }
 
     /// Revives it. A question that is still open has been overtaken.
-    pub(super) fn carry_on(&mut self, now: Instant) {
+    pub(super) fn carry_on(&mut self, now: Timestamp) {
         self.work.question.take_if(|question| question.answer.is_none());
         self.move_deadline(now);
     }

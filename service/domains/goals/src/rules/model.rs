@@ -1,6 +1,6 @@
 //! The model's writes. Each names its turn, so a turn that was given up for dead can change nothing.
 
-use carryover_kernel::{Digest, Instant, Refusal, Result};
+use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
 use super::{
     Attention, Change, Goal, MOST_PHASES, OpenPhase, Phase, PhaseId, Question, Reason, Standing,
@@ -15,7 +15,7 @@ impl Goal {
         id: PhaseId,
         title: &Words,
         abandon_reason: Option<&Words>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<(PhaseId, Change)> {
         self.admit(turn)?;
         let opened_by = fingerprint(turn, title, abandon_reason);
@@ -59,7 +59,7 @@ impl Goal {
         turn: Turn,
         phase: &Phase,
         summary: &Words,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.admit(turn)?;
         let name = self.open(phase)?.named();
@@ -78,7 +78,7 @@ impl Goal {
         summary: &Words,
         question: Option<&Words>,
         wake_id: WakeId,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.admit(turn)?;
         let name = self.open(phase)?.named();
@@ -123,7 +123,7 @@ impl Goal {
         phase: &Phase,
         evidence: &Words,
         wake_id: WakeId,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.admit(turn)?;
         if phase.evidence() == Some(evidence) {
@@ -202,7 +202,7 @@ impl Goal {
     }
 
     /// The model is alive, so it needs no waking and no attention.
-    fn heard_from(&mut self, now: Instant) -> Option<Change> {
+    fn heard_from(&mut self, now: Timestamp) -> Option<Change> {
         let was_stalled = self.attention().is_some();
         self.carry_on(now);
         self.work.last_yield = None;
@@ -213,7 +213,7 @@ impl Goal {
     }
 
     /// One message is enough: a wake that is already on its way serves for this too.
-    fn hand_over(&mut self, wake_id: WakeId, reason: Reason, now: Instant) -> &'static str {
+    fn hand_over(&mut self, wake_id: WakeId, reason: Reason, now: Timestamp) -> &'static str {
         if self.work.wake.is_some() {
             return "left it to the wake that is already on its way";
         }

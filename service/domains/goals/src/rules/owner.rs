@@ -1,12 +1,12 @@
 //! What the person does on the page. They alone may replace a wake that is past the fence.
 
-use carryover_kernel::{Digest, Instant, Refusal, Result};
+use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
 use super::{Change, Goal, Reason, Turn, WakeId, Words};
 
 impl Goal {
     /// `seen` is the turn on their page. A later one has just arrived, and is not to be cut short.
-    pub fn wake_again(&mut self, seen: Turn, wake_id: WakeId, now: Instant) -> Result<Change> {
+    pub fn wake_again(&mut self, seen: Turn, wake_id: WakeId, now: Timestamp) -> Result<Change> {
         self.check_open()?;
         if seen != self.turn {
             let message =
@@ -31,7 +31,7 @@ impl Goal {
         shown: &Digest,
         answer: &Words,
         wake_id: WakeId,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.check_open()?;
         let is_awaited = self.open_question().is_some_and(|question| question.digest() == *shown);
@@ -51,7 +51,7 @@ impl Goal {
         Ok(self.halt(reason.map_or("The owner stopped it.", |reason| reason)))
     }
 
-    fn revive(&mut self, wake_id: WakeId, reason: Reason, now: Instant) {
+    fn revive(&mut self, wake_id: WakeId, reason: Reason, now: Timestamp) {
         self.work.idle_recoveries = 0;
         self.carry_on(now);
         self.raise_wake(wake_id, reason, now);

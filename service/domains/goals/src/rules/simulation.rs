@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use carryover_kernel::testing::seeded;
-use carryover_kernel::{Id, Instant, Result};
+use carryover_kernel::{Id, Result, Timestamp};
 use chrono::TimeDelta;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -50,7 +50,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 
 struct World {
     goal: Goal,
-    now: Instant,
+    now: Timestamp,
     ended: Vec<Phase>,
     consumed: HashMap<WakeId, Turn>,
     turns: Vec<Turn>,

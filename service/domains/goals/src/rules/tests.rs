@@ -1,9 +1,9 @@
-use carryover_kernel::{Id, Instant, Result};
+use carryover_kernel::{Id, Result, Timestamp};
 use chrono::TimeDelta;
 
 use super::*;
 
-pub const START: Instant = Instant::UNIX_EPOCH;
+pub const START: Timestamp = Timestamp::UNIX_EPOCH;
 
 pub fn words<const MAX: usize>(text: &str) -> Text<MAX> {
     Text::new(text).unwrap()
@@ -13,7 +13,7 @@ pub fn new_goal() -> Goal {
     Goal::start(Id::generate(), "key".into(), words("Sort the shed"), 60, 0, START).unwrap().0
 }
 
-fn at(seconds: i64) -> Instant {
+fn at(seconds: i64) -> Timestamp {
     START + TimeDelta::seconds(seconds)
 }
 
@@ -22,12 +22,12 @@ fn code<T: std::fmt::Debug>(outcome: Result<T>) -> &'static str {
 }
 
 /// A goal with one phase open, and shorthands for what the current turn does to it.
-struct Run {
+struct Scenario {
     goal: Goal,
     phase: Phase,
 }
 
-impl Run {
+impl Scenario {
     fn new() -> Self {
         let mut goal = new_goal();
         let _ = goal.commit(Turn(1), Id::generate(), &words("Shelves"), None, START).unwrap();
@@ -42,7 +42,7 @@ impl Run {
         self.goal.work.wake.as_ref().unwrap().id
     }
 
-    fn checkpoint(&mut self, summary: &str, now: Instant) {
+    fn checkpoint(&mut self, summary: &str, now: Timestamp) {
         let _ = self.goal.checkpoint(self.goal.turn, &self.phase, &words(summary), now).unwrap();
     }
 
@@ -61,15 +61,15 @@ impl Run {
             .unwrap();
     }
 
-    fn consume(&mut self, now: Instant) {
+    fn consume(&mut self, now: Timestamp) {
         let _ = self.goal.consume(self.wake_id(), None, now).unwrap();
     }
 
-    fn watch(&mut self, now: Instant) -> bool {
+    fn watch(&mut self, now: Timestamp) -> bool {
         self.goal.look_for_silence(Id::generate(), now).is_some()
     }
 
-    fn attach(&mut self, view: &str, now: Instant) -> Result<Holder> {
+    fn attach(&mut self, view: &str, now: Timestamp) -> Result<Holder> {
         let (generation, _) = self.goal.attach(&words(view), now)?;
         Ok(Holder { controller_id: words(view), generation })
     }
@@ -90,7 +90,7 @@ impl Run {
 
 #[test]
 fn one_phase_is_open_at_a_time_unless_a_reason_gives_it_up() {
-    let Run { mut goal, phase } = Run::new();
+    let Scenario { mut goal, phase } = Scenario::new();
     let mut commit = |title, reason: Option<&str>| {
         goal.commit(Turn(1), Id::generate(), &words(title), reason.map(words).as_ref(), START)
     };
@@ -121,14 +121,14 @@ fn the_limits_on_goals_and_phases_are_exact() {
 
 #[test]
 fn a_write_cancels_a_wake_before_the_fence_and_reuses_it_after() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     run.hand_over("half", None);
     let cancelled = run.wake_id();
     run.checkpoint("more", START);
     assert_eq!(run.wake(), None);
     assert_eq!(code(run.goal.consume(cancelled, None, START)), "stale_wake");
 
-    let mut run = Run::past_the_fence();
+    let mut run = Scenario::past_the_fence();
     let sent = run.wake_id();
     run.checkpoint("more", START);
     run.hand_over("nearly", None);
@@ -141,7 +141,7 @@ fn a_write_cancels_a_wake_before_the_fence_and_reuses_it_after() {
 
 #[test]
 fn the_watchdog_acts_at_the_deadline_and_not_before() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     run.checkpoint("some", at(30));
     assert!(!run.watch(at(89)));
     assert!(run.watch(at(90)));
@@ -160,7 +160,7 @@ fn the_watchdog_acts_at_the_deadline_and_not_before() {
 
 #[test]
 fn a_third_recovery_without_progress_calls_for_the_person() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     let mut recoveries = 0;
     for minute in 1.. {
         assert!(run.watch(at(60 * minute)));
@@ -182,7 +182,7 @@ fn a_third_recovery_without_progress_calls_for_the_person() {
 
 #[test]
 fn a_question_waits_for_an_answer_to_those_very_words() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     run.hand_over("half", Some("Oak?"));
     let shown = run.goal.open_question().unwrap().digest();
     assert_eq!((run.wake(), run.goal.deadline()), (None, None));
@@ -220,7 +220,7 @@ fn a_question_waits_for_an_answer_to_those_very_words() {
 
 #[test]
 fn a_message_already_sent_does_not_answer_a_later_question() {
-    let mut run = Run::past_the_fence();
+    let mut run = Scenario::past_the_fence();
     run.hand_over("stuck", Some("Oak?"));
     run.consume(START);
     assert_eq!((run.goal.turn, run.goal.attention()), (Turn(2), Some(Attention::Question)));
@@ -228,7 +228,7 @@ fn a_message_already_sent_does_not_answer_a_later_question() {
 
 #[test]
 fn an_old_view_returns_only_once_the_holder_has_been_silent_for_30_seconds() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     let old = run.attach("old", START).unwrap();
     let new = run.attach("new", START).unwrap();
     assert_eq!(run.attach("new", START).unwrap().generation, Generation(2));
@@ -243,7 +243,7 @@ fn an_old_view_returns_only_once_the_holder_has_been_silent_for_30_seconds() {
 
 #[test]
 fn a_successor_takes_a_wake_only_before_the_fence() {
-    let mut run = Run::new();
+    let mut run = Scenario::new();
     run.hand_over("half", None);
     let first = run.attach("first", START).unwrap();
     let _ = run.goal.acquire(&first, START).unwrap();
@@ -259,7 +259,7 @@ fn a_successor_takes_a_wake_only_before_the_fence() {
 
 #[test]
 fn the_owner_replaces_a_sent_wake_but_not_a_turn_that_they_have_not_seen() {
-    let mut run = Run::past_the_fence();
+    let mut run = Scenario::past_the_fence();
     let lost = run.wake_id();
     let _ = run.goal.wake_again(Turn(1), Id::generate(), START).unwrap();
     assert_eq!(code(run.goal.consume(lost, None, START)), "stale_wake");
@@ -269,7 +269,7 @@ fn the_owner_replaces_a_sent_wake_but_not_a_turn_that_they_have_not_seen() {
 
 #[test]
 fn finishing_needs_every_phase_ended_and_stopping_claims_nothing() {
-    let Run { mut goal, phase } = Run::past_the_fence();
+    let Scenario { mut goal, phase } = Scenario::past_the_fence();
     assert_eq!(code(goal.finish(Turn(1), &words("All done"))), "phase_open");
     let stopped = goal.stop(Turn(1), &words("No wood")).unwrap();
     assert_eq!(

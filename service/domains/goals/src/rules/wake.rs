@@ -1,6 +1,6 @@
 //! A wake is one "carry on", from when it is raised until a turn consumes it.
 
-use carryover_kernel::{Id, Instant, Refusal, Result};
+use carryover_kernel::{Id, Refusal, Result, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,7 @@ impl Wake {
 
 impl Goal {
     /// In place of any other.
-    pub(super) fn raise_wake(&mut self, id: WakeId, reason: Reason, now: Instant) {
+    pub(super) fn raise_wake(&mut self, id: WakeId, reason: Reason, now: Timestamp) {
         self.work.wake = Some(Wake { id, reason, state: WakeState::Pending, held_by: None });
         self.move_deadline(now);
     }
@@ -58,7 +58,7 @@ impl Goal {
         &mut self,
         wake_id: WakeId,
         consumed_before: Option<Turn>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.check_open()?;
         match consumed_before {

@@ -1,6 +1,6 @@
 //! What the passing of time may do: raise a wake, or call for the person. It never touches a phase.
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 
 use super::{Attention, Change, Goal, Reason, Standing, WakeId};
 
@@ -9,7 +9,7 @@ const MOST_IDLE_RECOVERIES: u8 = 2;
 
 impl Goal {
     /// `None` if no deadline has passed, so looking twice does nothing twice.
-    pub fn look_for_silence(&mut self, wake_id: WakeId, now: Instant) -> Option<Change> {
+    pub fn look_for_silence(&mut self, wake_id: WakeId, now: Timestamp) -> Option<Change> {
         self.deadline().filter(|deadline| *deadline <= now)?;
         let (attention, said) = if self.work.wake.is_some() {
             (

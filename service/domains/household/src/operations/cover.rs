@@ -3,7 +3,7 @@
 use between_protocol::Task;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::{listed, quoted};
-use carryover_kernel::{Call, Digest, Instant, Refusal, Reply, Result, Text, approvals};
+use carryover_kernel::{Call, Digest, Refusal, Reply, Result, Text, Timestamp, approvals};
 use chrono::{Days, Timelike};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,7 +63,7 @@ pub async fn find_help(call: &mut Call, input: FindHelp) -> Result<Reply<Negotia
 }
 
 impl FindHelp {
-    fn pick<'a>(&self, diary: &'a Diary, midnight: Instant) -> Result<&'a Entry> {
+    fn pick<'a>(&self, diary: &'a Diary, midnight: Timestamp) -> Result<&'a Entry> {
         let time = self.time.as_deref().map(typed::time).transpose()?;
         let that_day: Vec<_> =
             diary.entries.iter().filter(|entry| entry.occurrence.start >= midnight).collect();

@@ -3,7 +3,7 @@
 use carryover_icalendar::{Series, Start};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::{named, one_line};
-use carryover_kernel::{Call, Instant, Refusal, Reply, Result, Text, Zone};
+use carryover_kernel::{Call, Refusal, Reply, Result, Text, Timestamp, Zone};
 use chrono::{Days, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -162,7 +162,7 @@ pub async fn remove(
     let event = typed_in(call, event_id).await?;
     events::delete(&mut call.tx, event_id);
     reconsider_all(&mut call.tx, call.now).await?;
-    let bindings = negotiations::bindings(&mut call.tx, call.now, Instant::MAX_UTC).await?;
+    let bindings = negotiations::bindings(&mut call.tx, call.now, Timestamp::MAX_UTC).await?;
     let is_covered = bindings
         .iter()
         .filter_map(|binding| binding.they_take.as_ref())
@@ -204,7 +204,7 @@ async fn save(call: &mut Call, event: &Event, verb: &str) -> Result<Reply<Saved>
 
 /// A family's own calendar is theirs to change, but a promise to another family does not change with it.
 async fn caution(call: &mut Call, event: &Event, zone: &Zone) -> Result<String> {
-    for binding in negotiations::bindings(&mut call.tx, call.now, Instant::MAX_UTC).await? {
+    for binding in negotiations::bindings(&mut call.tx, call.now, Timestamp::MAX_UTC).await? {
         let family = in_sentence(&binding.family);
         if binding
             .we_take

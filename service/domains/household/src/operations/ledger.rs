@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::pairing;
 use crate::rules::{Negotiation, PeerId, in_sentence};
 use crate::sample;
-use crate::store::ledger::{self, Line};
+use crate::store::ledger::{self, LedgerEntry};
 use crate::store::{home, peers};
 
 #[derive(Serialize, JsonSchema)]
@@ -19,7 +19,7 @@ pub struct Ledger {
     #[serde(skip_serializing_if = "Option::is_none")]
     ask_first: Option<String>,
     /// Newest first.
-    entries: Vec<Line>,
+    entries: Vec<LedgerEntry>,
     sample: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_cursor: Option<Cursor>,
@@ -44,7 +44,7 @@ pub async fn ledger(call: &mut Call, paging: Paging) -> Result<Reply<Ledger>> {
         .collect();
     let lines =
         ledger::lines(&mut call.tx, paging.position()?.unwrap_or_default(), paging.rows()).await?;
-    let (entries, next_cursor) = paging.page(&balances, lines, Line::position);
+    let (entries, next_cursor) = paging.page(&balances, lines, LedgerEntry::position);
 
     let owing = |sign: i64| {
         let families = balances.iter().filter(|each| each.balance.signum() == sign);

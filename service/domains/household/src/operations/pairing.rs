@@ -4,7 +4,9 @@ use between_protocol::{Name, PublicKey, VERSIONS};
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::{match_key, one_line};
-use carryover_kernel::{Author, Call, Errand, Instant, Key, Refusal, Reply, Result, Text, Tx};
+use carryover_kernel::{
+    Author, Call, Key, Refusal, Reply, Result, Text, Timestamp, Tx, UnitOfWork,
+};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,7 +55,7 @@ pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Resul
     let ours = real_household(&mut call.tx).await?;
     let (key, mut visit, theirs) = open_invite(call, &invite, Some(&ours)).await?;
     check_room(&peers::all(&mut call.tx).await?, &theirs.wire_id)?;
-    trust(&mut visit.tx, neighbour(&ours), call.now).await?;
+    trust(&mut visit.tx, ours.as_peer(), call.now).await?;
     home::spend_invite(&mut visit.tx, &key, &ours.wire_id);
     visit.author = Author::peer(&ours.name);
     visit.record([Event::new(format!("{} accepted your invitation.", ours.name))]);
@@ -61,7 +63,7 @@ pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Resul
 
     // Only now, since two households may be accepting each other's invitations at this moment.
     call.lock_workspace().await?;
-    let peer = trust(&mut call.tx, neighbour(&theirs), call.now).await?;
+    let peer = trust(&mut call.tx, theirs.as_peer(), call.now).await?;
     call.done(
         format!("Paired with {}.", in_sentence(&peer.name)),
         Paired { peer_id: peer.id, family: peer.name },
@@ -73,7 +75,7 @@ pub async fn open_invite(
     call: &mut Call,
     link: &str,
     guest: Option<&Household>,
-) -> Result<(Key, Errand, Household)> {
+) -> Result<(Key, UnitOfWork, Household)> {
     let spent = || {
         let message = "This invitation does not work: it has been used, has run out, is incomplete, or is for another server. Ask for a new one.";
         Refusal::missing(message)
@@ -218,23 +220,8 @@ pub async fn trusted(call: &mut Call, id: PeerId) -> Result<Peer> {
     peer.ok_or_else(|| Refusal::not_found("trusted household"))
 }
 
-/// A household of this host, as a peer.
-pub fn neighbour(household: &Household) -> Peer {
-    let Household { wire_id, name, public_key, .. } = household.clone();
-    Peer {
-        id: PeerId::generate(),
-        name,
-        wire_id,
-        public_key,
-        url: None,
-        versions: VERSIONS.into(),
-        balance: 0,
-        is_removed: false,
-    }
-}
-
 /// One that was known before keeps its row, and so its ledger. After an import it is known by name.
-async fn trust(tx: &mut Tx, peer: Peer, now: Instant) -> Result<Peer> {
+async fn trust(tx: &mut Tx, peer: Peer, now: Timestamp) -> Result<Peer> {
     let (known, awaited) = (peers::all(tx).await?, peers::awaiting_pairing(tx).await?);
     check_room(&known, &peer.wire_id)?;
     let by_name = || awaited.iter().find(|each| match_key(&each.name) == match_key(&peer.name));

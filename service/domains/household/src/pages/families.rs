@@ -10,7 +10,7 @@ use carryover_view::{Screen, Visit, parts};
 use super::Frame;
 use crate::operations::pairing::{Card, open_invite};
 use crate::rules::{Activities, Negotiation, Peer, PeerId, in_sentence, words_for};
-use crate::store::ledger::{self as lines, Line};
+use crate::store::ledger::{self as lines, LedgerEntry};
 use crate::store::wire::{self, Logged};
 use crate::store::{events, home, peers};
 
@@ -43,7 +43,7 @@ struct LedgerPage<'a> {
     frame: Frame<'a>,
     peers: Vec<Peer>,
     openings: Vec<(PeerId, i32)>,
-    lines: Vec<Line>,
+    lines: Vec<LedgerEntry>,
     older: Option<Cursor>,
 }
 
@@ -52,7 +52,7 @@ pub async fn ledger(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let rows =
         lines::lines(&mut call.tx, paging.position()?.unwrap_or_default(), paging.rows()).await?;
     let ((lines, older), openings) =
-        (paging.by_count(rows, Line::position), lines::openings(&mut call.tx).await?);
+        (paging.by_count(rows, LedgerEntry::position), lines::openings(&mut call.tx).await?);
     Screen::new(
         "Ledger",
         &LedgerPage {

@@ -1,7 +1,7 @@
 //! The sample's four households at once, each as its own workspace has it.
 
 use askama::Template;
-use carryover_kernel::{Call, Instant, Refusal, Result, Tx};
+use carryover_kernel::{Call, Refusal, Result, Timestamp, Tx};
 use carryover_view::{Screen, Visit, parts};
 use chrono::Days;
 
@@ -41,7 +41,7 @@ pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
     Screen::new("Side by side", &SideBySide { frame, columns })
 }
 
-async fn column(tx: &mut Tx, now: Instant) -> Result<Column> {
+async fn column(tx: &mut Tx, now: Timestamp) -> Result<Column> {
     let (household, zone) = (home::get(tx).await?, tx.zone().await?);
     let latest = match negotiations::most_pressing(tx, 1).await?.pop() {
         Some(latest) => Some(

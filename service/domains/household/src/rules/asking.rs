@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use between_protocol::{Slot, Terms};
 use carryover_kernel::text::{counted, listed};
-use carryover_kernel::{Instant, Refusal, Result};
+use carryover_kernel::{Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 
 use super::exchange::Ending;
@@ -214,7 +214,7 @@ impl Negotiation {
 }
 
 /// Households of this host may each be waiting as long again for the same chooser.
-fn end_of_collecting(world: &World) -> Instant {
+fn end_of_collecting(world: &World) -> Timestamp {
     world.now + if world.pick == Pick::ByTheRules { COLLECT_FOR } else { COLLECT_FOR * 2 }
 }
 

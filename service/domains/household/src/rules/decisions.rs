@@ -1,7 +1,7 @@
 //! What the family itself decides: yes, no, and backing out. Call
 //! [`advance`](Negotiation::advance) after each.
 
-use carryover_kernel::{Instant, Refusal, Result};
+use carryover_kernel::{Refusal, Result, Timestamp};
 
 use super::{Exchange, Negotiation, Peer, ProposalId, Side, Status, World, in_sentence};
 
@@ -89,7 +89,7 @@ impl Negotiation {
     }
 
     /// Whether either run has. From then on a cancel would wipe out a favour that was really done.
-    pub fn has_begun(&self, now: Instant) -> bool {
+    pub fn has_begun(&self, now: Timestamp) -> bool {
         self.ask.when <= now
             || self.binding().is_some_and(|deal| deal.slots().any(|slot| slot.when <= now))
     }

@@ -3,7 +3,7 @@
 use between_protocol::{Slot, Task};
 use carryover_icalendar::Occurrence;
 use carryover_kernel::text::match_key;
-use carryover_kernel::{Id, Instant, Zone};
+use carryover_kernel::{Id, Timestamp, Zone};
 use serde::{Deserialize, Serialize};
 
 use super::{Activities, Hours, NegotiationId};
@@ -132,8 +132,8 @@ impl Diary {
     /// What it could ask in return, soonest first.
     pub fn swaps(
         &self,
-        from: Instant,
-        until: Instant,
+        from: Timestamp,
+        until: Timestamp,
         negotiation: NegotiationId,
     ) -> impl Iterator<Item = (Slot, OwnEvent)> {
         let is_offered = move |entry: &&Entry| {

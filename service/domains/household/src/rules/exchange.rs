@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use between_protocol::{Message, Name, Offer, Refusal, State, Terms, Thread};
-use carryover_kernel::{Id, Instant};
+use carryover_kernel::{Id, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub struct Exchange {
     pub them: Name,
     pub thread: Thread,
     /// When the standing offer was made or heard.
-    pub standing_since: Instant,
+    pub standing_since: Timestamp,
     /// In order. Only the first is ever on its way.
     pub outbox: VecDeque<Queued>,
     pub accept_acknowledged: bool,
@@ -33,7 +33,7 @@ pub struct Exchange {
 pub struct Queued {
     /// Its `sent_at` is when it was queued.
     pub offer: Offer,
-    pub due_at: Instant,
+    pub due_at: Timestamp,
     pub failures: u32,
 }
 
@@ -100,7 +100,7 @@ impl Exchange {
     }
 
     /// Sooner than its offer says, if the other side has been too generous.
-    pub fn lapses_at(&self) -> Instant {
+    pub fn lapses_at(&self) -> Timestamp {
         self.thread.standing().expires.min(expiry(self.terms(), self.standing_since))
     }
 
@@ -150,7 +150,7 @@ impl Exchange {
         }
     }
 
-    pub(super) fn receive(&mut self, offer: &Offer, now: Instant) -> Result<(), Refusal> {
+    pub(super) fn receive(&mut self, offer: &Offer, now: Timestamp) -> Result<(), Refusal> {
         self.thread.apply(offer, now)?;
         match offer.message {
             Message::Counter(_) => self.standing_since = now,
@@ -165,7 +165,7 @@ impl Exchange {
     }
 
     /// The first offer in the outbox, as it should be signed now.
-    pub fn next_to_send(&self, now: Instant) -> Option<Offer> {
+    pub fn next_to_send(&self, now: Timestamp) -> Option<Offer> {
         let offer = self.outbox.front()?.offer.clone();
         // A cancel must get through however late, or the two ledgers would differ for good.
         let expires = if matches!(offer.message, Message::Cancel(_)) {
@@ -224,7 +224,7 @@ impl Exchange {
     }
 
     /// Our own copy of the thread judges it first, so nothing goes out that the rules would refuse.
-    fn send(&mut self, expires: Instant, message: Message, world: &World) -> bool {
+    fn send(&mut self, expires: Timestamp, message: Message, world: &World) -> bool {
         let offer = offer(self.thread.id().clone(), &self.them, expires, message, world);
         let is_legal = self.thread.apply(&offer, world.now).is_ok();
         if is_legal {
@@ -238,7 +238,7 @@ impl Exchange {
     }
 }
 
-fn offer(thread: Name, to: &Name, expires: Instant, message: Message, world: &World) -> Offer {
+fn offer(thread: Name, to: &Name, expires: Timestamp, message: Message, world: &World) -> Offer {
     Offer {
         id: world.new_name(),
         thread,
@@ -251,9 +251,9 @@ fn offer(thread: Name, to: &Name, expires: Instant, message: Message, world: &Wo
 }
 
 /// A swap that has begun already is a clash to be answered, and does not end the thread.
-fn expiry(terms: &Terms, from: Instant) -> Instant {
+fn expiry(terms: &Terms, from: Timestamp) -> Timestamp {
     let swap = terms.give.as_ref().map(|give| give.when).filter(|start| *start > from);
-    swap.into_iter().fold(terms.ask.when.min(from + OFFERS_LAST), Instant::min)
+    swap.into_iter().fold(terms.ask.when.min(from + OFFERS_LAST), Timestamp::min)
 }
 
 /// By how long it has been trying, so that an outage is over soon after the network is back.

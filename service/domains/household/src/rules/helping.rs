@@ -2,7 +2,7 @@
 //! once the asker has said yes.
 
 use between_protocol::{Message, Offer, Refusal, Slot, Terms};
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 
 use super::asking::standing_with;
 use super::diary::OwnEvent;
@@ -42,7 +42,7 @@ impl Negotiation {
     }
 
     /// As [`windows`](Self::windows), for one that is yet to be made.
-    pub fn windows_of_request(offer: &Offer, now: Instant) -> Vec<(Instant, Instant)> {
+    pub fn windows_of_request(offer: &Offer, now: Timestamp) -> Vec<(Timestamp, Timestamp)> {
         match &offer.message {
             Message::Request(Terms { ask, .. }) if is_within_reach(ask, now) => {
                 vec![(ask.when, ask.end()), (now, now + SWAPS_WITHIN)]

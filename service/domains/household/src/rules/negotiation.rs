@@ -2,7 +2,7 @@
 //! then works out what follows, so that doing so twice changes nothing.
 
 use between_protocol::{Message, Name, Offer, Refusal, Slot, State, Terms};
-use carryover_kernel::{Id, Instant};
+use carryover_kernel::{Id, Timestamp};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub struct Negotiation {
     pub exchanges: Vec<Exchange>,
     pub proposal: Option<Proposal>,
     /// Until when an asker waits for answers.
-    pub collect_until: Instant,
+    pub collect_until: Timestamp,
     /// What a helper has offered to swap so far.
     pub swaps_offered: Vec<Slot>,
     /// A cancel that waits for `confirming` to resolve.
@@ -158,7 +158,7 @@ impl Negotiation {
     }
 
     /// When time alone will next change something.
-    pub fn next_deadline(&self, world: &World) -> Option<Instant> {
+    pub fn next_deadline(&self, world: &World) -> Option<Timestamp> {
         if matches!(world.pick, Pick::Wanted(_)) {
             return Some(world.now);
         }
@@ -173,7 +173,7 @@ impl Negotiation {
     }
 
     /// The stretches of the calendar that its next step may ask about.
-    pub fn windows(&self, arriving: Option<&Offer>, now: Instant) -> Vec<(Instant, Instant)> {
+    pub fn windows(&self, arriving: Option<&Offer>, now: Timestamp) -> Vec<(Timestamp, Timestamp)> {
         if self.status.is_over() || self.status == Status::Agreed {
             return Vec::new();
         }
@@ -308,6 +308,6 @@ impl Negotiation {
     }
 }
 
-pub(super) fn is_within_reach(slot: &Slot, now: Instant) -> bool {
+pub(super) fn is_within_reach(slot: &Slot, now: Timestamp) -> bool {
     now < slot.when && slot.when <= now + HORIZON
 }

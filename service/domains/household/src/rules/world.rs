@@ -1,7 +1,7 @@
 //! All that the engine is told, and all that it asks for besides messages.
 
 use between_protocol::{CANCEL_VERSION, Name, Slot};
-use carryover_kernel::{Id, Instant};
+use carryover_kernel::{Id, Timestamp};
 use chrono::TimeDelta;
 use serde::Serialize;
 use uuid::Uuid;
@@ -11,7 +11,7 @@ use super::{Diary, Side};
 pub type PeerId = Id<Peer>;
 
 pub struct World {
-    pub now: Instant,
+    pub now: Timestamp,
     pub me: Name,
     /// Those that were removed too, since their threads must still be seen to an end.
     pub peers: Vec<Peer>,

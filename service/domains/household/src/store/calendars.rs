@@ -1,7 +1,7 @@
 //! Imported and subscribed calendars.
 
 use carryover_icalendar::{Pairing, Reading, Series};
-use carryover_kernel::{Id, Instant, Result, Sql, Tx};
+use carryover_kernel::{Id, Result, Sql, Timestamp, Tx};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
@@ -19,7 +19,7 @@ pub struct Calendar {
     /// Of a subscription. The rest of its address is a secret.
     pub host: Option<String>,
     /// When the copy that is held was read.
-    pub read_at: Option<Instant>,
+    pub read_at: Option<Timestamp>,
     /// Why the last refresh failed, if it did.
     pub failure: Option<String>,
     /// The first few.

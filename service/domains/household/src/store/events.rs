@@ -1,7 +1,7 @@
 //! The household's own events, and the diary that is made from them.
 
 use carryover_icalendar::{MOST_EVENTS, Series};
-use carryover_kernel::{Instant, Refusal, Result, Sql, Tx, Zone};
+use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx, Zone};
 use chrono::NaiveDate;
 use sqlx::types::Json;
 
@@ -51,7 +51,12 @@ impl Event {
         }
     }
 
-    pub fn entries(&self, zone: &Zone, from: Instant, to: Instant) -> impl Iterator<Item = Entry> {
+    pub fn entries(
+        &self,
+        zone: &Zone,
+        from: Timestamp,
+        to: Timestamp,
+    ) -> impl Iterator<Item = Entry> {
         let occurrences = self.series.occurrences(zone, from, to).into_iter();
         occurrences.filter(|each| !self.skipped.contains(&zone.wall(each.start).date())).map(
             |occurrence| Entry {
@@ -72,7 +77,7 @@ pub async fn get(tx: &mut Tx, id: EventId) -> Result<Event> {
 }
 
 /// Those that may have an occurrence in that stretch of time.
-pub async fn around(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Event>> {
+pub async fn around(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Event>> {
     tx.all(Sql::new(select_events_where!("ends_at >= $2 AND starts_at < $3")).bind(from).bind(to))
         .await
 }
@@ -121,16 +126,16 @@ pub fn delete_samples(tx: &mut Tx) {
     tx.stage(Sql::new("DELETE FROM household_events WHERE workspace_id = $1 AND sample"));
 }
 
-pub(super) fn bounds(series: &Series) -> (Instant, Instant) {
+pub(super) fn bounds(series: &Series) -> (Timestamp, Timestamp) {
     let (start, end) = series.bounds();
-    (start, end.unwrap_or(Instant::MAX_UTC))
+    (start, end.unwrap_or(Timestamp::MAX_UTC))
 }
 
 /// The calendar as far as it touches those stretches of time.
 pub async fn diary(
     tx: &mut Tx,
     household: Option<&Household>,
-    windows: &[(Instant, Instant)],
+    windows: &[(Timestamp, Timestamp)],
 ) -> Result<Diary> {
     let listed =
         |list: fn(&Household) -> &Vec<String>| household.map(list).into_iter().flatten().cloned();

@@ -1,7 +1,9 @@
 //! The household itself, its key and its invitations.
 
-use between_protocol::{Name, SigningKey};
-use carryover_kernel::{Id, Instant, Key, Refusal, Result, Sql, Tx, Vault, WorkspaceId};
+use between_protocol::{Name, SigningKey, VERSIONS};
+use carryover_kernel::{Id, Key, Refusal, Result, Sql, Timestamp, Tx, Vault, WorkspaceId};
+
+use crate::rules::{Peer, PeerId};
 
 /// The subject under which the vault holds its signing key.
 const SIGNING_KEY: Id<Household> = Id::FIRST;
@@ -21,6 +23,21 @@ pub struct Household {
 }
 
 impl Household {
+    /// How another household of this server knows it.
+    pub fn as_peer(&self) -> Peer {
+        let Self { wire_id, name, public_key, .. } = self.clone();
+        Peer {
+            id: PeerId::generate(),
+            name,
+            wire_id,
+            public_key,
+            url: None,
+            versions: VERSIONS.into(),
+            balance: 0,
+            is_removed: false,
+        }
+    }
+
     /// With a key of its own, which is stored at once.
     pub fn found(tx: &mut Tx, vault: &Vault, name: String) -> Result<Self> {
         let suffix = getrandom::u32().map_err(Refusal::internal)?;
@@ -103,7 +120,7 @@ pub async fn signing_key(tx: &mut Tx, vault: &Vault) -> Result<Option<SigningKey
     Ok(seed.and_then(|seed| seed.try_into().ok()).as_ref().map(SigningKey::from_seed))
 }
 
-pub fn insert_invite(tx: &mut Tx, invite: &Key, expires_at: Instant, now: Instant) {
+pub fn insert_invite(tx: &mut Tx, invite: &Key, expires_at: Timestamp, now: Timestamp) {
     tx.stage(
         Sql::new("DELETE FROM household_invites WHERE workspace_id = $1 AND expires_at <= $2")
             .bind(now),
@@ -114,7 +131,7 @@ pub fn insert_invite(tx: &mut Tx, invite: &Key, expires_at: Instant, now: Instan
 }
 
 /// Who has accepted it, if it exists and has not run out.
-pub async fn invite(tx: &mut Tx, invite: &Key, now: Instant) -> Result<Option<Option<String>>> {
+pub async fn invite(tx: &mut Tx, invite: &Key, now: Timestamp) -> Result<Option<Option<String>>> {
     let query = "SELECT accepted_by FROM household_invites WHERE workspace_id = $1 AND key_hash = $2 AND expires_at > $3";
     tx.value(Sql::new(query).bind(invite.hash()).bind(now)).await
 }

@@ -1,35 +1,35 @@
 //! Favours owed, as lines that add up to each balance.
 
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Id, Instant, Result, Sql, Tx};
+use carryover_kernel::{Id, Result, Sql, Timestamp, Tx};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::rules::{PeerId, Posting};
 
 #[derive(Serialize, JsonSchema, sqlx::FromRow)]
-pub struct Line {
+pub struct LedgerEntry {
     #[serde(skip)]
-    id: Id<Line>,
-    pub at: Instant,
+    id: Id<LedgerEntry>,
+    pub at: Timestamp,
     pub family: String,
     /// Positive means that they owe us more.
     pub change: i32,
     pub note: String,
 }
 
-impl Line {
+impl LedgerEntry {
     pub fn position(&self) -> Before {
         Before(self.at, self.id.uuid())
     }
 }
 
-pub fn post(tx: &mut Tx, posting: Posting, now: Instant) {
+pub fn post(tx: &mut Tx, posting: Posting, now: Timestamp) {
     put(tx, Id::generate(), posting, now);
 }
 
 /// In place of any earlier one.
-pub fn set_opening(tx: &mut Tx, peer: PeerId, change: i32, now: Instant) {
+pub fn set_opening(tx: &mut Tx, peer: PeerId, change: i32, now: Timestamp) {
     put(
         tx,
         Id::from_uuid(peer.uuid()),
@@ -38,7 +38,7 @@ pub fn set_opening(tx: &mut Tx, peer: PeerId, change: i32, now: Instant) {
     );
 }
 
-fn put(tx: &mut Tx, id: Id<Line>, Posting { peer, change, note }: Posting, now: Instant) {
+fn put(tx: &mut Tx, id: Id<LedgerEntry>, Posting { peer, change, note }: Posting, now: Timestamp) {
     let upsert = Sql::new(
         "INSERT INTO household_ledger (workspace_id, id, peer_id, at, change, note) VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT (workspace_id, id) DO UPDATE SET at = $4, change = $5",
@@ -54,7 +54,7 @@ pub async fn openings(tx: &mut Tx) -> Result<Vec<(PeerId, i32)>> {
 }
 
 /// Newest first.
-pub async fn lines(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<Line>> {
+pub async fn lines(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<LedgerEntry>> {
     let query = Sql::new(
         "SELECT l.id, l.at, p.name AS family, l.change, l.note
          FROM household_ledger l JOIN household_peers p ON p.workspace_id = l.workspace_id AND p.id = l.peer_id

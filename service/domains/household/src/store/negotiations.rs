@@ -2,7 +2,7 @@
 
 use between_protocol::{Name, Slot};
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Instant, Named, Refusal, Result, Sql, Tx, approvals, history};
+use carryover_kernel::{Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
 use sqlx::types::Json;
 
 use crate::rules::{
@@ -57,7 +57,7 @@ pub async fn of_thread(tx: &mut Tx, name: &Name) -> Result<Option<Negotiation>> 
 pub async fn asking_for(
     tx: &mut Tx,
     event: EventId,
-    start: Instant,
+    start: Timestamp,
 ) -> Result<Option<Negotiation>> {
     let query = select_state_where!(
         "asked_for = $2 AND ends_at > $3 AND status NOT IN ('declined', 'expired', 'cancelled')"
@@ -78,7 +78,10 @@ pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {
 }
 
 /// Those with a proposal for this family, or a family to contact, each with when it came.
-pub async fn needing_us(tx: &mut Tx, now: Instant) -> Result<Vec<(Instant, Json<Negotiation>)>> {
+pub async fn needing_us(
+    tx: &mut Tx,
+    now: Timestamp,
+) -> Result<Vec<(Timestamp, Json<Negotiation>)>> {
     let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND ends_at > $2
                  AND (status = 'proposal_ready' OR state -> 'must_contact_family' = 'true')";
     tx.all(Sql::new(query).bind(now)).await
@@ -87,9 +90,9 @@ pub async fn needing_us(tx: &mut Tx, now: Instant) -> Result<Vec<(Instant, Json<
 /// Those that wait for another family, or for help that may still come. Last touched first.
 pub async fn live(
     tx: &mut Tx,
-    now: Instant,
+    now: Timestamp,
     rows: i64,
-) -> Result<(Vec<(Instant, Json<Negotiation>)>, usize)> {
+) -> Result<(Vec<(Timestamp, Json<Negotiation>)>, usize)> {
     macro_rules! of_live {
         ($what:literal, $rest:literal) => {
             Sql::new(concat!(
@@ -112,18 +115,18 @@ pub async fn list(
     tx: &mut Tx,
     Before(at, id): Before,
     rows: i64,
-) -> Result<Vec<(Instant, Negotiation)>> {
+) -> Result<Vec<(Timestamp, Negotiation)>> {
     let query = Sql::new(
         "SELECT touched_at, state FROM household_negotiations
          WHERE workspace_id = $1 AND (touched_at, id) < ($2, $3) ORDER BY touched_at DESC, id DESC LIMIT $4",
     );
-    let rows: Vec<(Instant, Json<Negotiation>)> =
+    let rows: Vec<(Timestamp, Json<Negotiation>)> =
         tx.all(query.bind(at).bind(id).bind(rows)).await?;
     Ok(rows.into_iter().map(|(at, Json(negotiation))| (at, negotiation)).collect())
 }
 
 /// What is held or agreed and may touch that stretch of time.
-pub async fn bindings(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Binding>> {
+pub async fn bindings(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Binding>> {
     let query = Sql::new(
         "SELECT binding FROM household_negotiations
          WHERE workspace_id = $1 AND ends_at > $2 AND starts_at < $3 AND binding IS NOT NULL ORDER BY starts_at, id",
@@ -132,16 +135,16 @@ pub async fn bindings(tx: &mut Tx, from: Instant, to: Instant) -> Result<Vec<Bin
     Ok(rows.into_iter().map(|Json(binding)| binding).collect())
 }
 
-pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Instant) -> Result<usize> {
+pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Timestamp) -> Result<usize> {
     let count = "SELECT count(*) FROM household_threads WHERE workspace_id = $1 AND opened_by = $2 AND opened_at > $3";
     tx.count(Sql::new(count).bind(peer).bind(since)).await
 }
 
-pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Instant) {
+pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Timestamp) {
     let Negotiation { id, side, status, ask, event, proposal, .. } = negotiation;
     let give = proposal.as_ref().and_then(|proposal| proposal.terms.give.as_ref());
-    let starts_at = give.iter().map(|give| give.when).fold(ask.when, Instant::min);
-    let ends_at = give.into_iter().map(Slot::end).fold(ask.end(), Instant::max);
+    let starts_at = give.iter().map(|give| give.when).fold(ask.when, Timestamp::min);
+    let ends_at = give.into_iter().map(Slot::end).fold(ask.end(), Timestamp::max);
     let asked_for = event.as_ref().filter(|_| *side == Side::Asking).map(|event| event.id);
     let is_quiet = (*side == Side::Helping && proposal.is_none()) || negotiation.wants_cancel;
     let upsert = Sql::new(
@@ -158,7 +161,7 @@ pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Instant) {
     tx.stage(upsert.bind(Json(negotiation.clone())).bind(now));
 }
 
-pub fn insert_thread(tx: &mut Tx, negotiation: &Negotiation, exchange: &Exchange, now: Instant) {
+pub fn insert_thread(tx: &mut Tx, negotiation: &Negotiation, exchange: &Exchange, now: Timestamp) {
     let insert = Sql::new(
         "INSERT INTO household_threads (workspace_id, id, name, negotiation_id, opened_by, opened_at)
          VALUES ($1, $2, $3, $4, $5, $6)",

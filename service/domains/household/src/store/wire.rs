@@ -2,7 +2,7 @@
 
 use between_protocol::Offer;
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Id, Instant, Result, Sql, Tx};
+use carryover_kernel::{Id, Result, Sql, Timestamp, Tx};
 use sqlx::types::Json;
 
 use crate::rules::PeerId;
@@ -13,7 +13,7 @@ pub const APPLIED: &str = "applied";
 #[derive(sqlx::FromRow)]
 pub struct Logged {
     pub id: Id<Logged>,
-    pub at: Instant,
+    pub at: Timestamp,
     pub family: String,
     pub is_incoming: bool,
     pub offer: Json<Offer>,
@@ -33,7 +33,7 @@ pub fn log(
     direction: Direction,
     offer: &Offer,
     outcome: String,
-    now: Instant,
+    now: Timestamp,
 ) {
     let upsert = Sql::new(
         "INSERT INTO household_wire (workspace_id, peer_id, is_incoming, offer_id, id, at, offer, outcome)

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use between_protocol::{KEY_ID_HEADER, Offer, PATH, SIGNATURE_HEADER, SigningKey};
-use carryover_kernel::jobs::{Job, Run};
+use carryover_kernel::jobs::{Job, JobContext};
 use carryover_kernel::outgoing::{Answer, Limits};
-use carryover_kernel::{Errand, Result};
+use carryover_kernel::{Result, UnitOfWork};
 use chrono::TimeDelta;
 use serde::Deserialize;
 
@@ -24,56 +24,56 @@ pub static COURIER: Job = Job {
     run: |run| Box::pin(carry(run)),
 };
 
-async fn carry(run: Run) -> Result<()> {
-    let Some((mut errand, _, exchange)) = open(&run).await? else { return Ok(()) };
-    let Some(offer) = exchange.next_to_send(errand.now()) else { return Ok(()) };
-    let key = home::signing_key(&mut errand.tx, &run.kernel.equipment.vault).await?;
-    let url = peers::all(&mut errand.tx)
+async fn carry(run: JobContext) -> Result<()> {
+    let Some((mut work, _, exchange)) = open(&run).await? else { return Ok(()) };
+    let Some(offer) = exchange.next_to_send(work.now()) else { return Ok(()) };
+    let key = home::signing_key(&mut work.tx, &run.kernel.equipment.vault).await?;
+    let url = peers::all(&mut work.tx)
         .await?
         .into_iter()
         .find(|peer| peer.id == exchange.peer)
         .and_then(|peer| peer.url);
-    drop(errand);
+    drop(work);
 
     let delivery = match key {
         Some(key) => send(&run, &offer, &key, url.as_deref()).await,
         None => Delivery::Unknown("this household's key is lost".into()),
     };
 
-    let Some((mut errand, mut negotiation, exchange)) = open(&run).await? else { return Ok(()) };
+    let Some((mut work, mut negotiation, exchange)) = open(&run).await? else { return Ok(()) };
     // Another run has settled this offer meanwhile, and the job is now the next one's.
     if exchange.outbox.front().is_none_or(|first| first.offer.id != offer.id) {
         return Ok(());
     }
-    let now = errand.now();
+    let now = work.now();
     let outcome = match &delivery {
         Delivery::Acknowledged => "acknowledged".into(),
         Delivery::Refused(refusal) => refusal.to_string(),
         Delivery::Unknown(cause) => cause.clone(),
     };
-    wire::log(&mut errand.tx, exchange.peer, Direction::Sent, &offer, outcome, now);
+    wire::log(&mut work.tx, exchange.peer, Direction::Sent, &offer, outcome, now);
     let mut turn =
-        Turn::resume(&mut errand.tx, &run.kernel.equipment, &negotiation, None, now).await?;
+        Turn::resume(&mut work.tx, &run.kernel.equipment, &negotiation, None, now).await?;
     negotiation.delivered(exchange.id, &offer.id, &delivery, &mut turn.world);
-    turn.commit(errand, &mut negotiation).await
+    turn.commit(work, &mut negotiation).await
 }
 
 /// Ends the job if there is nothing left to carry.
-async fn open(run: &Run) -> Result<Option<(Errand, Negotiation, Exchange)>> {
-    let (id, mut errand): (ExchangeId, _) = (run.subject(), run.open().await?);
-    errand.tx.lock_workspace().await?;
-    let negotiation = negotiations::of_exchange(&mut errand.tx, id).await?;
+async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Negotiation, Exchange)>> {
+    let (id, mut work): (ExchangeId, _) = (run.subject(), run.open().await?);
+    work.tx.lock_workspace().await?;
+    let negotiation = negotiations::of_exchange(&mut work.tx, id).await?;
     let mut exchanges = negotiation.iter().flat_map(|negotiation| &negotiation.exchanges);
     let exchange =
         exchanges.find(|exchange| exchange.id == id && !exchange.outbox.is_empty()).cloned();
     if let Some((negotiation, exchange)) = negotiation.zip(exchange) {
-        return Ok(Some((errand, negotiation, exchange)));
+        return Ok(Some((work, negotiation, exchange)));
     }
-    COURIER.end(&mut errand.tx, id);
-    errand.commit().await.map(|()| None)
+    COURIER.end(&mut work.tx, id);
+    work.commit().await.map(|()| None)
 }
 
-async fn send(run: &Run, offer: &Offer, key: &SigningKey, host: Option<&str>) -> Delivery {
+async fn send(run: &JobContext, offer: &Offer, key: &SigningKey, host: Option<&str>) -> Delivery {
     let body = offer.to_body();
     let (sender, signature) = (offer.from.as_str(), key.sign(&body));
     let Some(host) = host else {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use between_protocol::{
     Envelope, KEY_ID_HEADER, MOST_BYTES, Message, Offer, PATH, Refusal, SIGNATURE_HEADER,
 };
-use carryover_kernel::{Author, Errand, Kernel, Result};
-use carryover_view::{Answered, Endpoint, Knock};
+use carryover_kernel::{Author, Kernel, Result, UnitOfWork};
+use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 use serde_json::json;
 
@@ -21,7 +21,7 @@ const THREADS_STORED_A_DAY: usize = 200;
 pub const OFFERS: Endpoint = Endpoint {
     path: PATH,
     takes_bytes: Some(MOST_BYTES),
-    answer: |kernel, knock| Box::pin(answer(kernel, knock)),
+    answer: |kernel, request| Box::pin(answer(kernel, request)),
 };
 
 pub enum Verdict {
@@ -31,7 +31,7 @@ pub enum Verdict {
     TooMany,
 }
 
-async fn answer(kernel: Arc<Kernel>, Knock { headers, body, .. }: Knock) -> Result<Answered> {
+async fn answer(kernel: Arc<Kernel>, Request { headers, body, .. }: Request) -> Result<Response> {
     let header = |name| headers.get(name).map(String::as_str);
     let (status, body) =
         match receive(&kernel, &body, header(KEY_ID_HEADER), header(SIGNATURE_HEADER)).await? {
@@ -40,7 +40,7 @@ async fn answer(kernel: Arc<Kernel>, Knock { headers, body, .. }: Knock) -> Resu
             Verdict::Refused(refusal) => (refusal.status(), json!({ "error": refusal })),
             Verdict::TooMany => (429, json!({ "error": "rate_limited" })),
         };
-    Ok(Answered { status, media_type: "application/json", body: body.to_string() })
+    Ok(Response { status, media_type: "application/json", body: body.to_string() })
 }
 
 pub async fn receive(
@@ -55,12 +55,13 @@ pub async fn receive(
         Err(refusal) => return Ok(Verdict::Refused(refusal)),
     };
     let Some(workspace) = home::workspace_of(&envelope.recipient) else { return Ok(STRANGER) };
-    let mut errand =
-        Errand::open(kernel, workspace, "receive_offer", Author::timer(NEGOTIATOR.actor)).await?;
-    let is_here = home::find(&mut errand.tx)
+    let mut work =
+        UnitOfWork::open(kernel, workspace, "receive_offer", Author::timer(NEGOTIATOR.actor))
+            .await?;
+    let is_here = home::find(&mut work.tx)
         .await?
         .is_some_and(|home| home.wire_id.as_str() == envelope.recipient);
-    let peer = peers::all(&mut errand.tx)
+    let peer = peers::all(&mut work.tx)
         .await?
         .into_iter()
         .find(|peer| peer.wire_id.as_str() == envelope.sender);
@@ -75,43 +76,38 @@ pub async fn receive(
         Err(refusal) => return Ok(Verdict::Refused(refusal)),
     };
 
-    errand.tx.lock_workspace().await?;
-    if wire::has_seen(&mut errand.tx, peer.id, &offer).await? {
+    work.tx.lock_workspace().await?;
+    if wire::has_seen(&mut work.tx, peer.id, &offer).await? {
         return Ok(Verdict::Duplicate);
     }
-    let known = negotiations::of_thread(&mut errand.tx, &offer.thread).await?;
+    let known = negotiations::of_thread(&mut work.tx, &offer.thread).await?;
     // A family that was removed may finish its threads, or it could be left confirming for ever.
     if peer.is_removed && known.is_none() {
         return Ok(STRANGER);
     }
-    apply(kernel, errand, &peer, &offer, known).await
+    apply(kernel, work, &peer, &offer, known).await
 }
 
 async fn apply(
     kernel: &Kernel,
-    mut errand: Errand,
+    mut work: UnitOfWork,
     peer: &Peer,
     offer: &Offer,
     known: Option<Negotiation>,
 ) -> Result<Verdict> {
-    let (now, equipment) = (errand.now(), &kernel.equipment);
+    let (now, equipment) = (work.now(), &kernel.equipment);
     let threads_today =
-        negotiations::threads_opened_by(&mut errand.tx, peer.id, now - TimeDelta::days(1)).await?;
+        negotiations::threads_opened_by(&mut work.tx, peer.id, now - TimeDelta::days(1)).await?;
     if matches!(offer.message, Message::Request(_)) && threads_today >= THREADS_STORED_A_DAY {
         return Ok(Verdict::TooMany);
     }
     let mut turn = match &known {
         Some(negotiation) => {
-            Turn::resume(&mut errand.tx, equipment, negotiation, Some(offer), now).await?
+            Turn::resume(&mut work.tx, equipment, negotiation, Some(offer), now).await?
         }
         None => {
-            Turn::begin(
-                &mut errand.tx,
-                equipment,
-                &Negotiation::windows_of_request(offer, now),
-                now,
-            )
-            .await?
+            Turn::begin(&mut work.tx, equipment, &Negotiation::windows_of_request(offer, now), now)
+                .await?
         }
     };
     let applied = offer.check_time(now).and_then(|()| match known {
@@ -119,14 +115,14 @@ async fn apply(
         None => Negotiation::asked_by(peer, offer, threads_today, &mut turn.world),
     });
     let outcome = applied.as_ref().map_or_else(Refusal::to_string, |_| APPLIED.into());
-    wire::log(&mut errand.tx, peer.id, Direction::Received, offer, outcome, now);
+    wire::log(&mut work.tx, peer.id, Direction::Received, offer, outcome, now);
     match applied {
         Ok(mut negotiation) => {
-            let negotiator = std::mem::replace(&mut errand.author, Author::peer(&peer.name));
-            errand.record(turn.news(negotiation.id));
-            errand.author = negotiator;
-            turn.commit(errand, &mut negotiation).await.map(|()| Verdict::Applied)
+            let negotiator = std::mem::replace(&mut work.author, Author::peer(&peer.name));
+            work.record(turn.news(negotiation.id));
+            work.author = negotiator;
+            turn.commit(work, &mut negotiation).await.map(|()| Verdict::Applied)
         }
-        Err(refusal) => errand.commit().await.map(|()| Verdict::Refused(refusal)),
+        Err(refusal) => work.commit().await.map(|()| Verdict::Refused(refusal)),
     }
 }

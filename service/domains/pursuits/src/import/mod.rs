@@ -20,8 +20,8 @@ pub use self::notice::{Notice, key_of};
 pub use self::ocds::Stamps;
 pub use self::plan::{Kept, Plan, Preview, Report};
 pub use self::sheet::{Columns, Field, Layout, NO_COLUMN, VERDICTS};
-use super::rules::Currency;
 use super::spelling::{DateOrder, DecimalMark};
+use crate::money::Currency;
 
 pub const LARGEST_FILE: usize = 20 * 1024 * 1024;
 

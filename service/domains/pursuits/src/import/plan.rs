@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Digest, Instant, Revision, Zone};
+use carryover_kernel::{Digest, Revision, Timestamp, Zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::notice::Merged;
 use super::{Answers, Difference, Layout, Question, Reading, Skipped, Stamps, changes};
-use crate::rules::{Currency, Money, Opportunity, OpportunityId, Status};
+use crate::money::{Currency, Money};
+use crate::rules::{Opportunity, OpportunityId, Status};
 
 const MOST_LISTED: usize = 100;
 
@@ -64,7 +65,7 @@ pub struct Listed {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Money>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Timestamp>,
     pub status: Status,
     /// Those that change.
     pub fields: Vec<String>,

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{With, currency_in, with};
 use crate::change::Change;
+use crate::money::Currency;
 use crate::results::State;
-use crate::rules::{Currency, Fact, MOST_HOURS, Profile, Slot, SlotId};
+use crate::rules::{Fact, MOST_HOURS, Profile, Slot, SlotId};
 use crate::{spelling, store};
 
 #[derive(Serialize, JsonSchema)]

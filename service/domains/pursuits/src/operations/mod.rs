@@ -15,8 +15,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::results::State;
-use super::rules::Currency;
 use super::{sample, store};
+use crate::money::Currency;
 
 /// A 20 MB file doubles when it is saved as UTF-16, or when its quotes are escaped for JSON.
 const LARGEST_IMPORT_REQUEST: usize = 48 * 1024 * 1024;

@@ -4,15 +4,14 @@ use std::collections::HashSet;
 
 use carryover_kernel::paging::{Cursor, Paging, summarised};
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Instant, Refusal, Reply, Result, Text, Zone};
+use carryover_kernel::{Call, Refusal, Reply, Result, Text, Timestamp, Zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{With, currency_in, with};
+use crate::money::{Amount, Currency};
 use crate::results::{Compared, Detailed, PermitView, State};
-use crate::rules::{
-    Amount, Candidate, Currency, Judge, OpportunityId, Order, ReceiptId, Retested, Tier,
-};
+use crate::rules::{Candidate, Judge, OpportunityId, Order, ReceiptId, Retested, Tier};
 use crate::spelling;
 use crate::store::{desk, opportunities, permits, proposals};
 use crate::survey::Survey;
@@ -51,7 +50,7 @@ impl Search {
         zone: &Zone,
     ) -> Result<impl Fn(&Candidate) -> bool + use<>> {
         let read =
-            |field, text: Option<&str>, reader: fn(&str, &Zone) -> Result<Instant, String>| {
+            |field, text: Option<&str>, reader: fn(&str, &Zone) -> Result<Timestamp, String>| {
                 text.map(|text| reader(text, zone))
                     .transpose()
                     .map_err(|why| Refusal::invalid(field, why))

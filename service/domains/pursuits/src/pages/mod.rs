@@ -11,7 +11,7 @@ mod set_up;
 use std::fmt::Display;
 
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Instant, Result};
+use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Page, Visit};
 
 use super::export;
@@ -44,7 +44,7 @@ pub fn all() -> Vec<Page> {
 struct Frame<'a> {
     visit: &'a Visit,
     desk: Desk,
-    now: Instant,
+    now: Timestamp,
 }
 
 impl<'a> Frame<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use askama::Template;
 use carryover_kernel::paging::Cursor;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Call, Instant, Result};
+use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Screen, Visit, parts};
 
 use super::{Entry, Frame};
@@ -94,7 +94,7 @@ impl One<'_> {
     }
 
     /// A detail that is a time with its offset is shown as the page's other times are.
-    fn instant_in(&self, detail: &str) -> Option<Instant> {
+    fn instant_in(&self, detail: &str) -> Option<Timestamp> {
         detail.parse().ok()
     }
 

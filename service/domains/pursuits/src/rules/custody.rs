@@ -1,6 +1,6 @@
 //! The custody ledger: every decision, retest and refused attempt, each hashed with the one before.
 
-use carryover_kernel::{Digest, Instant};
+use carryover_kernel::{Digest, Timestamp};
 use chrono::SubsecRound;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub enum Deed {
 
 /// What is hashed. Its names are plain texts, so that a row that was meddled with can still be read and shown.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Line {
+pub struct EntryBody {
     pub deed: String,
     pub description: String,
     /// The proposal's, for the steps of a decision.
@@ -30,17 +30,17 @@ pub struct Line {
     pub digest: Option<Digest>,
     pub role: String,
     pub actor: String,
-    pub at: Instant,
+    pub at: Timestamp,
     /// How many times in a row it happened, and when last.
     pub times: i64,
-    pub last_at: Instant,
+    pub last_at: Timestamp,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Link {
     pub number: i64,
     #[serde(flatten)]
-    pub line: Line,
+    pub line: EntryBody,
     pub previous: Digest,
     pub hash: Digest,
 }
@@ -57,8 +57,13 @@ impl Default for Head {
     }
 }
 
-impl Line {
-    pub fn new(deed: Deed, description: String, (role, actor): (&str, &str), now: Instant) -> Self {
+impl EntryBody {
+    pub fn new(
+        deed: Deed,
+        description: String,
+        (role, actor): (&str, &str),
+        now: Timestamp,
+    ) -> Self {
         // Whole seconds, which any database gives back exactly.
         let at = now.trunc_subsecs(0);
         let deed = format!("{deed:?}").to_lowercase();
@@ -68,7 +73,7 @@ impl Line {
 }
 
 impl Head {
-    pub fn append(&mut self, line: Line) -> Link {
+    pub fn append(&mut self, line: EntryBody) -> Link {
         let link = Link::new(self.entries.saturating_add(1), line, self.hash.clone());
         *self = link.head();
         link
@@ -76,16 +81,16 @@ impl Head {
 
     /// Like [`append`](Self::append), but a repeat rewrites the last entry. No receipt holds that
     /// one's hash, and an entry that was altered is left as it is, to be found.
-    pub fn append_or_fold(&mut self, line: Line, last: Option<Link>) -> Link {
+    pub fn append_or_fold(&mut self, line: EntryBody, last: Option<Link>) -> Link {
         let repeats = |last: &Link| {
-            let Line { at, times, last_at, .. } = last.line;
+            let EntryBody { at, times, last_at, .. } = last.line;
             last.is_sound()
                 && last.head() == *self
-                && last.line == Line { at, times, last_at, ..line.clone() }
+                && last.line == EntryBody { at, times, last_at, ..line.clone() }
         };
         let Some(last) = last.filter(repeats) else { return self.append(line) };
         let folded =
-            Line { times: last.line.times.saturating_add(1), last_at: line.at, ..last.line };
+            EntryBody { times: last.line.times.saturating_add(1), last_at: line.at, ..last.line };
         let link = Link::new(last.number, folded, last.previous);
         *self = link.head();
         link
@@ -103,7 +108,7 @@ impl Head {
 }
 
 impl Link {
-    fn new(number: i64, line: Line, previous: Digest) -> Self {
+    fn new(number: i64, line: EntryBody, previous: Digest) -> Self {
         Self { hash: hash(number, &line, &previous), number, line, previous }
     }
 
@@ -117,6 +122,6 @@ impl Link {
 }
 
 /// Hashes are stored: this must give the same answer in every later release.
-fn hash(number: i64, line: &Line, previous: &Digest) -> Digest {
+fn hash(number: i64, line: &EntryBody, previous: &Digest) -> Digest {
     Digest::of(canonical(&(number, previous, line)))
 }

@@ -2,7 +2,7 @@
 
 use carryover_kernel::approvals::Approval;
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Digest, Instant, Refusal, Result};
+use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
 use super::{
     ApprovalState, Case, Desk, Judge, Opportunity, Permit, PermitId, PermitStatus, Proposal,
@@ -103,7 +103,7 @@ impl Desk {
     }
 
     /// Also takes back an approval that is not used yet.
-    pub fn reject(&mut self, id: ProposalId, reason: String, now: Instant) -> Result<()> {
+    pub fn reject(&mut self, id: ProposalId, reason: String, now: Timestamp) -> Result<()> {
         let proposal = Proposal { rejection: Some(reason), ..self.open(id, now)?.clone() };
         self.proposal = Some(proposal);
         self.revise();
@@ -156,7 +156,7 @@ impl Desk {
         id: PermitId,
         status: PermitStatus,
         reason: Option<String>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Permit> {
         let ended = Permit { status, reason, ended_at: Some(now), ..self.active(id)?.clone() };
         self.permits.retain(|permit| permit.id != id);
@@ -164,11 +164,11 @@ impl Desk {
         Ok(ended)
     }
 
-    pub fn open_proposal(&self, now: Instant) -> Option<&Proposal> {
+    pub fn open_proposal(&self, now: Timestamp) -> Option<&Proposal> {
         self.proposal.as_ref().filter(|proposal| self.is_open(proposal, now))
     }
 
-    pub fn is_open(&self, proposal: &Proposal, now: Instant) -> bool {
+    pub fn is_open(&self, proposal: &Proposal, now: Timestamp) -> bool {
         !matches!(self.approval_state(proposal, now), ApprovalState::Void | ApprovalState::Rejected)
     }
 
@@ -201,7 +201,7 @@ impl Desk {
         self.check_eligible(opportunity.ok_or_else(Self::outdated)?, judge).map(|()| proposal)
     }
 
-    fn open(&self, id: ProposalId, now: Instant) -> Result<&Proposal> {
+    fn open(&self, id: ProposalId, now: Timestamp) -> Result<&Proposal> {
         let Some(latest) = &self.proposal else { return Err(Self::outdated()) };
         match (latest.terms.proposal_id == id, self.is_open(latest, now), &latest.rejection) {
             (true, true, _) => Ok(latest),

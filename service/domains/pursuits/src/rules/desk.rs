@@ -2,11 +2,12 @@
 
 use carryover_kernel::approvals::{Approval, Standing};
 use carryover_kernel::text::{counted, match_key, named, quoted};
-use carryover_kernel::{Digest, Id, Instant, Refusal, Result, Revision};
+use carryover_kernel::{Digest, Id, Refusal, Result, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Currency, Gate, Head, OpportunityId, Profile, ReceiptId, Terms};
+use super::{Gate, Head, OpportunityId, Profile, ReceiptId, Terms};
+use crate::money::Currency;
 
 const MOST_SLOTS: usize = 12;
 const MOST_GATE_SETS: usize = 30;
@@ -82,9 +83,9 @@ pub struct Permit {
     pub title: String,
     pub slot_id: SlotId,
     pub hours: u32,
-    pub issued_at: Instant,
+    pub issued_at: Timestamp,
     pub status: PermitStatus,
-    pub ended_at: Option<Instant>,
+    pub ended_at: Option<Timestamp>,
     /// Why it was revoked, or what superseded it.
     pub reason: Option<String>,
 }
@@ -210,7 +211,7 @@ impl Desk {
             .with("opportunity_id", permit.opportunity_id)
     }
 
-    pub fn approval_state(&self, proposal: &Proposal, now: Instant) -> ApprovalState {
+    pub fn approval_state(&self, proposal: &Proposal, now: Timestamp) -> ApprovalState {
         let terms = &proposal.terms;
         if proposal.rejection.is_some() {
             return ApprovalState::Rejected;
@@ -227,7 +228,7 @@ impl Desk {
         }
     }
 
-    pub fn capacity(&self, now: Instant) -> Capacity {
+    pub fn capacity(&self, now: Timestamp) -> Capacity {
         let hours_if = |states: &[ApprovalState]| {
             let proposal = self.proposal.as_ref();
             let proposal = proposal.filter(|each| states.contains(&self.approval_state(each, now)));

@@ -3,24 +3,25 @@
 use std::collections::HashMap;
 
 use carryover_kernel::text::{counted, excerpt, listed, match_key, quoted};
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use chrono::NaiveDate;
 
 use super::gate::Finding;
 use super::{
-    Candidate, Check, Currency, Desk, Eligibility, Fact, Gate, Opportunity, Outcome, Place,
-    Ranking, SetAside, Status,
+    Candidate, Check, Desk, Eligibility, Fact, Gate, Opportunity, Outcome, Place, Ranking,
+    SetAside, Status,
 };
+use crate::money::Currency;
 
 pub struct Judge {
     facts: HashMap<String, Fact>,
     currency: Option<Currency>,
     zone: Zone,
-    pub now: Instant,
+    pub now: Timestamp,
 }
 
 impl Judge {
-    pub fn new(desk: &Desk, zone: Zone, now: Instant) -> Self {
+    pub fn new(desk: &Desk, zone: Zone, now: Timestamp) -> Self {
         let facts = desk.profile.facts.iter().map(|fact| (match_key(&fact.name), fact.clone()));
         Self { facts: facts.collect(), currency: desk.currency, zone, now }
     }
@@ -71,7 +72,7 @@ impl Judge {
         opportunity.gates().iter().map(check).collect()
     }
 
-    pub fn eligible_until(&self, opportunity: &Opportunity) -> Option<Instant> {
+    pub fn eligible_until(&self, opportunity: &Opportunity) -> Option<Timestamp> {
         let last_days = opportunity.gates().iter().filter_map(|gate| self.fact(gate)?.expires_on);
         let ends = last_days.filter_map(|day| Some(self.zone.midnight(day.succ_opt()?)));
         ends.chain(opportunity.tender.deadline).min()
@@ -91,7 +92,7 @@ impl Judge {
             (Some(amount), Some(chance)) => {
                 format!(
                     "{value} at a {chance}% chance is worth {}",
-                    super::Money { amount, ..value }
+                    crate::money::Money { amount, ..value }
                 )
             }
             (Some(_), None) => format!("It has no win chance, so its full {value} counts"),
@@ -122,7 +123,7 @@ impl Judge {
         self.facts.get(&match_key(&gate.fact))
     }
 
-    fn day(&self, deadline: Option<Instant>) -> Option<NaiveDate> {
+    fn day(&self, deadline: Option<Timestamp>) -> Option<NaiveDate> {
         deadline.map(|deadline| self.zone.wall(deadline).date())
     }
 }

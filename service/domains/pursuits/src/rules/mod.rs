@@ -6,7 +6,6 @@ mod desk;
 mod evidence;
 mod gate;
 mod judge;
-mod money;
 mod opportunity;
 mod ranking;
 mod receipt;
@@ -16,7 +15,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-pub use custody::{Deed, Head, Line, Link};
+pub use custody::{Deed, EntryBody, Head, Link};
 pub use decisions::{Ask, Issue};
 pub use desk::{
     ApprovalState, Capacity, Desk, GateSet, Permit, PermitId, PermitStatus, Proposal, ProposalId,
@@ -25,7 +24,6 @@ pub use desk::{
 pub use evidence::{Fact, Profile};
 pub use gate::{Check, Gate, Outcome};
 pub use judge::Judge;
-pub use money::{Amount, Currency, Money};
 pub use opportunity::{Candidate, Eligibility, Opportunity, OpportunityId, SetAside};
 pub use ranking::{Order, Place, Ranking, Tier};
 pub use receipt::{Receipt, ReceiptId, Signoff, public_key_of, standing_of_name, verify};

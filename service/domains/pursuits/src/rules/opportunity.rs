@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use carryover_kernel::{Id, Instant};
+use carryover_kernel::{Id, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Gate, Money, Status, Tender};
+use super::{Gate, Status, Tender};
+use crate::money::Money;
 
 pub type OpportunityId = Id<Opportunity>;
 
@@ -31,7 +32,7 @@ pub enum SetAside {
 pub struct Candidate {
     pub id: OpportunityId,
     pub value: Option<Money>,
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Timestamp>,
     pub status: Status,
     pub effort_hours: Option<u32>,
     pub win_chance: Option<u8>,

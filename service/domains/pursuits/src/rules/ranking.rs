@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Amount, Candidate, Currency, Eligibility, OpportunityId};
+use super::{Candidate, Eligibility, OpportunityId};
+use crate::money::{Amount, Currency};
 
 pub struct Ranking(Vec<Place>);
 

@@ -1,6 +1,6 @@
 //! A signed record of one issued decision, which can be checked with nothing but the public key.
 
-use carryover_kernel::{Digest, Fields, Id, Instant};
+use carryover_kernel::{Digest, Fields, Id, Timestamp};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ pub struct Receipt {
     pub receipt_id: ReceiptId,
     pub permit_id: PermitId,
     pub sample: bool,
-    pub issued_at: Instant,
+    pub issued_at: Timestamp,
     pub issued_by: String,
     pub approval: Signoff,
     pub terms: Terms,
@@ -34,7 +34,7 @@ pub struct Signoff {
     /// False while the name is only what someone typed in the owner's browser.
     pub reviewer_verified: bool,
     pub device: String,
-    pub approved_at: Instant,
+    pub approved_at: Timestamp,
 }
 
 impl Receipt {

@@ -1,11 +1,11 @@
 //! What is known of a tender, as a notice or a spreadsheet can give it.
 
-use carryover_kernel::{Instant, Refusal, Result};
+use carryover_kernel::{Refusal, Result, Timestamp};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::money::Money;
+use crate::money::Money;
 
 pub const MOST_OPPORTUNITIES: usize = 50_000;
 pub const LONGEST_TITLE: usize = 300;
@@ -24,7 +24,7 @@ pub struct Tender {
     pub buyer: Option<String>,
     pub description: Option<String>,
     pub value: Option<Money>,
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Timestamp>,
     pub status: Status,
     pub effort_hours: Option<u32>,
     /// In percent.

@@ -1,12 +1,13 @@
 //! Exactly what a person is asked to approve. The digest is taken of all of it, and a receipt holds it whole.
 
-use carryover_kernel::{Digest, Instant, Revision};
+use carryover_kernel::{Digest, Revision, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Check, Desk, Eligibility, Gate, Judge, Money, Opportunity, OpportunityId, Permit, PermitId,
-    Place, ProposalId, Slot, Tender, Tier, canonical,
+    Check, Desk, Eligibility, Gate, Judge, Opportunity, OpportunityId, Permit, PermitId, Place,
+    ProposalId, Slot, Tender, Tier, canonical,
 };
+use crate::money::Money;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
@@ -20,7 +21,7 @@ pub struct Terms {
     pub tender: Tender,
     pub gates: Vec<Check>,
     /// When its deadline passes, or evidence that a gate rests on runs out.
-    pub eligible_until: Option<Instant>,
+    pub eligible_until: Option<Timestamp>,
     pub rank: Option<usize>,
     pub why: String,
     pub slot: Slot,
@@ -108,7 +109,7 @@ impl Terms {
         Digest::of(canonical(self))
     }
 
-    pub fn has_run_out(&self, now: Instant) -> bool {
+    pub fn has_run_out(&self, now: Timestamp) -> bool {
         self.eligible_until.is_some_and(|until| until <= now)
     }
 

@@ -1,6 +1,6 @@
 //! The codes, signs and names by which people give a currency.
 
-use crate::rules::Currency;
+use crate::money::Currency;
 
 /// ISO 4217, so that "ISO 9001" and "12 FTE" are not taken for money.
 const CODES: &str = "\

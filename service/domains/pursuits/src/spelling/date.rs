@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use lazy_regex::regex_replace;
 
-use super::clock::Clock;
 use super::offset::Offset;
+use super::time_of_day::TimeOfDay;
 use super::{DateOrder, Spelled};
 
 const NOT_A_DATE: &str =
@@ -42,7 +42,7 @@ const FILLERS: [&str; 16] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
     pub day: NaiveDate,
-    clock: Option<Clock>,
+    clock: Option<TimeOfDay>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ impl Moment {
             regex_replace!(r"([ /.]20\d\d,? (?:at )?)(\d\d?)\.?([0-5]\d)\b", &text, "$1$2:$3");
         let (text, named) = Offset::take(&text);
         let mut tokens = tokens(&text);
-        let clock = Clock::take(&mut tokens)?;
+        let clock = TimeOfDay::take(&mut tokens)?;
         tokens.retain(|token| !is_filler(*token));
         Spelled::under([DateOrder::DayFirst, DateOrder::MonthFirst], |order| {
             let (year, month, day) = numbers(&tokens, order).ok_or(NOT_A_DATE)?;
@@ -84,24 +84,24 @@ impl Moment {
         let fraction: f64 = format!("0.{fraction}").parse().ok().filter(|part| *part < 1.0)?;
         let second = ((fraction * 86_400.0).round() as u32).min(86_399);
         let time = NaiveTime::from_num_seconds_from_midnight_opt(second, 0)?;
-        Some(Self { day, clock: (second > 0).then_some(Clock { time, offset: None }) })
+        Some(Self { day, clock: (second > 0).then_some(TimeOfDay { time, offset: None }) })
     }
 
     /// At that offset, unless it has one of its own.
     pub(in super::super) fn or_at(self, offset: Option<Offset>) -> Self {
-        let clock = self.clock.or(offset.and(Some(Clock::END_OF_DAY)));
-        Self { clock: clock.map(|it| Clock { offset: it.offset.or(offset), ..it }), ..self }
+        let clock = self.clock.or(offset.and(Some(TimeOfDay::END_OF_DAY)));
+        Self { clock: clock.map(|it| TimeOfDay { offset: it.offset.or(offset), ..it }), ..self }
     }
 
     /// A date alone lasts until the day ends. `zone` serves unless the text gave an offset.
-    pub fn instant(self, zone: &Zone) -> Instant {
-        let Clock { time, offset } = self.clock.unwrap_or(Clock::END_OF_DAY);
+    pub fn instant(self, zone: &Zone) -> Timestamp {
+        let TimeOfDay { time, offset } = self.clock.unwrap_or(TimeOfDay::END_OF_DAY);
         let wall = self.day.and_time(time);
         offset.map_or_else(|| zone.instant(wall), |offset| offset.instant(wall))
     }
 
     /// Likewise, but a date alone means the start of its day.
-    pub fn start(self, zone: &Zone) -> Instant {
+    pub fn start(self, zone: &Zone) -> Timestamp {
         if self.clock.is_some() { self.instant(zone) } else { zone.midnight(self.day) }
     }
 }

@@ -3,7 +3,7 @@
 use super::currency::Sign;
 use super::number::{NOT_A_NUMBER, Number};
 use super::{DecimalMark, Spelled};
-use crate::rules::{Amount, Currency};
+use crate::money::{Amount, Currency};
 
 const LONGEST: usize = 100;
 

@@ -2,14 +2,14 @@
 //!
 //! Every error completes a sentence that begins with the field's name, and says the fix.
 
-mod clock;
 mod currency;
 mod date;
 mod figure;
 mod number;
 mod offset;
+mod time_of_day;
 
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use chrono::{NaiveDate, Timelike};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub(super) use self::date::Moment;
 pub use self::figure::Figure;
 pub(super) use self::figure::multiplier;
 pub(super) use self::offset::Offset;
-use super::rules::{Currency, Money};
+use crate::money::{Currency, Money};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -71,12 +71,12 @@ pub fn day(text: &str) -> Result<NaiveDate, String> {
 }
 
 /// One typed deadline, to the second. A date alone lasts until the day ends in `zone`.
-pub fn deadline(text: &str, zone: &Zone) -> Result<Instant, String> {
+pub fn deadline(text: &str, zone: &Zone) -> Result<Timestamp, String> {
     moment(text).map(|moment| moment.instant(zone))
 }
 
 /// A deadline as [`deadline`] reads it back.
-pub fn written(deadline: Instant, zone: &Zone) -> String {
+pub fn written(deadline: Timestamp, zone: &Zone) -> String {
     let wall = zone.wall(deadline);
     let format = match (wall.hour(), wall.minute(), wall.second()) {
         (23, 59, 59) => "%-d %b %Y",
@@ -87,7 +87,7 @@ pub fn written(deadline: Instant, zone: &Zone) -> String {
 }
 
 /// The start of a typed range of time.
-pub fn start(text: &str, zone: &Zone) -> Result<Instant, String> {
+pub fn start(text: &str, zone: &Zone) -> Result<Timestamp, String> {
     moment(text).map(|moment| moment.start(zone))
 }
 

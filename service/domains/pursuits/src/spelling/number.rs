@@ -1,7 +1,7 @@
 //! Digits with their separators and exponent, read exactly.
 
 use super::DecimalMark;
-use crate::rules::Amount;
+use crate::money::Amount;
 
 pub(super) const NOT_A_NUMBER: &str = "must be one number, such as 40, 750,000 or 1.2m";
 const TOO_LARGE: &str = "must have at most 15 digits";

@@ -1,6 +1,6 @@
 //! The zone that a time is given in, by its name or by its distance from UTC.
 
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use chrono::{NaiveDateTime, TimeDelta};
 use lazy_regex::regex;
 
@@ -71,7 +71,7 @@ impl Offset {
         Some(Self::Minutes((hours * 60 + minutes) * if sign == "+" { 1 } else { -1 }))
     }
 
-    pub fn instant(self, wall: NaiveDateTime) -> Instant {
+    pub fn instant(self, wall: NaiveDateTime) -> Timestamp {
         match self {
             Self::Minutes(minutes) => (wall - TimeDelta::minutes(minutes.into())).and_utc(),
             Self::Zone(name) => Zone::named(Some(name)).instant(wall),

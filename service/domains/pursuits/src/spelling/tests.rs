@@ -2,7 +2,7 @@ use carryover_kernel::testing::seeded;
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::Amount;
+use crate::money::Amount;
 
 #[test]
 fn sums_read_as_they_were_meant() {

@@ -4,11 +4,11 @@ use carryover_kernel::{Result, Sql, Tx};
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Row};
 
-use crate::rules::{Line, Link};
+use crate::rules::{EntryBody, Link};
 
 impl FromRow<'_, PgRow> for Link {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
-        let line = Line {
+        let line = EntryBody {
             deed: row.try_get("deed")?,
             description: row.try_get("description")?,
             digest: row.try_get("digest")?,

@@ -4,7 +4,8 @@ use carryover_kernel::{Named, Result, Revision, Sql, Tx};
 use sqlx::types::Json;
 
 use super::{permits, proposals};
-use crate::rules::{Currency, Desk, GateSet, Head, Profile, ProposalId, Slot};
+use crate::money::Currency;
+use crate::rules::{Desk, GateSet, Head, Profile, ProposalId, Slot};
 
 #[derive(sqlx::FromRow)]
 struct Row {

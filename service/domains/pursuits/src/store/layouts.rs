@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use carryover_kernel::{Digest, Instant, Result, Sql, Tx};
+use carryover_kernel::{Digest, Result, Sql, Timestamp, Tx};
 use sqlx::types::Json;
 
 use crate::import::{Columns, Layout};
@@ -16,7 +16,7 @@ pub async fn all(tx: &mut Tx) -> Result<HashMap<Digest, Columns>> {
 }
 
 /// Makes room by forgetting those that were used longest ago.
-pub fn remember(tx: &mut Tx, layout: &Layout, now: Instant) {
+pub fn remember(tx: &mut Tx, layout: &Layout, now: Timestamp) {
     let forget = Sql::new(
         "DELETE FROM pursuit_layouts WHERE workspace_id = $1 AND header IN
              (SELECT header FROM pursuit_layouts WHERE workspace_id = $1 AND header <> $2

@@ -3,7 +3,7 @@
 use carryover_kernel::history::Event;
 use carryover_kernel::input::{Nothing, Pasted};
 use carryover_kernel::{
-    Call, Declaration, Id, Identified, Instant, Operation, Reply, Result, Revision, Sql,
+    Call, Declaration, Id, Identified, Operation, Reply, Result, Revision, Sql, Timestamp,
 };
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -53,7 +53,7 @@ pub struct Revising<C> {
 
 /// An input whose rule needs nothing but the project.
 pub trait Revise: DeserializeOwned + JsonSchema + Send + 'static {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change>;
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change>;
 }
 
 pub fn revise<C: Revise>(declaration: Declaration) -> Operation {
@@ -79,7 +79,7 @@ pub struct CompleteStep {
 }
 
 impl Revise for CompleteStep {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.complete_step(self.step_id, now)
     }
 }
@@ -88,7 +88,7 @@ impl Revise for CompleteStep {
 pub struct Undo {}
 
 impl Revise for Undo {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.undo_completion(now)
     }
 }
@@ -102,7 +102,7 @@ pub struct Pause {
 }
 
 impl Revise for Pause {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.pause(self.reason, self.next_action, now)
     }
 }
@@ -111,7 +111,7 @@ impl Revise for Pause {
 pub struct Resume {}
 
 impl Revise for Resume {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.resume(now)
     }
 }
@@ -124,13 +124,13 @@ pub struct AddNote {
 }
 
 impl Revise for AddNote {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.add_note(Id::generate(), self.text, self.step_id, now)
     }
 }
 
 impl Revise for Edit {
-    fn apply(self, project: &mut Project, now: Instant) -> Result<Change> {
+    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
         project.edit(self, Id::generate, now)
     }
 }

@@ -2,7 +2,7 @@
 
 use carryover_kernel::input::Pasted;
 use carryover_kernel::text::{counted, listed, quoted};
-use carryover_kernel::{Instant, Refusal, Result, Text};
+use carryover_kernel::{Refusal, Result, Text, Timestamp};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -38,7 +38,7 @@ impl Project {
         &mut self,
         edit: Edit,
         new_id: impl FnMut() -> StepId,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         let mut draft = Draft { project: self.clone(), edits: Vec::new() };
         draft.apply(edit, new_id)?;

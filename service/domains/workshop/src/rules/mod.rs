@@ -9,7 +9,7 @@ mod tests;
 mod tray;
 
 use carryover_kernel::text::{counted, named, quoted};
-use carryover_kernel::{Id, Instant, Refusal, Result, Revision, Text};
+use carryover_kernel::{Id, Refusal, Result, Revision, Text, Timestamp};
 pub use editing::Edit;
 pub use guide::{Adjustment, Guide, Passage, Plan, ReadStep, Reading};
 use schemars::JsonSchema;
@@ -45,7 +45,7 @@ pub struct Project {
     pub parts_total: usize,
     pub archived: bool,
     pub sample: bool,
-    pub touched_at: Instant,
+    pub touched_at: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -73,7 +73,7 @@ pub struct Step {
 /// Revisions put changes in order even when two replicas' clocks disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
-    pub at: Instant,
+    pub at: Timestamp,
     pub revision: Revision,
 }
 
@@ -92,7 +92,7 @@ pub struct Note {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step_id: Option<StepId>,
     pub text: String,
-    pub at: Instant,
+    pub at: Timestamp,
 }
 
 /// What a rule did.
@@ -133,7 +133,7 @@ impl Project {
         title: Label,
         steps: Vec<Step>,
         others: usize,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<(Self, Change)> {
         if others >= MAX_PROJECTS {
             let message =
@@ -204,7 +204,7 @@ impl Project {
     }
 
     /// Every change passes through here once.
-    fn advance(&mut self, now: Instant) -> Moment {
+    fn advance(&mut self, now: Timestamp) -> Moment {
         self.revision = self.revision.next();
         self.touched_at = now;
         Moment { at: now, revision: self.revision }

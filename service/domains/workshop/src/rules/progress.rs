@@ -1,13 +1,13 @@
 //! Working through a project: completing, undoing, pausing, resuming and noting.
 
 use carryover_kernel::text::quoted;
-use carryover_kernel::{Instant, Refusal, Result};
+use carryover_kernel::{Refusal, Result, Timestamp};
 
 use super::{Change, Checkpoint, Note, NoteId, NoteText, Project, Status, StepId, Touched};
 
 impl Project {
     /// `named` guards against completing another step than the one the person meant.
-    pub fn complete_step(&mut self, named: Option<StepId>, now: Instant) -> Result<Change> {
+    pub fn complete_step(&mut self, named: Option<StepId>, now: Timestamp) -> Result<Change> {
         let named = named.map(|id| self.position_of(id)).transpose()?;
         self.refuse_if_archived()?;
         self.refuse_if_done()?;
@@ -36,7 +36,7 @@ impl Project {
         Ok(self.changed(&format!("Completed step {}", current + 1), description, Touched::Steps))
     }
 
-    pub fn undo_completion(&mut self, now: Instant) -> Result<Change> {
+    pub fn undo_completion(&mut self, now: Timestamp) -> Result<Change> {
         self.refuse_if_archived()?;
         let number = self.steps_done();
         let Some(step) = self.steps.iter_mut().rfind(|step| step.done.is_some()) else {
@@ -54,7 +54,7 @@ impl Project {
         &mut self,
         reason: Option<NoteText>,
         next_action: Option<NoteText>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         // The history keeps the whole note, since the next pause replaces the checkpoint.
         let description = match (reason.as_deref(), next_action.as_deref()) {
@@ -78,7 +78,7 @@ impl Project {
         Ok(self.changed("Saved your note", description, Touched::Status))
     }
 
-    pub fn resume(&mut self, now: Instant) -> Result<Change> {
+    pub fn resume(&mut self, now: Timestamp) -> Result<Change> {
         self.refuse_if_archived()?;
         self.refuse_if_done()?;
         if self.status == Status::Active {
@@ -95,7 +95,7 @@ impl Project {
         id: NoteId,
         text: NoteText,
         step: Option<StepId>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         let position = step.map_or(Ok(self.steps_done()), |id| self.position_of(id))?;
         self.refuse_if_archived()?;

@@ -6,7 +6,7 @@ use proptest::sample::Index;
 
 use super::*;
 
-const NOW: Instant = Instant::UNIX_EPOCH;
+const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn text<const MAX: usize>(words: &str) -> Text<MAX> {
     Text::new(words).unwrap()

@@ -1,7 +1,7 @@
 //! The parts tray: what was taken off, and where it lies.
 
 use carryover_kernel::text::{excerpt, listed, match_key, quoted};
-use carryover_kernel::{Id, Instant, Refusal, Result};
+use carryover_kernel::{Id, Refusal, Result, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ impl Project {
         stash: Stash,
         places: Vec<Part>,
         new_id: PartId,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Change> {
         self.refuse_if_archived()?;
         let location = match_key(&stash.location);

@@ -2,7 +2,7 @@
 
 use lazy_regex::regex_is_match;
 
-use super::markdown::{self, BAR, Line, Role};
+use super::markdown::{self, BAR, Role, TextLine};
 use super::wrapping::{self, Wrapping};
 use super::{Block, Kind, Margin, Marker, Phrase, Row, labelled};
 
@@ -68,8 +68,8 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn add(&mut self, line: Line, margin: &Margin<'a>, row: Option<Row>, wrapping: &Wrapping) {
-        let Line { span, role, phrase, is_broken, is_mid_style } = line;
+    fn add(&mut self, line: TextLine, margin: &Margin<'a>, row: Option<Row>, wrapping: &Wrapping) {
+        let TextLine { span, role, phrase, is_broken, is_mid_style } = line;
         let ends_in_a_break =
             phrase.0.last().is_some_and(|it| it.text.trim_end_matches(' ').ends_with('\n'));
         let was_broken = std::mem::replace(&mut self.was_broken, is_broken || ends_in_a_break);

@@ -14,7 +14,7 @@ const GUARD: &str = "\u{1}";
 pub const BAR: &str = "\u{2}";
 
 #[derive(Default)]
-pub struct Line {
+pub struct TextLine {
     /// The indices of the source's lines that it came from.
     pub span: Range<usize>,
     pub role: Role,
@@ -34,7 +34,7 @@ pub enum Role {
     Code,
 }
 
-pub fn lines(margins: &[Margin], is_row: &[bool]) -> Vec<Line> {
+pub fn lines(margins: &[Margin], is_row: &[bool]) -> Vec<TextLine> {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for (margin, is_row) in margins.iter().zip(is_row) {
         starts.push(text.len());
@@ -67,8 +67,8 @@ struct Reader<'a> {
     text: &'a str,
     /// Where each line begins in it.
     starts: Vec<usize>,
-    lines: Vec<Line>,
-    line: Option<Line>,
+    lines: Vec<TextLine>,
+    line: Option<TextLine>,
     /// For each tag that is open: the style inside it, and what to write as it closes.
     open: Vec<(Style, String)>,
     is_in_code: bool,
@@ -80,10 +80,10 @@ impl<'a> Reader<'a> {
         match event {
             Event::Start(Tag::CodeBlock(_)) => {
                 self.end_line();
-                self.lines.push(Line {
+                self.lines.push(TextLine {
                     span: self.lines_of(&range),
                     role: Role::Code,
-                    ..Line::default()
+                    ..TextLine::default()
                 });
                 self.is_in_code = true;
             }
@@ -163,10 +163,10 @@ impl<'a> Reader<'a> {
     fn write(&mut self, text: &str, style: Style, range: &Range<usize>) {
         let span = self.lines_of(range);
         let is_mid_style = !self.open.is_empty() && text.starts_with(GUARD);
-        let line = self.line.get_or_insert_with(|| Line {
+        let line = self.line.get_or_insert_with(|| TextLine {
             span: span.clone(),
             is_mid_style,
-            ..Line::default()
+            ..TextLine::default()
         });
         line.span.end = line.span.end.max(span.end);
         line.phrase.push(&text.replace(GUARD, ""), style);

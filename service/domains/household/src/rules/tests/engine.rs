@@ -16,7 +16,7 @@ fn ask(street: &mut [House]) {
     settle(street);
 }
 
-fn proposed(house: &House) -> (String, Option<Instant>) {
+fn proposed(house: &House) -> (String, Option<Timestamp>) {
     let negotiation = house.negotiations.last().unwrap();
     assert_eq!(negotiation.status, Status::ProposalReady);
     (

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use between_protocol::{Name, Offer, Refusal};
 use carryover_icalendar::Occurrence;
-use carryover_kernel::{Id, Instant, Result, Zone};
+use carryover_kernel::{Id, Result, Timestamp, Zone};
 use chrono::TimeDelta;
 use uuid::Uuid;
 
@@ -15,9 +15,9 @@ use super::world::Choice;
 use super::*;
 
 /// A Thursday, at midnight.
-const START: Instant = Instant::UNIX_EPOCH;
+const START: Timestamp = Timestamp::UNIX_EPOCH;
 
-fn hour(hours: i64) -> Instant {
+fn hour(hours: i64) -> Timestamp {
     START + TimeDelta::hours(hours)
 }
 
@@ -48,7 +48,7 @@ fn tradeable(title: &str, at_hour: i64, minutes: i64) -> Entry {
 #[derive(Clone)]
 struct House {
     id: Name,
-    now: Instant,
+    now: Timestamp,
     peers: Vec<Peer>,
     adults: Vec<String>,
     entries: Vec<Entry>,
@@ -88,7 +88,7 @@ fn street(names: &[&str]) -> Vec<House> {
 
 impl House {
     /// Shows the rules only the stretches that they asked for, as the store does.
-    fn world(&self, windows: &[(Instant, Instant)]) -> World {
+    fn world(&self, windows: &[(Timestamp, Timestamp)]) -> World {
         let is_shown = |entry: &&Entry| {
             windows
                 .iter()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use serde::Serialize;
 
 use super::super::clean;
@@ -14,7 +14,7 @@ use crate::spelling;
 /// "Time limit for receipt of tenders", in the standard forms that corrigenda refer to.
 const DEADLINE_SECTION: &str = "IV.2.2";
 
-type Due = Option<Claim<Option<Instant>>>;
+type Due = Option<Claim<Option<Timestamp>>>;
 
 /// They merge apart, since an amendment may move one and say nothing of the others.
 #[derive(Debug, Default, Serialize)]
@@ -26,7 +26,7 @@ pub(super) struct Deadlines {
     pub interest: Due,
     /// The first and last time of each lot that has one, by its id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    lots: BTreeMap<String, [Instant; 2]>,
+    lots: BTreeMap<String, [Timestamp; 2]>,
     #[serde(skip)]
     dropped_lots: Vec<String>,
     #[serde(skip)]
@@ -75,7 +75,7 @@ impl Deadlines {
     }
 
     /// A lot that has been dropped stays so, whatever is said of it before or after.
-    pub fn claims_on_lots(&self) -> impl Iterator<Item = (&String, Claim<Option<[Instant; 2]>>)> {
+    pub fn claims_on_lots(&self) -> impl Iterator<Item = (&String, Claim<Option<[Timestamp; 2]>>)> {
         let timed = self.lots.iter().map(|(id, times)| (id, Claim(Weight::Derived, Some(*times))));
         timed.chain(self.dropped_lots.iter().map(|id| (id, Claim(Weight::Stated, None))))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use carryover_kernel::text::listed;
-use carryover_kernel::{Instant, Zone};
+use carryover_kernel::{Timestamp, Zone};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -17,7 +17,7 @@ use crate::spelling;
 
 #[derive(Debug)]
 pub struct Release {
-    pub(super) date: Instant,
+    pub(super) date: Timestamp,
     /// Orders releases of one date: by stage, and then by content, which is the same in any file.
     pub(super) tie_break: u64,
     pub(super) claims: Claims,
@@ -89,7 +89,7 @@ impl Release {
 }
 
 /// The workspace's zone plays no part, so that changing it cannot reorder releases.
-fn date(published: &Published) -> Result<Instant, String> {
+fn date(published: &Published) -> Result<Timestamp, String> {
     let text = published.date.text().ok_or("It has no date.")?;
     text.parse()
         .or_else(|_| spelling::deadline(text, &Zone::named(None)))

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::super::sheet::Said;
 use super::release::{Claim, Release, Weight};
-use crate::rules::{Amount, Currency, Money, Status, Tender};
+use crate::money::{Amount, Currency, Money};
+use crate::rules::{Status, Tender};
 
 /// The detail that keeps a later deadline in view.
 const LAST_DEADLINE: &str = "Last deadline";
@@ -31,10 +32,10 @@ pub struct Stamps {
     deadline: Option<Stamp>,
     /// Each kind of deadline apart, with its time. They take the place of `deadline`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    deadlines: Option<[(Option<Stamp>, Option<Instant>); 2]>,
+    deadlines: Option<[(Option<Stamp>, Option<Timestamp>); 2]>,
     /// Likewise for each lot, by its id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    lots: BTreeMap<String, (Option<Stamp>, Option<[Instant; 2]>)>,
+    lots: BTreeMap<String, (Option<Stamp>, Option<[Timestamp; 2]>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Stamp>,
     #[serde(skip_serializing_if = "Option::is_none")]

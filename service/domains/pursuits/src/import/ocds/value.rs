@@ -8,7 +8,7 @@ use super::super::clean;
 use super::json::{Lot, Tender, Value};
 use super::lenient::{Scalar, Several};
 use super::release::{Claim, Weight, is_dropped};
-use crate::rules::{Amount, Currency};
+use crate::money::{Amount, Currency};
 use crate::spelling::{self, Sign};
 
 /// The amount and the currency merge apart, since an amendment may give only a new amount.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use carryover_kernel::text::{match_key, one_line, quoted};
 use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,8 @@ use super::field::Field;
 use super::findings::Findings;
 use super::money::Value;
 use super::row::Row;
-use crate::rules::{Details, Money, Status, Tender};
+use crate::money::Money;
+use crate::rules::{Details, Status, Tender};
 
 /// `None` where the cell is blank, which leaves a known value as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +26,7 @@ pub struct Entry {
     source: Option<String>,
     status: Option<Status>,
     pub(super) value: Option<Value>,
-    pub(super) deadline: Option<Instant>,
+    pub(super) deadline: Option<Timestamp>,
     pub(super) effort_hours: Option<u32>,
     pub(super) win_chance: Option<u8>,
     details: Details,

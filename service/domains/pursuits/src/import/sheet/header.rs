@@ -9,7 +9,7 @@ use super::super::clean;
 use super::field::{Field, Name};
 use super::layout::{Columns, NO_COLUMN};
 use super::records::Record;
-use crate::rules::Currency;
+use crate::money::Currency;
 use crate::spelling::{DateOrder, Offset, Sign};
 
 /// Of a name as it is kept with each tender's details.

@@ -17,7 +17,7 @@ mod workbook;
 
 use std::collections::HashMap;
 
-use carryover_kernel::Instant;
+use carryover_kernel::Timestamp;
 use carryover_kernel::text::{counted, listed, match_key, quoted};
 
 use self::column::Column;
@@ -155,7 +155,7 @@ fn figures<'t>(
     })
 }
 
-fn deadlines(table: &Table, context: &Context, findings: &mut Findings) -> ByRow<Instant> {
+fn deadlines(table: &Table, context: &Context, findings: &mut Findings) -> ByRow<Timestamp> {
     let column = Column::read(table, Field::Deadline, findings, |text| {
         Moment::from_serial(text).map_or_else(|| Moment::spelled(text), |it| Ok(Spelled::Plain(it)))
     });

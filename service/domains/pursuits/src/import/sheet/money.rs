@@ -9,7 +9,7 @@ use super::field::Field;
 use super::findings::Findings;
 use super::row::Row;
 use super::table::Table;
-use crate::rules::{Amount, Currency, Money};
+use crate::money::{Amount, Currency, Money};
 use crate::spelling::{self, DecimalMark, Figure, Sign, Spelled};
 
 const MOST_CHOICES: usize = 8;

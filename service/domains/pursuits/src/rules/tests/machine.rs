@@ -54,7 +54,7 @@ fn moves() -> impl Strategy<Value = Move> {
 struct Model {
     proposals: Vec<Terms>,
     /// The one yes that nothing has overtaken, and when it was given.
-    yes: Option<(ProposalId, Instant)>,
+    yes: Option<(ProposalId, Timestamp)>,
     holding: HashMap<PermitId, u32>,
 }
 

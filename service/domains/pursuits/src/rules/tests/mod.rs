@@ -4,17 +4,18 @@ mod machine;
 mod records;
 
 use carryover_kernel::approvals::Approval;
-use carryover_kernel::{Id, Instant, Result, Zone};
+use carryover_kernel::{Id, Result, Timestamp, Zone};
 use chrono::TimeDelta;
 
 use super::*;
+use crate::money::{Amount, Currency, Money};
 
 /// A desk and its opportunities, driven as the operations drive them.
 #[derive(Clone)]
 struct Team {
     desk: Desk,
     opportunities: Vec<Opportunity>,
-    now: Instant,
+    now: Timestamp,
 }
 
 fn fact(name: &str, value: &str) -> Fact {

@@ -5,8 +5,13 @@ use super::*;
 /// Signed by the first release. It must go on verifying in every later one.
 const FIRST_RECEIPT: &str = include_str!("receipt.json");
 
-fn line(description: &str) -> Line {
-    Line::new(Deed::Refused, description.into(), ("assistant", "Helper"), Instant::UNIX_EPOCH)
+fn line(description: &str) -> EntryBody {
+    EntryBody::new(
+        Deed::Refused,
+        description.into(),
+        ("assistant", "Helper"),
+        Timestamp::UNIX_EPOCH,
+    )
 }
 
 #[test]
@@ -27,7 +32,7 @@ fn a_repeat_is_folded_but_never_into_an_altered_entry() {
     assert_eq!((folded.number, folded.line.times), (1, 2));
     assert!(Head::default().follow(&folded));
 
-    let altered = Link { line: Line { times: 9, ..folded.line.clone() }, ..folded.clone() };
+    let altered = Link { line: EntryBody { times: 9, ..folded.line.clone() }, ..folded.clone() };
     assert!(!Head::default().follow(&altered));
     assert_eq!(head.clone().append_or_fold(line("No"), Some(altered)).number, 2);
     assert_eq!(head.append_or_fold(line("Another"), Some(folded)).number, 2);

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use carryover_kernel::text::folded;
-use carryover_kernel::{Instant, Named, Refusal, Result, Sql, Tx, containing};
+use carryover_kernel::{Named, Refusal, Result, Sql, Timestamp, Tx, containing};
 use sqlx::types::Json;
 
 use super::row::money;
-use crate::rules::{Candidate, Currency, Gate, OpportunityId, SetAside, Status};
+use crate::money::Currency;
+use crate::rules::{Candidate, Gate, OpportunityId, SetAside, Status};
 
 type Row = (
     OpportunityId,
     Option<i64>,
     Option<Named<Currency>>,
-    Option<Instant>,
+    Option<Timestamp>,
     Named<Status>,
     Option<i32>,
     Option<i16>,

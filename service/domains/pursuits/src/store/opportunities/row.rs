@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use carryover_kernel::text::folded;
-use carryover_kernel::{Instant, Named};
+use carryover_kernel::{Named, Timestamp};
 use serde::Serialize;
 use sqlx::types::Json;
 
 use crate::import::{Stamps, key_of};
-use crate::rules::{
-    Amount, Currency, Details, Gate, Money, Opportunity, OpportunityId, SetAside, Status, Tender,
-};
+use crate::money::{Amount, Currency, Money};
+use crate::rules::{Details, Gate, Opportunity, OpportunityId, SetAside, Status, Tender};
 
 #[derive(Serialize, sqlx::FromRow)]
 pub struct Row {
@@ -18,7 +17,7 @@ pub struct Row {
     pub key: String,
     amount: Option<i64>,
     currency: Option<Named<Currency>>,
-    deadline: Option<Instant>,
+    deadline: Option<Timestamp>,
     status: Named<Status>,
     effort_hours: Option<i32>,
     win_chance: Option<i16>,

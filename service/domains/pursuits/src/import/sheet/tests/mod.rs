@@ -5,7 +5,8 @@ use carryover_view::escape::csv_cell;
 
 use super::super::tests::{context, refusal};
 use super::super::{Answers, Context, Reading, Stamps, Trouble, key_of, read};
-use crate::rules::{Currency, Status, Tender};
+use crate::money::Currency;
+use crate::rules::{Status, Tender};
 use crate::spelling::{DateOrder, DecimalMark, money};
 
 fn tenders(content: &str, context: &Context) -> Vec<Tender> {

@@ -11,28 +11,28 @@ const LONGEST_SILENCE: Duration = Duration::from_millis(2500);
 /// However many statements wait, they share one finding.
 const FINDING_LASTS: Duration = Duration::from_millis(500);
 
-pub struct Pulse {
+pub struct HealthCheck {
     options: PgConnectOptions,
     finding: Mutex<Option<(Instant, bool)>>,
 }
 
-impl Pulse {
+impl HealthCheck {
     pub fn of(options: PgConnectOptions) -> Self {
         Self { options, finding: Mutex::default() }
     }
 
     /// Any answer counts, even that there are too many connections.
-    pub async fn beats(&self) -> bool {
+    pub async fn is_up(&self) -> bool {
         let mut finding = self.finding.lock().await;
-        if let Some((_, beats)) = finding.filter(|(at, _)| at.elapsed() < FINDING_LASTS) {
-            return beats;
+        if let Some((_, is_up)) = finding.filter(|(at, _)| at.elapsed() < FINDING_LASTS) {
+            return is_up;
         }
         let visit = async { self.options.connect().await?.close().await };
-        let beats = matches!(
+        let is_up = matches!(
             timeout(LONGEST_SILENCE, visit).await,
             Ok(Ok(()) | Err(sqlx::Error::Database(_)))
         );
-        *finding = Some((Instant::now(), beats));
-        beats
+        *finding = Some((Instant::now(), is_up));
+        is_up
     }
 }

@@ -10,14 +10,14 @@ const TWO_TIMES: &str =
     "has two times, or a time and an offset; write one, like 17:00 or 09:00 UTC-10";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Clock {
+pub(super) struct TimeOfDay {
     pub time: NaiveTime,
     pub offset: Option<Offset>,
 }
 
 type Tokens<'a> = &'a [Token<'a>];
 
-impl Clock {
+impl TimeOfDay {
     pub const END_OF_DAY: Self =
         Self { time: NaiveTime::from_hms_opt(23, 59, 59).unwrap(), offset: None };
 
@@ -79,7 +79,7 @@ fn time<'a>(face: [&str; 3], rest: Tokens<'a>) -> Option<(NaiveTime, Tokens<'a>)
     };
     let time = match (hour, minute?, second?) {
         // Whoever writes "midnight on Friday" means the one that ends it.
-        (24, 0, 0) => Clock::END_OF_DAY.time,
+        (24, 0, 0) => TimeOfDay::END_OF_DAY.time,
         (hour, minute, second) => NaiveTime::from_hms_opt(hour, minute, second)?,
     };
     Some((time, rest))

@@ -10,7 +10,7 @@ use super::stamp::Stamp;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Clock {
+pub enum TimeBasis {
     /// Whole days, wherever the household is.
     Day,
     /// The household's own clock.
@@ -21,7 +21,7 @@ pub enum Clock {
     Defined(Arc<Definition>),
 }
 
-impl Clock {
+impl TimeBasis {
     /// Whether its times are the same instants for every household.
     pub fn is_fixed(&self) -> bool {
         !matches!(self, Self::Day | Self::Floating)
@@ -60,12 +60,12 @@ impl Clock {
 #[derive(Clone, Debug)]
 pub struct Time {
     pub wall: Stamp,
-    pub clock: Clock,
+    pub clock: TimeBasis,
 }
 
 impl Time {
     /// What another clock shows at this time. Unless both are fixed, the time stands as written.
-    pub fn on(&self, clock: &Clock) -> Stamp {
+    pub fn on(&self, clock: &TimeBasis) -> Stamp {
         if self.clock.is_fixed() && clock.is_fixed() && !self.clock.is(clock) {
             clock.wall(self.clock.utc(self.wall))
         } else {

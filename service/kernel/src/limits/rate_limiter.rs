@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use chrono::TimeDelta;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{Instant, Key, Refusal, Result, Role, Throttle, WorkspaceId, unpoisoned};
+use crate::{Key, Refusal, Result, Role, Throttle, Timestamp, WorkspaceId, unpoisoned};
 
 const CREDENTIAL: Throttle = Throttle {
     burst: 300,
@@ -38,19 +38,19 @@ const CREDENTIALS_KNOWN_FOR: TimeDelta = TimeDelta::hours(1);
 const BETWEEN_CLEARINGS: TimeDelta = TimeDelta::minutes(1);
 
 /// Holds nothing, and lets everyone in, when rate limits are off.
-pub struct Pacing(Option<Mutex<Books>>);
+pub struct RateLimiter(Option<Mutex<Books>>);
 
 #[derive(Default)]
 struct Books {
     known: HashMap<(WorkspaceId, [u8; 32]), Known>,
-    rested_at: HashMap<Account, Instant>,
+    rested_at: HashMap<Account, Timestamp>,
     turns: HashMap<WorkspaceId, Weak<Semaphore>>,
-    cleared_at: Instant,
+    cleared_at: Timestamp,
 }
 
 struct Known {
     role: Role,
-    rested_at: Instant,
+    rested_at: Timestamp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,7 +69,7 @@ pub enum Payer {
     Address,
 }
 
-impl Pacing {
+impl RateLimiter {
     pub fn new(is_on: bool) -> Self {
         Self(is_on.then(Mutex::default))
     }
@@ -78,7 +78,7 @@ impl Pacing {
         self.0.is_some()
     }
 
-    pub fn charge(&self, key: Option<&Key>, address: IpAddr, now: Instant) -> Result<Payer> {
+    pub fn charge(&self, key: Option<&Key>, address: IpAddr, now: Timestamp) -> Result<Payer> {
         let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return Ok(Payer::Address) };
         books.clear_rested(now);
         let Books { known, rested_at, .. } = &mut *books;
@@ -103,7 +103,7 @@ impl Pacing {
         }
     }
 
-    pub fn charge_for_new_workspace(&self, address: IpAddr, now: Instant) -> Result<()> {
+    pub fn charge_for_new_workspace(&self, address: IpAddr, now: Timestamp) -> Result<()> {
         let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return Ok(()) };
         spend(
             &NEW_WORKSPACES,
@@ -113,7 +113,7 @@ impl Pacing {
     }
 
     /// Notes what a check of the key found: its role, or that it opens nothing.
-    pub(crate) fn learn(&self, key: &Key, role: Option<Role>, now: Instant) {
+    pub(crate) fn learn(&self, key: &Key, role: Option<Role>, now: Timestamp) {
         let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return };
         if let Some(role) = role {
             books.known.entry(name_of(key)).or_insert(Known { role, rested_at: now });
@@ -136,7 +136,7 @@ impl Pacing {
 }
 
 impl Books {
-    fn clear_rested(&mut self, now: Instant) {
+    fn clear_rested(&mut self, now: Timestamp) {
         if now - self.cleared_at >= BETWEEN_CLEARINGS {
             self.cleared_at = now;
             self.known.retain(|_, known| now - known.rested_at < CREDENTIALS_KNOWN_FOR);
@@ -150,7 +150,7 @@ fn name_of(key: &Key) -> (WorkspaceId, [u8; 32]) {
     (key.workspace(), key.hash())
 }
 
-fn spend(throttle: &Throttle, rested_at: &mut Instant, now: Instant) -> Result<()> {
+fn spend(throttle: &Throttle, rested_at: &mut Timestamp, now: Timestamp) -> Result<()> {
     let later = throttle.after_a_try(*rested_at, now);
     *rested_at = later.map_err(|wait| Refusal::rate_limited(throttle.tries, wait))?;
     Ok(())
@@ -164,25 +164,26 @@ mod tests {
 
     use super::*;
 
-    const NOW: Instant = Instant::UNIX_EPOCH;
+    const NOW: Timestamp = Timestamp::UNIX_EPOCH;
     const SHARED: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1));
 
-    fn known(pacing: &Pacing, workspace: WorkspaceId, role: Role) -> Key {
+    fn known(rate_limiter: &RateLimiter, workspace: WorkspaceId, role: Role) -> Key {
         let key = Key::generate(workspace).unwrap();
-        pacing.learn(&key, Some(role), NOW);
+        rate_limiter.learn(&key, Some(role), NOW);
         key
     }
 
-    fn let_in(pacing: &Pacing, key: Option<&Key>) -> usize {
-        (0..1000).filter(|_| pacing.charge(key, SHARED, NOW).is_ok()).count()
+    fn let_in(rate_limiter: &RateLimiter, key: Option<&Key>) -> usize {
+        (0..1000).filter(|_| rate_limiter.charge(key, SHARED, NOW).is_ok()).count()
     }
 
     #[test]
     fn each_flood_uses_up_its_own_allowance_and_no_other() {
-        let (pacing, home) = (Pacing::new(true), WorkspaceId::generate());
-        let [first, second, third] = [(); 3].map(|()| known(&pacing, home, Role::Assistant));
-        let (owner, forged) = (known(&pacing, home, Role::Owner), Key::generate(home).unwrap());
-        let neighbour = known(&pacing, WorkspaceId::generate(), Role::Assistant);
+        let (rate_limiter, home) = (RateLimiter::new(true), WorkspaceId::generate());
+        let [first, second, third] = [(); 3].map(|()| known(&rate_limiter, home, Role::Assistant));
+        let (owner, forged) =
+            (known(&rate_limiter, home, Role::Owner), Key::generate(home).unwrap());
+        let neighbour = known(&rate_limiter, WorkspaceId::generate(), Role::Assistant);
         let callers = [
             None,
             Some(&forged),
@@ -192,41 +193,45 @@ mod tests {
             Some(&owner),
             Some(&neighbour),
         ];
-        assert_eq!(callers.map(|key| let_in(&pacing, key)), [200, 200, 300, 300, 0, 300, 300]);
+        assert_eq!(
+            callers.map(|key| let_in(&rate_limiter, key)),
+            [200, 200, 300, 300, 0, 300, 300]
+        );
     }
 
     #[test]
     fn any_number_of_good_keys_can_arrive_from_one_address_and_a_revoked_one_is_a_stranger_again() {
-        let pacing = Pacing::new(true);
+        let rate_limiter = RateLimiter::new(true);
         for _ in 0..1000 {
             let key = Key::generate(WorkspaceId::generate()).unwrap();
-            assert_eq!(pacing.charge(Some(&key), SHARED, NOW), Ok(Payer::Address));
-            pacing.learn(&key, Some(Role::Assistant), NOW);
-            pacing.refund(&key, SHARED);
-            assert_eq!(pacing.charge(Some(&key), SHARED, NOW), Ok(Payer::Credential));
+            assert_eq!(rate_limiter.charge(Some(&key), SHARED, NOW), Ok(Payer::Address));
+            rate_limiter.learn(&key, Some(Role::Assistant), NOW);
+            rate_limiter.refund(&key, SHARED);
+            assert_eq!(rate_limiter.charge(Some(&key), SHARED, NOW), Ok(Payer::Credential));
         }
-        let revoked = known(&pacing, WorkspaceId::generate(), Role::Assistant);
-        pacing.learn(&revoked, None, NOW);
-        assert_eq!(pacing.charge(Some(&revoked), SHARED, NOW), Ok(Payer::Address));
+        let revoked = known(&rate_limiter, WorkspaceId::generate(), Role::Assistant);
+        rate_limiter.learn(&revoked, None, NOW);
+        assert_eq!(rate_limiter.charge(Some(&revoked), SHARED, NOW), Ok(Payer::Address));
     }
 
     #[test]
     fn callers_who_have_rested_take_no_memory() {
-        let (pacing, home) = (Pacing::new(true), WorkspaceId::generate());
-        let_in(&pacing, Some(&known(&pacing, home, Role::Owner)));
-        drop(pacing.turn(home).now_or_never());
-        pacing.charge(None, SHARED, NOW + TimeDelta::hours(2)).unwrap();
-        let books = unpoisoned(pacing.0.as_ref().unwrap());
+        let (rate_limiter, home) = (RateLimiter::new(true), WorkspaceId::generate());
+        let_in(&rate_limiter, Some(&known(&rate_limiter, home, Role::Owner)));
+        drop(rate_limiter.turn(home).now_or_never());
+        rate_limiter.charge(None, SHARED, NOW + TimeDelta::hours(2)).unwrap();
+        let books = unpoisoned(rate_limiter.0.as_ref().unwrap());
         assert_eq!([books.known.len(), books.turns.len(), books.rested_at.len()], [0, 0, 1]);
     }
 
     #[test]
     fn a_workspaces_fifth_call_waits_and_anothers_does_not() {
-        let (pacing, home) = (Pacing::new(true), WorkspaceId::generate());
-        let mut turns: Vec<_> = (0..5).filter_map(|_| pacing.turn(home).now_or_never()).collect();
+        let (rate_limiter, home) = (RateLimiter::new(true), WorkspaceId::generate());
+        let mut turns: Vec<_> =
+            (0..5).filter_map(|_| rate_limiter.turn(home).now_or_never()).collect();
         assert_eq!(turns.len(), 4);
-        assert!(pacing.turn(WorkspaceId::generate()).now_or_never().is_some());
+        assert!(rate_limiter.turn(WorkspaceId::generate()).now_or_never().is_some());
         turns.pop();
-        assert!(pacing.turn(home).now_or_never().is_some());
+        assert!(rate_limiter.turn(home).now_or_never().is_some());
     }
 }

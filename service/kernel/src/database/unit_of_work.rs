@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::history::{self, Event};
 use crate::records::author::Author;
-use crate::{Instant, Kernel, Mode, Result, Tx, WorkspaceId, jobs};
+use crate::{Kernel, Mode, Result, Timestamp, Tx, WorkspaceId, jobs};
 
 /// Whoever opens one vouches for the right to. Dropping it rolls it back.
-pub struct Errand {
+pub struct UnitOfWork {
     pub tx: Tx,
     /// Whom the history names for what is recorded from now on.
     pub author: Author,
@@ -18,7 +18,7 @@ pub struct Errand {
     shows_anyway: bool,
 }
 
-impl Errand {
+impl UnitOfWork {
     pub async fn open(
         kernel: &Arc<Kernel>,
         workspace: WorkspaceId,
@@ -39,7 +39,7 @@ impl Errand {
     }
 
     /// Ask once the record is locked, so that its changes are stamped in order.
-    pub fn now(&self) -> Instant {
+    pub fn now(&self) -> Timestamp {
         self.kernel.clock.now()
     }
 

@@ -13,12 +13,12 @@ use super::credentials::{self, Credential};
 use super::store;
 
 /// Holds the workspace's lock.
-pub struct Doorway {
+pub struct SignIn {
     pub tx: Tx,
     arrival: Arrival,
 }
 
-impl Doorway {
+impl SignIn {
     pub async fn open(arrival: Arrival, workspace: WorkspaceId) -> Result<Self> {
         let mut tx = Tx::open(&arrival.kernel.database, workspace, Mode::Write).await?;
         tx.lock_workspace().await.map(|()| Self { tx, arrival })
