@@ -1,16 +1,20 @@
 //! Everything that the service offers, gathered once for all interfaces.
 
-use carryover_kernel::jobs::Job;
+use carryover_kernel::jobs::JobHandler;
 use carryover_kernel::{App, Audience, Entrance, Operation, Reach, Scope, storage};
-use carryover_view::Page;
+use carryover_view::{Endpoint, Handlers, Page};
+use clap::ArgMatches;
 
 use crate::domains::{DOMAINS, Domain, samples};
+use crate::workspace::Options;
 use crate::{overview, workspace};
 
 pub struct Catalogue {
     pub operations: Vec<Listed>,
     pub entrances: [Entrance; 2],
     pub pages: Vec<Page>,
+    pub endpoints: Vec<Endpoint>,
+    pub jobs: Vec<JobHandler>,
 }
 
 pub struct Listed {
@@ -20,24 +24,25 @@ pub struct Listed {
 }
 
 impl Catalogue {
-    pub fn gather() -> Self {
+    /// `command_line` has been [extended](crate::domains::extend) by the domains.
+    pub fn gather(command_line: &ArgMatches, options: &Options) -> anyhow::Result<Self> {
         let mut catalogue = Self {
             operations: Vec::new(),
             entrances: workspace::entrances(),
-            pages: overview::pages(),
+            pages: Vec::new(),
+            endpoints: Vec::new(),
+            jobs: vec![storage::measuring()],
         };
-        catalogue.add(None, overview::operations());
+        catalogue.add(None, overview::handlers());
         for domain in DOMAINS {
-            let (mut operations, mut pages) = ((domain.operations)(), (domain.pages)());
-            operations.iter_mut().for_each(|each| each.about.scope = Scope::Domain(domain.name));
-            pages.iter_mut().for_each(|each| each.scope = Scope::Domain(domain.name));
-            catalogue.add(Some(domain), operations);
-            catalogue.pages.extend(pages);
+            let (mut own, scope) = ((domain.handlers)(command_line)?, Scope::Domain(domain.name));
+            own.operations.iter_mut().for_each(|each| each.about.scope = scope);
+            own.pages.iter_mut().for_each(|each| each.scope = scope);
+            catalogue.add(Some(domain), own);
         }
-        catalogue.add(None, workspace::operations());
-        catalogue.add(None, samples::operations());
-        catalogue.pages.extend(workspace::pages());
-        catalogue
+        catalogue.add(None, workspace::handlers(options));
+        catalogue.add(None, Handlers { operations: samples::operations(), ..Handlers::default() });
+        Ok(catalogue)
     }
 
     pub fn operation(&self, name: &str) -> Option<&Operation> {
@@ -97,17 +102,12 @@ impl Catalogue {
         apps
     }
 
-    pub fn jobs() -> Vec<&'static Job> {
-        let domains = DOMAINS.iter().flat_map(|domain| domain.jobs);
-        domains.chain(&overview::JOBS).copied().chain([&storage::MEASURING]).collect()
-    }
-
-    fn add(
-        &mut self,
-        domain: Option<&'static Domain>,
-        operations: impl IntoIterator<Item = Operation>,
-    ) {
+    fn add(&mut self, domain: Option<&'static Domain>, handlers: Handlers) {
+        let Handlers { operations, pages, endpoints, jobs } = handlers;
         self.operations
             .extend(operations.into_iter().map(|operation| Listed { domain, operation }));
+        self.pages.extend(pages);
+        self.endpoints.extend(endpoints);
+        self.jobs.extend(jobs);
     }
 }

@@ -2,25 +2,24 @@
 
 use std::io::{IsTerminal, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
+use carryover_kernel::outgoing::Outgoing;
 use carryover_kernel::text::counted;
 use carryover_kernel::{Clock, Database, PublicUrl};
 use carryover_private_postgres::PrivatePostgres;
-use carryover_view::upload;
-use clap::{CommandFactory, FromArgMatches};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::catalogue::Catalogue;
 use crate::config::{Settings, ignoring_empty_variable};
-use crate::domains::verify_receipt;
-use crate::server::Server;
-use crate::{logging, secret};
+use crate::server::{Server, Setup};
+use crate::{domains, logging, secret};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -45,31 +44,11 @@ enum Command {
     Migrate,
     /// After losing CARRYOVER_SECRET: deletes the keys that it sealed, so that the server can start.
     ReplaceSecret,
-    /// Checks a downloaded Pursuits receipt, offline.
-    Verify {
-        file: PathBuf,
-        /// The workspace's public key, as its page shows it.
-        #[arg(long, alias = "key", value_name = "HEX")]
-        public_key: Option<String>,
-    },
 }
 
 pub fn main() -> ExitCode {
-    let matches = Cli::command().mut_args(ignoring_empty_variable).get_matches();
-    let Cli { command, settings } =
-        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let outcome = match command {
-        Some(Command::Healthcheck) => healthcheck(settings.listen),
-        Some(Command::Migrate) => {
-            actix_web::rt::System::new().block_on(open_database(&settings)).map(drop)
-        }
-        Some(Command::ReplaceSecret) => {
-            actix_web::rt::System::new().block_on(replace_secret(settings))
-        }
-        Some(Command::Verify { file, public_key }) => verify(&file, public_key.as_deref()),
-        None => actix_web::rt::System::new().block_on(serve(settings)),
-    };
-    match outcome {
+    let command_line = domains::extend(Cli::command()).mut_args(ignoring_empty_variable);
+    match run(&command_line.get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("carryover: {error:#}");
@@ -78,7 +57,23 @@ pub fn main() -> ExitCode {
     }
 }
 
-async fn serve(settings: Settings) -> anyhow::Result<()> {
+fn run(command_line: &ArgMatches) -> anyhow::Result<()> {
+    if let Some((name, arguments)) = command_line.subcommand()
+        && let Some(command) = domains::command(name)
+    {
+        return Ok(writeln!(std::io::stdout(), "{}", (command.run)(arguments)?)?);
+    }
+    let Cli { command, settings } = Cli::from_arg_matches(command_line)?;
+    let system = actix_web::rt::System::new();
+    match command {
+        Some(Command::Healthcheck) => healthcheck(settings.listen),
+        Some(Command::Migrate) => system.block_on(open_database(&settings)).map(drop),
+        Some(Command::ReplaceSecret) => system.block_on(replace_secret(settings)),
+        None => system.block_on(serve(settings, command_line)),
+    }
+}
+
+async fn serve(settings: Settings, command_line: &ArgMatches) -> anyhow::Result<()> {
     logging::start(settings.log_format);
     allow_many_sockets();
     // First, so that a taken port is reported before any database is touched.
@@ -87,7 +82,9 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
         .metrics_listen
         .map(|address| listen(address, "CARRYOVER_METRICS_LISTEN"))
         .transpose()?;
-    let mut equipment = settings.equipment()?;
+    let outgoing = Outgoing::new(settings.private_peers)?;
+    let options = settings.access.prepare(settings.data_dir().ok())?;
+    let catalogue = Catalogue::gather(command_line, &options)?.into();
 
     let mut stop = pin!(stop_signal()?);
     let (database, mut private) = tokio::select! {
@@ -102,9 +99,9 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
     if let Some(start) = settings.clock_start {
         clock.move_to(start);
     }
-    equipment.vault = secret::open_vault(&settings, &database).await?;
-    let mut server =
-        Server::start(listener, database, clock, public_url, equipment, settings.limits)?;
+    let (vault, limits) = (secret::open_vault(&settings, &database).await?, settings.limits);
+    let setup = Setup { database, clock, public_url, vault, outgoing, limits, options, catalogue };
+    let mut server = Server::start(listener, setup)?;
     metrics.into_iter().try_for_each(|listener| server.serve_metrics(listener))?;
     // Nobody may be reading, and that is no reason to stop.
     let _ = writeln!(std::io::stdout(), "Carryover is ready at {address}");
@@ -122,19 +119,11 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
 
 async fn replace_secret(settings: Settings) -> anyhow::Result<()> {
     let (database, _private) = open_database(&settings).await?;
-    let households = counted(secret::replace(&settings, &database).await?, "workspace");
+    let workspaces = counted(secret::replace(&settings, &database).await?, "workspace");
     Ok(writeln!(
         std::io::stdout(),
-        "Gave up the sealed keys of {households}. Their households must pair again."
+        "Gave up the sealed keys of {workspaces}. All that they served must be set up again."
     )?)
-}
-
-fn verify(file: &Path, public_key: Option<&str>) -> anyhow::Result<()> {
-    let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = upload::decode(&bytes).map_err(str::to_owned);
-    let verdict = text.and_then(|text| verify_receipt(&text, public_key));
-    let verdict = verdict.map_err(|problem| anyhow!("{} {problem}", file.display()))?;
-    Ok(writeln!(std::io::stdout(), "{verdict}")?)
 }
 
 async fn open_database(settings: &Settings) -> anyhow::Result<(Database, Option<PrivatePostgres>)> {

@@ -4,10 +4,9 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use carryover_kernel::outgoing::{Outgoing, PrivatePeers};
-use carryover_kernel::{Equipment, PublicUrl, Timestamp, Vault};
+use carryover_kernel::outgoing::PrivatePeers;
+use carryover_kernel::{PublicUrl, Timestamp};
 
-use crate::domains::DomainSettings;
 use crate::logging::LogFormat;
 use crate::server::Limits;
 use crate::workspace::AccessSettings;
@@ -72,20 +71,9 @@ pub struct Settings {
 
     #[command(flatten)]
     pub access: AccessSettings,
-
-    #[command(flatten)]
-    pub domains: DomainSettings,
 }
 
 impl Settings {
-    /// With an empty vault, which is filled once the data folder is this server's.
-    pub fn equipment(&self) -> anyhow::Result<Equipment> {
-        let outgoing = Outgoing::new(self.private_peers)?;
-        let mut options = self.domains.prepare()?;
-        options.push(Box::new(self.access.prepare(self.data_dir().ok())?));
-        Ok(Equipment { vault: Vault::default(), outgoing, options })
-    }
-
     pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
         let default = || Some(dirs::data_dir()?.join("carryover"));
         self.data_dir

@@ -8,7 +8,7 @@ use carryover_pursuits::fuzzing as pursuits;
 use carryover_view::upload;
 use carryover_workshop::fuzzing as workshop;
 
-use crate::{domains, workspace};
+use crate::workspace;
 
 pub fn parser(name: &str) -> Option<fn(&[u8])> {
     Some(match name {
@@ -18,7 +18,9 @@ pub fn parser(name: &str) -> Option<fn(&[u8])> {
         "source" => |bytes| as_upload(bytes, briefings::source),
         "word" => briefings::word_file,
         "guide" => |bytes| as_upload(bytes, workshop::guide),
-        "receipt" => |bytes| as_upload(bytes, |text| drop(domains::verify_receipt(text, None))),
+        "receipt" => {
+            |bytes| as_upload(bytes, |text| drop(carryover_pursuits::verify_receipt(text, None)))
+        }
         "line" => |bytes| as_upload(bytes, line),
         "offer" => offer,
         "export" => workspace::archive::fuzz,

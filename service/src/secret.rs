@@ -22,9 +22,11 @@ pub async fn replace(settings: &Settings, database: &Database) -> Result<usize> 
 fn vault(settings: &Settings) -> Result<Vault> {
     match settings.secret.clone().map_or_else(|| from_data_folder(settings), Ok) {
         Ok(secrets) => Vault::new(&secrets),
-        // A container may have nowhere to write, and only Household needs a secret.
+        // A container may have nowhere to write, and most work needs no secret.
         Err(error) => {
-            tracing::warn!("no household can be set up until CARRYOVER_SECRET is set: {error:#}");
+            tracing::warn!(
+                "no key or secret address can be stored until CARRYOVER_SECRET is set: {error:#}"
+            );
             Ok(Vault::default())
         }
     }

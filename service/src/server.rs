@@ -6,14 +6,17 @@ use std::time::Duration;
 
 use actix_web::{App, HttpServer, dev, web};
 use carryover_kernel::jobs::Worker;
+use carryover_kernel::outgoing::Outgoing;
 use carryover_kernel::storage::Storage;
-use carryover_kernel::{Clock, Database, Equipment, Kernel, PublicUrl, RateLimiter};
+use carryover_kernel::sweep::keep_sweeping;
+use carryover_kernel::{Clock, Database, Kernel, PublicUrl, RateLimiter, Vault};
+use chrono::TimeDelta;
 use futures_util::future::{join_all, try_join_all};
 
 use crate::catalogue::Catalogue;
 pub use crate::http::TrustedProxies;
 use crate::http::{self, Service};
-use crate::workspace::sweep::keep_sweeping;
+use crate::workspace::Options;
 
 /// How long requests under way may take to finish once the server is told to stop.
 const SECONDS_TO_DRAIN: u64 = 5;
@@ -38,33 +41,44 @@ pub struct Limits {
     pub storage_limit_mb: u16,
 }
 
+/// All that a server is made of.
+pub struct Setup {
+    pub database: Database,
+    pub clock: Clock,
+    pub public_url: PublicUrl,
+    pub vault: Vault,
+    pub outgoing: Outgoing,
+    pub limits: Limits,
+    pub options: Options,
+    pub catalogue: Arc<Catalogue>,
+}
+
 pub struct Server {
     pub kernel: Arc<Kernel>,
+    worker: Worker,
+    retention: Option<TimeDelta>,
     ports: Vec<dev::Server>,
 }
 
 impl Server {
-    pub fn start(
-        listener: TcpListener,
-        database: Database,
-        clock: Clock,
-        public_url: PublicUrl,
-        equipment: Equipment,
-        limits: Limits,
-    ) -> anyhow::Result<Self> {
+    pub fn start(listener: TcpListener, setup: Setup) -> anyhow::Result<Self> {
+        let Setup { database, clock, public_url, vault, outgoing, limits, options, catalogue } =
+            setup;
         let kernel = Arc::new(Kernel {
             database,
             clock,
             public_url,
-            equipment: Arc::new(equipment),
+            vault,
+            outgoing,
             rate_limiter: RateLimiter::new(limits.rate_limits),
             storage: Storage::of_megabytes(limits.storage_limit_mb.into()),
             changes: Default::default(),
             metrics: Default::default(),
         });
+        let (worker, retention) = (Worker::new(&kernel, catalogue.jobs.clone()), options.retention);
         let proxies = limits.trusted_proxies.unwrap_or_default();
         let service =
-            web::Data::new(Service::new(Arc::clone(&kernel), Catalogue::gather(), proxies));
+            web::Data::new(Service::new(Arc::clone(&kernel), catalogue, options, proxies));
         let http = HttpServer::new(move || http::app(&service))
             .disable_signals()
             .shutdown_timeout(SECONDS_TO_DRAIN)
@@ -75,7 +89,7 @@ impl Server {
             .h1_allow_half_closed(false)
             .listen(listener)?
             .run();
-        Ok(Self { kernel, ports: vec![http] })
+        Ok(Self { kernel, worker, retention, ports: vec![http] })
     }
 
     pub fn serve_metrics(&mut self, listener: TcpListener) -> anyhow::Result<()> {
@@ -87,15 +101,15 @@ impl Server {
     }
 
     pub async fn run_until(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-        let Self { kernel, ports } = self;
+        let Self { kernel, worker, retention, ports } = self;
         let handles: Vec<_> = ports.iter().map(dev::Server::handle).collect();
         let background = async {
             tokio::select! {
                 () = stop => {}
                 () = kernel.changes.relay(&kernel.database) => {}
                 () = kernel.clock.keep_following(&kernel.database) => {}
-                () = Worker::new(&kernel, Catalogue::jobs()).keep_running() => {}
-                () = keep_sweeping(&kernel) => {}
+                () = worker.keep_running() => {}
+                () = keep_sweeping(&kernel, retention) => {}
             }
             kernel.changes.close();
             join_all(handles.iter().map(|handle| handle.stop(true))).await;

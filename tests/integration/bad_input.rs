@@ -1,17 +1,16 @@
 //! Bad input gets a clear refusal or stays text. The test client fails on any 500.
 
-use carryover::catalogue::Catalogue;
 use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{App, Via, assert_says, merged, new_id};
+use crate::support::{App, CATALOGUE, Via, assert_says, merged, new_id};
 
 #[tokio::test]
 async fn every_field_of_every_operation_refuses_the_wrong_thing_by_name() {
     let app = App::start().await;
     let owner = app.owner().await;
-    let catalogue = Catalogue::gather();
+    let catalogue = &CATALOGUE;
     for operation in catalogue.operations.iter().map(|listed| &listed.operation) {
         let name = operation.about.name;
         let is_tool = catalogue.tools(None).any(|tool| tool.about.name == name);
@@ -129,7 +128,7 @@ async fn markup_stays_text_on_every_page_and_in_every_file() {
         owner.get("/workspaces").await,
         owner.fill(&project.path(), "#command", &[("_command", MARKUP)]).await,
     ];
-    for page in Catalogue::gather().pages {
+    for page in &CATALOGUE.pages {
         let request = owner
             .request(Method::GET, &page.path.replace("{id}", id))
             .header("accept", "text/html");

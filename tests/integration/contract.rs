@@ -4,10 +4,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use carryover::catalogue::Catalogue;
 use serde_json::{Value, json};
 
-use crate::support::{App, Process, assert_says, each, repository};
+use crate::support::{App, CATALOGUE, Process, assert_says, each, repository};
 
 fn assert_committed(path: &str, actual: &Value) {
     let (file, text) = (repository().join(path), format!("{actual:#}\n"));
@@ -39,7 +38,7 @@ async fn the_committed_openapi_document_is_the_one_served() {
     assert_committed("openapi/openapi.json", &document);
     assert_eq!(
         document["paths"].as_object().unwrap().len(),
-        Catalogue::gather().operations.len() + Catalogue::gather().entrances.len(),
+        CATALOGUE.operations.len() + CATALOGUE.entrances.len(),
         "two operations share a name"
     );
     each_object(&document, &mut |object| {

@@ -1,11 +1,11 @@
 //! One workspace never sees another. These tests follow the catalogues, so they cover any
 //! operation or table as soon as it exists.
 
-use carryover::catalogue::{Catalogue, Listed};
-use carryover_kernel::{Mode, Sql, Tx};
+use carryover::catalogue::Listed;
+use carryover_kernel::Sql;
 
 use crate::furnished::{Furnished, input, is_id, outcome, rows_of};
-use crate::support::{App, TestDatabase, Via};
+use crate::support::{App, CATALOGUE, TestDatabase, Via};
 
 const MADE_UP_BY_THE_CALLER: [&str; 2] = ["request_id", "controller_id"];
 
@@ -14,7 +14,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
     let app = App::start().await;
     let theirs = Furnished::at_rest(&app).await;
     let before = app.database.dump(&rows_of(&theirs.owner)).await;
-    let catalogue = Catalogue::gather();
+    let catalogue = &CATALOGUE;
     let mut fields_tried = 0;
 
     for Listed { domain, operation } in &catalogue.operations {
@@ -85,9 +85,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
 async fn every_page_given_another_workspaces_ids_is_not_found() {
     let app = App::start().await;
     let (theirs, mine) = (Furnished::new(&app).await, app.owner().await);
-    for path in
-        Catalogue::gather().pages.iter().map(|page| page.path).filter(|path| path.contains("{id}"))
-    {
+    for path in CATALOGUE.pages.iter().map(|page| page.path).filter(|path| path.contains("{id}")) {
         let mut opens_for_its_owner = false;
         for id in &theirs.ids {
             let path = path.replace("{id}", id);
@@ -102,8 +100,8 @@ async fn every_page_given_another_workspaces_ids_is_not_found() {
 async fn a_query_that_forgets_its_filter_still_sees_one_tenant() {
     let app = App::start().await;
     let (mine, theirs) = (Furnished::new(&app).await.owner, Furnished::at_rest(&app).await.owner);
-    let (workspace, before) = (mine.key().workspace(), app.database.dump(&rows_of(&theirs)).await);
-    let mut tx = Tx::open(&app.kernel.database, workspace, Mode::Write).await.unwrap();
+    let before = app.database.dump(&rows_of(&theirs)).await;
+    let mut tx = app.call_by(&mine).await.tx;
 
     for table in app.database.tables().await {
         let query = format!("SELECT count(*) FROM {table} WHERE workspace_id <> $1").leak();
@@ -114,7 +112,7 @@ async fn a_query_that_forgets_its_filter_still_sees_one_tenant() {
     tx.commit().await.unwrap();
     assert_eq!(app.database.dump(&rows_of(&theirs)).await, before);
 
-    let mut tx = Tx::open(&app.kernel.database, workspace, Mode::Write).await.unwrap();
+    let mut tx = app.call_by(&mine).await.tx;
     let planted = Sql::new("INSERT INTO claim_links (workspace_id, key_hash) VALUES ($2, 'x')");
     assert!(tx.execute(planted.bind(theirs.key().workspace())).await.is_err());
 }

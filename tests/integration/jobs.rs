@@ -3,50 +3,39 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use carryover::catalogue::Catalogue;
 use carryover_kernel::jobs::{Job, WORKSPACES_WITH_JOBS_DUE, Worker};
-use carryover_kernel::{Id, Mode, Sql, Tx};
+use carryover_kernel::{Call, Id, Sql};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::goals::{Model, RECOVERY_SECONDS};
-use crate::support::{App, Proxy, TestDatabase};
+use crate::support::{App, CATALOGUE, Proxy, TestDatabase};
 
 #[tokio::test]
 async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
     static RUNS: AtomicUsize = AtomicUsize::new(0);
-    static FAULTY: Job = Job {
-        kind: "faulty",
-        actor: "Test",
-        patience: TimeDelta::seconds(1),
-        run: |run| {
-            Box::pin(async move {
-                let (runs, mut work) = (RUNS.fetch_add(1, Ordering::SeqCst) + 1, run.open().await?);
-                let rename =
-                    Sql::new("UPDATE workspaces SET name = name || $2 WHERE workspace_id = $1");
-                work.tx.execute(rename.bind(format!(" {runs}"))).await?;
-                assert!(runs > 8, "a planted fault");
-                FAULTY.end(&mut work.tx, run.subject::<()>());
-                work.commit().await
-            })
-        },
-    };
+    static FAULTY: Job = Job { kind: "faulty", actor: "Test", patience: TimeDelta::seconds(1) };
+    let handler = FAULTY.run_by(async |context| {
+        let (runs, mut work) = (RUNS.fetch_add(1, Ordering::SeqCst) + 1, context.open().await?);
+        let rename = Sql::new("UPDATE workspaces SET name = name || $2 WHERE workspace_id = $1");
+        work.tx.execute(rename.bind(format!(" {runs}"))).await?;
+        assert!(runs > 8, "a planted fault");
+        FAULTY.end(&mut work.tx, context.subject::<()>());
+        work.commit().await
+    });
     let app = App::start().await;
-    let mut tx = Tx::open(&app.kernel.database, app.owner().await.key().workspace(), Mode::Write)
-        .await
-        .unwrap();
-    let now = app.kernel.clock.now();
+    let Call { mut tx, now, .. } = app.call_by(&app.owner().await).await;
     FAULTY.schedule(&mut tx, Id::<()>::generate(), Some(now), now);
     tx.commit().await.unwrap();
     let runs_after = async |seconds| {
         app.kernel.clock.advance(TimeDelta::seconds(seconds));
-        Worker::new(&app.kernel, vec![&FAULTY]).run_due().await.unwrap();
+        Worker::new(&app.kernel, vec![handler.clone()]).run_due().await.unwrap();
         RUNS.load(Ordering::SeqCst)
     };
 
     // A release that does not know the kind leaves it alone.
-    Worker::new(&app.kernel, Catalogue::jobs()).run_due().await.unwrap();
+    Worker::new(&app.kernel, CATALOGUE.jobs.clone()).run_due().await.unwrap();
     assert_eq!(app.database.texts("SELECT attempts::text FROM jobs").await, ["0"]);
     while runs_after(1_000).await < 8 {}
     assert_eq!([runs_after(64).await, runs_after(64).await, runs_after(1_000).await], [8, 9, 9]);

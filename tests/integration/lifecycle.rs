@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use carryover::workspace::sweep::sweep;
 use carryover_kernel::input::Nothing;
+use carryover_kernel::sweep::sweep;
 use carryover_kernel::{
     self as kernel, Call, Carrier, Effect, Interface, Operation, Presented, Reply, Sql,
 };
@@ -20,7 +20,7 @@ async fn only_a_workspace_that_was_never_written_and_lay_idle_for_30_days_is_swe
     written.project(&["a"]).await;
     let after = async |days| {
         app.kernel.clock.advance(TimeDelta::days(days));
-        sweep(&app.kernel).await.unwrap();
+        sweep(&app.kernel, None).await.unwrap();
     };
 
     after(29).await;
@@ -40,10 +40,10 @@ async fn a_receipt_lasts_30_days() {
     owner.ok("complete_step", input.clone()).await;
 
     app.kernel.clock.advance(TimeDelta::days(30) - TimeDelta::hours(1));
-    sweep(&app.kernel).await.unwrap();
+    sweep(&app.kernel, None).await.unwrap();
     assert_eq!(owner.ok("complete_step", input.clone()).await["replayed"], true);
     app.kernel.clock.advance(TimeDelta::hours(2));
-    sweep(&app.kernel).await.unwrap();
+    sweep(&app.kernel, None).await.unwrap();
     assert_eq!(owner.refusal("complete_step", input).await["code"], "stale_revision");
 }
 
@@ -88,7 +88,7 @@ async fn the_service_runs_as_an_ordinary_database_owner() {
     owner.project(&["a"]).await.stash("nut", "tin").await;
     assert_eq!(other.ok("list_projects", json!({})).await["projects"], json!([]));
     app.kernel.clock.advance(TimeDelta::days(31));
-    sweep(&app.kernel).await.unwrap();
+    sweep(&app.kernel, None).await.unwrap();
     assert_eq!([owner.get("/").await.status, other.get("/").await.status], [200, 401]);
 }
 

@@ -50,11 +50,27 @@ pub struct Job {
     pub actor: &'static str,
     /// How long a run may take before it is taken for dead.
     pub patience: TimeDelta,
-    /// Locks the record, checks that the work is still due, and moves or ends the job.
-    pub run: fn(JobContext) -> BoxFuture<'static, Result<()>>,
+}
+
+/// A kind of job, and what runs it.
+#[derive(Clone)]
+pub struct JobHandler {
+    job: &'static Job,
+    run: Arc<dyn Fn(JobContext) -> BoxFuture<'static, Result<()>> + Send + Sync>,
 }
 
 impl Job {
+    /// `run` locks the record, checks that the work is still due, and moves or ends the job.
+    pub fn run_by<Running>(
+        &'static self,
+        run: impl Fn(JobContext) -> Running + Send + Sync + 'static,
+    ) -> JobHandler
+    where
+        Running: Future<Output = Result<()>> + Send + 'static,
+    {
+        JobHandler { job: self, run: Arc::new(move |context| Box::pin(run(context))) }
+    }
+
     /// Replaces the record's job of this kind; `None` ends it. Hold the record's lock.
     pub fn schedule<T>(&self, tx: &mut Tx, subject: Id<T>, due: Option<Timestamp>, now: Timestamp) {
         let Some(due) = due else { return self.end(tx, subject) };
@@ -100,13 +116,11 @@ impl JobContext {
     /// Enters the job's workspace. End one unit of work before opening the next.
     pub async fn open(&self) -> Result<UnitOfWork> {
         let permit = Arc::clone(&self.transactions).acquire_owned().await.ok();
-        let author = Author::timer(self.job.actor);
-        let mut work =
-            UnitOfWork::open(&self.kernel, self.workspace, self.job.kind, author).await?;
-        work.tx = work.tx.in_turn(permit);
+        let mut tx =
+            Tx::open(&self.kernel.database, self.workspace, Mode::Write).await?.in_turn(permit);
         // One record that stays locked must not hold up everyone else's jobs.
-        work.tx.execute(Sql::new("SET LOCAL lock_timeout = '500ms'")).await?;
-        Ok(work)
+        tx.execute(Sql::new("SET LOCAL lock_timeout = '500ms'")).await?;
+        Ok(UnitOfWork::new(&self.kernel, tx, self.job.kind, Author::timer(self.job.actor)))
     }
 
     /// For a step that opens a transaction by other means, and should still wait its turn.
@@ -119,15 +133,15 @@ impl JobContext {
 /// Dropping it ends the runs that are under way.
 pub struct Worker {
     kernel: Arc<Kernel>,
-    jobs: Vec<&'static Job>,
+    handlers: Vec<JobHandler>,
     running: JoinSet<()>,
     transactions: Arc<Semaphore>,
 }
 
 impl Worker {
-    pub fn new(kernel: &Arc<Kernel>, jobs: Vec<&'static Job>) -> Self {
+    pub fn new(kernel: &Arc<Kernel>, handlers: Vec<JobHandler>) -> Self {
         let transactions = Arc::new(Semaphore::new(MOST_TRANSACTIONS));
-        Self { kernel: Arc::clone(kernel), jobs, running: JoinSet::new(), transactions }
+        Self { kernel: Arc::clone(kernel), handlers, running: JoinSet::new(), transactions }
     }
 
     pub async fn keep_running(mut self) {
@@ -159,8 +173,8 @@ impl Worker {
             }
             let claims = join_all(workspaces.iter().map(|workspace| self.claim(*workspace))).await;
             for (&workspace, claimed) in workspaces.iter().zip(claims) {
-                for (job, subject) in claimed? {
-                    self.start(workspace, job, subject);
+                for (handler, subject) in claimed? {
+                    self.start(workspace, handler, subject);
                     started += 1;
                 }
             }
@@ -168,15 +182,15 @@ impl Worker {
         Ok(started)
     }
 
-    fn start(&mut self, workspace: WorkspaceId, job: &'static Job, subject: Uuid) {
+    fn start(
+        &mut self,
+        workspace: WorkspaceId,
+        JobHandler { job, run }: JobHandler,
+        subject: Uuid,
+    ) {
         let (kernel, transactions) = (Arc::clone(&self.kernel), Arc::clone(&self.transactions));
-        let run = (job.run)(JobContext {
-            kernel: Arc::clone(&kernel),
-            workspace,
-            job,
-            subject,
-            transactions,
-        });
+        let run =
+            run(JobContext { kernel: Arc::clone(&kernel), workspace, job, subject, transactions });
         self.running.spawn(async move {
             let ended = run.await;
             kernel.metrics.count_job(job.kind, metrics::outcome(&ended));
@@ -188,13 +202,13 @@ impl Worker {
 
     /// Commits by itself. A change locks its record and then its job, so holding a job while waiting
     /// for the record would deadlock.
-    async fn claim(&self, workspace: WorkspaceId) -> Result<Vec<(&'static Job, Uuid)>> {
+    async fn claim(&self, workspace: WorkspaceId) -> Result<Vec<(JobHandler, Uuid)>> {
         // Queuing behind the runs keeps it from claiming more than they can soon begin.
         let _permit = self.transactions.acquire().await;
         let mut tx = Tx::open(&self.kernel.database, workspace, Mode::Write).await?;
         let now = self.kernel.clock.now();
         // During an upgrade, a kind that this release does not know is left for one that does.
-        let kinds: Vec<&str> = self.jobs.iter().map(|job| job.kind).collect();
+        let kinds: Vec<&str> = self.handlers.iter().map(|each| each.job.kind).collect();
         let due = Sql::new(
             "SELECT kind, subject_id, attempts FROM jobs
              WHERE workspace_id = $1 AND due_at <= $2 AND kind = ANY ($3)
@@ -205,16 +219,18 @@ impl Worker {
 
         let mut claims = Vec::new();
         for (kind, subject, attempts) in rows {
-            let Some(job) = self.jobs.iter().find(|job| job.kind == kind) else { continue };
+            let Some(handler) = self.handlers.iter().find(|each| each.job.kind == kind) else {
+                continue;
+            };
             let put_off = Sql::new(
                 "UPDATE jobs SET due_at = $4, attempts = $5
                  WHERE workspace_id = $1 AND kind = $2 AND subject_id = $3",
             );
-            let retry_at = now + job.back_off(attempts);
+            let retry_at = now + handler.job.back_off(attempts);
             tx.stage(
                 put_off.bind(kind).bind(subject).bind(retry_at).bind(attempts.saturating_add(1)),
             );
-            claims.push((*job, subject));
+            claims.push((handler.clone(), subject));
         }
         tx.commit().await.map(|()| claims)
     }
@@ -226,12 +242,7 @@ mod tests {
 
     #[test]
     fn attempts_back_off_to_a_ceiling() {
-        let job = Job {
-            kind: "",
-            actor: "",
-            patience: TimeDelta::seconds(2),
-            run: |_| Box::pin(async { Ok(()) }),
-        };
+        let job = Job { kind: "", actor: "", patience: TimeDelta::seconds(2) };
         let waits = [0, 1, 5, 8, i32::MAX].map(|attempts| job.back_off(attempts).num_seconds());
         assert_eq!(waits, [2, 4, 64, 512, 512]);
     }

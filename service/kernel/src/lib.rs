@@ -1,7 +1,7 @@
 //! The mechanisms that every domain stands on. The kernel knows no domain and no HTTP.
 //!
 //! A domain declares [`Operation`]s. An interface hands one to [`invoke`] with the caller's
-//! [`Presented`] key, and the handler gets a [`Call`]: proof that the key was good, and the only
+//! [`Presented`] key, and the handler gets a [`Call`]: proof that the key was good, and their
 //! way to the database.
 
 mod access;
@@ -19,10 +19,9 @@ mod refusal;
 pub mod testing;
 pub mod text;
 
-use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use access::call::Call;
+pub use access::call::{Call, Checked};
 pub use access::caller::{
     Caller, Carrier, CredentialId, Interface, Presented, Role, Workspace, WorkspaceId,
 };
@@ -30,7 +29,7 @@ pub use access::entrance::{Arrival, Entered, Entrance, Welcome};
 pub use access::key::Key;
 pub use access::passphrase::{Passphrase, PassphraseHash};
 pub use access::reach::{Reach, Scope};
-pub use access::{approvals, directory};
+pub use access::{approvals, directory, guest};
 pub use carryover_time::{Timestamp, Zone};
 pub use clock::Clock;
 pub use database::Database;
@@ -55,7 +54,7 @@ pub use records::digest::Digest;
 pub use records::id::{Id, Identified};
 pub use records::revision::Revision;
 pub use records::vault::Vault;
-pub use records::{archive, history, removal};
+pub use records::{archive, history, sweep};
 pub use refusal::{Kind, Problem, Refusal, Result};
 pub use text::{Text, document};
 
@@ -65,24 +64,11 @@ pub struct Kernel {
     pub clock: Clock,
     pub changes: Changes,
     pub public_url: PublicUrl,
-    pub equipment: Arc<Equipment>,
+    pub vault: Vault,
+    pub outgoing: outgoing::Outgoing,
     pub rate_limiter: RateLimiter,
     pub storage: storage::Storage,
     pub metrics: metrics::Metrics,
-}
-
-/// What the operator's settings make of a server, beyond its database and its address.
-pub struct Equipment {
-    pub vault: Vault,
-    pub outgoing: outgoing::Outgoing,
-    /// The settings of the layers above, each found by its type.
-    pub options: Vec<Box<dyn Any + Send + Sync>>,
-}
-
-impl Equipment {
-    pub fn find<T: Any>(&self) -> Option<&T> {
-        self.options.iter().find_map(|each| each.downcast_ref())
-    }
 }
 
 /// The kernel's collections stay valid whatever a panicking holder left half done.

@@ -3,10 +3,9 @@
 mod name;
 pub mod samples;
 
-use std::any::Any;
-
-pub use carryover_pursuits::verify_receipt;
 pub use carryover_view::Domain;
+use carryover_view::Subcommand;
+use clap::Command;
 
 pub use self::name::DomainName;
 
@@ -23,16 +22,15 @@ pub fn named(name: &str) -> Option<&'static Domain> {
     DOMAINS.iter().find(|domain| domain.name == name)
 }
 
-/// The settings of the domains that have any.
-#[derive(Clone, clap::Args)]
-pub struct DomainSettings {
-    #[command(flatten)]
-    household: carryover_household::HouseholdSettings,
+/// Adds what the domains have of settings and commands.
+pub fn extend(command_line: Command) -> Command {
+    DOMAINS.iter().fold(command_line, |all, domain| {
+        let all = all.subcommands(domain.commands.iter().map(|command| (command.define)()));
+        domain.settings.into_iter().fold(all, |all, add| add(all))
+    })
 }
 
-impl DomainSettings {
-    /// For [`Equipment::find`](carryover_kernel::Equipment::find).
-    pub fn prepare(&self) -> anyhow::Result<Vec<Box<dyn Any + Send + Sync>>> {
-        Ok(vec![Box::new(self.household.prepare()?)])
-    }
+pub fn command(name: &str) -> Option<&'static Subcommand> {
+    let mut all = DOMAINS.iter().flat_map(|domain| domain.commands);
+    all.find(|command| (command.define)().get_name() == name)
 }

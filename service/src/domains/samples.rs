@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::DomainName;
 
-pub fn operations() -> [Operation; 2] {
+pub fn operations() -> Vec<Operation> {
     let load = "Add a domain's fictional example to the workspace, to show how it works. It is \
                 labelled as a sample and never touches real records. Loading it again adds nothing.";
     let remove = "Remove a domain's fictional example, and nothing else.";
-    [
+    vec![
         Operation::declare("load_sample", Effect::Adds, load)
             .within(Scope::NamedIn("domain"))
             .run(load_sample),

@@ -1,33 +1,37 @@
 //! The domains' addresses for other servers.
 
 use std::pin::pin;
-use std::sync::Arc;
 
 use actix_web::http::StatusCode;
 use actix_web::web::{Data, Payload, ServiceConfig, post, resource};
 use actix_web::{HttpRequest, HttpResponse};
 use carryover_kernel::{Refusal, Result};
-use carryover_view::endpoint::{Endpoint, Request, Response};
+use carryover_view::endpoint::{Request, Response};
 use futures_util::TryStreamExt;
 
 use super::problem::Refused;
 use super::{Service, body, reading};
-use crate::domains::DOMAINS;
+use crate::catalogue::Catalogue;
 
-pub fn routes(config: &mut ServiceConfig) {
-    for endpoint in DOMAINS.iter().flat_map(|domain| domain.endpoints) {
+pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
+    for (index, endpoint) in catalogue.endpoints.iter().enumerate() {
         let method = if endpoint.takes_bytes.is_some() { post() } else { reading() };
-        let answer = move |service, request, payload| answer(endpoint, service, request, payload);
+        let answer = move |service, request, payload| answer(index, service, request, payload);
         config.service(resource(endpoint.path).route(method.to(answer)));
     }
 }
 
 async fn answer(
-    endpoint: &Endpoint,
+    index: usize,
     service: Data<Service>,
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Refused> {
+    let endpoint = service
+        .catalogue
+        .endpoints
+        .get(index)
+        .ok_or_else(|| Refusal::internal("a route has no endpoint"))?;
     let (mut body, enough) = (Vec::new(), endpoint.takes_bytes.map_or(0, |most| most + 1));
     let mut chunks = pin!(body::chunks(payload));
     while body.len() < enough
@@ -50,8 +54,7 @@ async fn answer(
             .collect(),
         body,
     };
-    let Response { status, media_type, body } =
-        (endpoint.answer)(Arc::clone(&service.kernel), received).await?;
+    let Response { status, media_type, body } = endpoint.answer(&service.kernel, received).await?;
     Ok(HttpResponse::build(StatusCode::from_u16(status).map_err(Refusal::internal)?)
         .content_type(media_type)
         .body(body))

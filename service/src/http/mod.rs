@@ -30,6 +30,7 @@ use tokio::sync::Semaphore;
 
 use self::problem::Refused;
 use crate::catalogue::Catalogue;
+use crate::workspace::Options;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; \
@@ -38,15 +39,21 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
 /// What every handler is given.
 pub struct Service {
     kernel: Arc<Kernel>,
-    catalogue: Catalogue,
+    catalogue: Arc<Catalogue>,
+    options: Options,
     proxies: TrustedProxies,
     room_for_large_bodies: Arc<Semaphore>,
 }
 
 impl Service {
-    pub fn new(kernel: Arc<Kernel>, catalogue: Catalogue, proxies: TrustedProxies) -> Self {
+    pub fn new(
+        kernel: Arc<Kernel>,
+        catalogue: Arc<Catalogue>,
+        options: Options,
+        proxies: TrustedProxies,
+    ) -> Self {
         let room_for_large_bodies = Arc::new(Semaphore::new(body::ROOM_FOR_LARGE));
-        Self { kernel, catalogue, proxies, room_for_large_bodies }
+        Self { kernel, catalogue, options, proxies, room_for_large_bodies }
     }
 
     fn address_of(&self, request: &HttpRequest) -> IpAddr {
@@ -81,7 +88,7 @@ pub fn app(
         .wrap(from_fn(guard::check))
         .configure(mcp::routes)
         .configure(api::routes)
-        .configure(endpoints::routes)
+        .configure(|config| endpoints::routes(config, &service.catalogue))
         .configure(|config| web::routes(config, &service.catalogue))
         .default_service(to(web::nowhere));
     App::new()

@@ -8,23 +8,16 @@ mod standing;
 mod webhook;
 mod where_was_i;
 
-use carryover_kernel::Operation;
-use carryover_kernel::jobs::Job;
-use carryover_view::Page;
+use carryover_view::{Handlers, Page};
 
-pub static JOBS: [&Job; 2] = [&webhook::WATCHER, &webhook::COURIER];
-
-pub fn operations() -> Vec<Operation> {
-    let mut all = vec![where_was_i::operation(), console::interpret_command()];
-    all.extend(webhook::operations());
-    all
-}
-
-pub fn pages() -> Vec<Page> {
-    vec![
+pub fn handlers() -> Handlers {
+    let mut operations = vec![where_was_i::operation(), console::interpret_command()];
+    operations.extend(webhook::operations());
+    let pages = vec![
         Page::at("/", pages::home),
         Page::at("/inbox", pages::inbox),
         Page::at("/activity", pages::activity),
         Page::at("/console", console::page),
-    ]
+    ];
+    Handlers { operations, pages, jobs: webhook::jobs(), ..Handlers::default() }
 }

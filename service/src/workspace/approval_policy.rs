@@ -63,7 +63,7 @@ async fn set(call: &mut Call, change: PolicyChange) -> Result<Reply<Policy>> {
     call.lock_workspace().await?;
     let former = store::policy(&mut call.tx).await?;
     let policy = former.after(&change);
-    if former.passphrase_required && !policy.passphrase_required && !call.gave_passphrase {
+    if former.passphrase_required && !policy.passphrase_required && !call.gave_passphrase() {
         return Err(Passphrase::required("passphrase", "lift that rule"));
     }
     if policy.passphrase_required && call.workspace.passphrase.is_none() {
@@ -72,7 +72,7 @@ async fn set(call: &mut Call, change: PolicyChange) -> Result<Reply<Policy>> {
     }
     if policy.passphrase_required {
         // Or a click would bind the person to a passphrase that they have forgotten.
-        if call.caller.interface == Interface::Web && !call.gave_passphrase {
+        if call.caller.interface == Interface::Web && !call.gave_passphrase() {
             return Err(Passphrase::required("passphrase", "make that rule"));
         }
         approvals::void_unused_without_passphrase(&mut call.tx, call.now);

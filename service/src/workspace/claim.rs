@@ -1,11 +1,14 @@
 //! How a person takes over a workspace that an assistant started.
 
+use std::sync::Arc;
+
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::{self, Event};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::paging::Before;
 use carryover_kernel::{
-    Author, Call, Carrier, Effect, Interface, Kernel, Key, Mode, Operation, Refusal, Reply, Result,
-    Role, Scope, Timestamp, Tx,
+    Author, Call, Carrier, Effect, Interface, Kernel, Key, Operation, Refusal, Reply, Result, Role,
+    Scope, Timestamp, Tx, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -51,38 +54,63 @@ pub struct Offer {
     pub owner_key: Key,
 }
 
-/// Changes nothing: link previews and scanners open links too.
-pub async fn offer(kernel: &Kernel, link: &Key) -> Result<Offer> {
-    let mut tx = Tx::open(&kernel.database, link.workspace(), Mode::Read).await?;
-    let started_at = store::claimable_since(&mut tx, link).await?.ok_or_else(spent)?;
-    let latest = history::of_workspace(&mut tx, Before::default(), 3).await?;
-    Ok(Offer { started_at, latest, owner_key: Key::generate(link.workspace())? })
+struct Claim<'a> {
+    link: &'a Key,
+    owner_key: &'a Key,
 }
 
-pub async fn confirm(kernel: &Kernel, link: &Key, owner_key: &Key, device: &str) -> Result<()> {
-    if owner_key.workspace() != link.workspace() {
-        return Err(spent());
-    }
-    let mut tx = Tx::open(&kernel.database, link.workspace(), Mode::Write).await?;
-    tx.lock_workspace().await?;
-    if store::is_owners(&mut tx, owner_key).await? {
-        return Ok(());
-    }
-    store::claimable_since(&mut tx, link).await?.ok_or_else(spent)?;
+enum Standing {
+    Unclaimed {
+        since: Timestamp,
+    },
+    /// By this very confirmation, whose answer was lost.
+    Claimed,
+}
 
-    let now = kernel.clock.now();
-    let credential = Credential::new(device, Role::Owner, Carrier::Cookie, now);
-    store::insert_credential(&mut tx, owner_key, &credential);
-    store::mark_claimed(&mut tx);
-    tx.stage(history::insert(
-        "claim_workspace",
-        Event::new("Claimed this workspace."),
-        Author::newcomer(credential.id, device, Interface::Web),
-        now,
-    ));
-    tx.commit().await?;
-    kernel.changes.announce(link.workspace());
-    Ok(())
+impl Proof for Claim<'_> {
+    type Verified = Standing;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.link.workspace()
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<Standing> {
+        if self.owner_key.workspace() != self.workspace() {
+            return Err(spent());
+        }
+        if store::is_owners(tx, self.owner_key).await? {
+            return Ok(Standing::Claimed);
+        }
+        let since = store::claimable_since(tx, self.link).await?.ok_or_else(spent)?;
+        Ok(Standing::Unclaimed { since })
+    }
+}
+
+/// Changes nothing: link previews and scanners open links too.
+pub async fn offer(kernel: &Kernel, link: &Key) -> Result<Offer> {
+    let owner_key = Key::generate(link.workspace())?;
+    let (mut tx, standing) = guest::read(kernel, &Claim { link, owner_key: &owner_key }).await?;
+    let Standing::Unclaimed { since } = standing else { return Err(spent()) };
+    let latest = history::of_workspace(&mut tx, Before::default(), 3).await?;
+    Ok(Offer { started_at: since, latest, owner_key })
+}
+
+pub async fn confirm(
+    kernel: &Arc<Kernel>,
+    link: &Key,
+    owner_key: &Key,
+    device: &str,
+) -> Result<()> {
+    let credential = Credential::new(device, Role::Owner, Carrier::Cookie, kernel.clock.now());
+    let author = Author::newcomer(credential.id, device, Interface::Web);
+    let (mut work, standing) =
+        guest::write(kernel, &Claim { link, owner_key }, "claim_workspace", author).await?;
+    if let Standing::Unclaimed { .. } = standing {
+        store::insert_credential(&mut work.tx, owner_key, &credential);
+        store::mark_claimed(&mut work.tx);
+        work.record([Event::new("Claimed this workspace.")]);
+    }
+    work.commit().await
 }
 
 pub fn spent() -> Refusal {

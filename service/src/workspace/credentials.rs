@@ -125,7 +125,7 @@ async fn revoke(call: &mut Call, Which { credential_id }: Which) -> Result<Reply
     let all = store::credentials(&mut call.tx, call.now).await?;
     let credential = all.iter().find(|each| each.id == credential_id);
     let credential = credential.ok_or_else(|| Refusal::not_found("credential"))?;
-    if is_last_browser(&all, credential_id) && !call.gave_passphrase {
+    if is_last_browser(&all, credential_id) && !call.gave_passphrase() {
         let message = "This is the owner's only browser, so it can be revoked only with a passphrase that leads back in.";
         return Err(Refusal::conflict("last_way_in", message));
     }

@@ -35,7 +35,7 @@ async fn delete(call: &mut Call, Confirmation { confirm }: Confirmation) -> Resu
     if match_key(&confirm) != match_key(&call.workspace.name) {
         return Err(Refusal::invalid("confirm", format!("must be this workspace's name, {name}")));
     }
-    if store::policy(&mut call.tx).await?.passphrase_required && !call.gave_passphrase {
+    if store::policy(&mut call.tx).await?.passphrase_required && !call.gave_passphrase() {
         return Err(Passphrase::required("passphrase", "delete the workspace"));
     }
     call.delete_workspace();

@@ -14,21 +14,21 @@ mod recovery;
 mod settings;
 mod sign_in;
 mod store;
-pub mod sweep;
 mod tokens;
 
 use std::net::IpAddr;
 
-use carryover_kernel::{Carrier, Entrance, Id, Kernel, Key, Mode, Operation, Result, Role, Tx};
+use carryover_kernel::{Carrier, Entrance, Kernel, Key, Result, Role, Tx};
+use carryover_view::Handlers;
 pub use credentials::SIGNED_OUT;
 pub use options::{AccessSettings, Options};
-pub use pages::{IMPORT_PATH, pages};
+pub use pages::IMPORT_PATH;
 pub use recovery::hangs_on_one_cookie;
 
 use self::credentials::Credential;
 
-pub fn operations() -> Vec<Operation> {
-    vec![
+pub fn handlers(options: &Options) -> Handlers {
+    let operations = vec![
         claim::open_workbench(),
         settings::update_workspace(),
         approval_policy::set_approval_policy(),
@@ -39,7 +39,8 @@ pub fn operations() -> Vec<Operation> {
         devices::invite_device(),
         recovery::set_recovery(),
         deletion::delete_workspace(),
-    ]
+    ];
+    Handlers { operations, pages: pages::all(options), ..Handlers::default() }
 }
 
 pub fn entrances() -> [Entrance; 2] {
@@ -48,10 +49,10 @@ pub fn entrances() -> [Entrance; 2] {
 
 /// Makes an empty workspace, and the cookie key of the browser or assistant that asked for it.
 pub async fn start(kernel: &Kernel, role: Role, name: &str, from: IpAddr) -> Result<Key> {
-    let key = Key::generate(Id::from_uuid(uuid::Uuid::new_v4()))?;
     let now = kernel.clock.now();
     kernel.rate_limiter.charge_for_new_workspace(from, now)?;
-    let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Write).await?;
+    let mut tx = Tx::in_new_workspace(kernel).await?;
+    let key = Key::generate(tx.workspace())?;
     match role {
         Role::Owner => store::insert_workspace(&mut tx, "My workspace", true, now),
         Role::Assistant => store::insert_workspace(&mut tx, "Started by an assistant", false, now),

@@ -1,10 +1,8 @@
 //! The operator's settings for getting in, moving in and being kept.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use anyhow::Context;
-use carryover_kernel::Equipment;
 use chrono::TimeDelta;
 
 use super::oauth::Client;
@@ -51,13 +49,6 @@ impl AccessSettings {
             import_limit: usize::from(self.import_limit_mb) * MEGABYTE,
             scratch: data_dir,
         })
-    }
-}
-
-impl Options {
-    pub fn of(equipment: &Equipment) -> &Self {
-        static USUAL: LazyLock<Options> = LazyLock::new(Options::default);
-        equipment.find().unwrap_or(&USUAL)
     }
 }
 

@@ -1,11 +1,12 @@
 //! A name and a passphrase that lead back to a workspace from any browser.
 
 use carryover_kernel::directory::{self, Label};
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::{folded, match_key, one_line};
 use carryover_kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Kind, Mode, Operation, Passphrase,
-    PassphraseHash, Refusal, Reply, Result, Text, Tx,
+    Arrival, Audience, Call, Effect, Entered, Entrance, Kind, Operation, Passphrase,
+    PassphraseHash, Refusal, Reply, Result, Text, Timestamp, Tx, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,7 +82,7 @@ async fn set(call: &mut Call, Pair { name, passphrase }: Pair) -> Result<Reply<N
 
 async fn check_may_change(call: &mut Call) -> Result<Option<Recovery>> {
     let former = store::recovery(&mut call.tx).await?;
-    let proven = call.workspace.passphrase.as_ref().filter(|_| call.gave_passphrase);
+    let proven = call.workspace.passphrase.as_ref().filter(|_| call.gave_passphrase());
     if former.as_ref().is_some_and(|former| Some(&former.hash) != proven) {
         return Err(Passphrase::required("current_passphrase", "change it"));
     }
@@ -106,29 +107,52 @@ async fn set_before(_: &mut Call, _: Nothing) -> Result<Reply<()>> {
     Ok(Reply::new("That request had been carried out already, so nothing changed now.", ()))
 }
 
-/// An unknown name is counted, hashed against and refused just like a wrong passphrase.
+/// A recovery name leads only to the hash against which to try a passphrase.
+struct RecoveryName(WorkspaceId);
+
+impl Proof for RecoveryName {
+    type Verified = Option<PassphraseHash>;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.0
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<Self::Verified> {
+        Ok(store::recovery(tx).await?.map(|recovery| recovery.hash))
+    }
+}
+
+/// The hash that the passphrase has fitted, which must still be the workspace's.
+struct Fitted(RecoveryName, PassphraseHash);
+
+impl Proof for Fitted {
+    type Verified = ();
+
+    fn workspace(&self) -> WorkspaceId {
+        self.0.workspace()
+    }
+
+    async fn verify(&self, tx: &mut Tx, now: Timestamp) -> Result<()> {
+        self.0.verify(tx, now).await?.filter(|hash| *hash == self.1).map(drop).ok_or_else(failed)
+    }
+}
+
+/// An unknown name is looked up, counted, hashed against and refused just like a wrong passphrase.
 async fn enter(arrival: Arrival, Pair { name, passphrase }: Pair) -> Result<Entered> {
     let (kernel, label) = (&arrival.kernel, label_of(&name));
     let workspace = directory::find(&kernel.database, label).await?;
-    let mut tx = match workspace {
-        Some(workspace) => Tx::open(&kernel.database, workspace, Mode::Read).await?,
-        None => Tx::outside(&kernel.database, Mode::Read).await?,
-    };
-    let hash = store::recovery(&mut tx).await?.map(|recovery| recovery.hash);
-    drop(tx);
+    let name = RecoveryName(workspace.unwrap_or_else(WorkspaceId::generate));
+    let hash = guest::read(kernel, &name).await?.1;
     let opens = passphrase.opens(hash.as_ref(), label, kernel).await?;
 
-    let mut sign_in =
-        SignIn::open(arrival, workspace.filter(|_| opens).ok_or_else(failed)?).await?;
-    if store::recovery(&mut sign_in.tx).await?.map(|recovery| recovery.hash) != hash {
-        return Err(failed());
-    }
+    let proof = Fitted(name, hash.filter(|_| opens).ok_or_else(failed)?);
+    let (mut sign_in, ()) = SignIn::open(arrival, &proof, "recover", None).await?;
     if let Some(key) = sign_in.own_key().await? {
         return sign_in.close(key, false).await;
     }
     match sign_in.replacement_key("recovery").await? {
         Some(key) => sign_in.close(key, true).await,
-        None => sign_in.let_in(("recover", "with the passphrase"), None, "recovery").await,
+        None => sign_in.let_in("with the passphrase", "recovery").await,
     }
 }
 

@@ -6,8 +6,6 @@ use carryover_kernel::{Audience, Call, Effect, Operation, Reply, Result, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::store;
-
 pub fn update_workspace() -> Operation {
     Operation::declare(
         "update_workspace",
@@ -38,8 +36,7 @@ async fn update(call: &mut Call, update: Update) -> Result<Reply<Settings>> {
     let mut changes = Vec::new();
     if let Some(name) = name {
         changes.push(format!("name to {}", quoted(&name)));
-        store::rename_workspace(&mut call.tx, name.clone());
-        call.workspace.name = name;
+        call.rename_workspace(name);
     }
     if let Some(zone) = update.time_zone
         && call.set_time_zone(&zone).await?

@@ -1,12 +1,11 @@
 //! Making one more browser an owner, once a code or a passphrase has shown that it may be.
 
-use std::sync::Arc;
-
 use carryover_kernel::directory::Label;
-use carryover_kernel::history::{self, Event};
+use carryover_kernel::guest::{self, Proof};
+use carryover_kernel::history::Event;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    Arrival, Author, Carrier, Entered, Key, Mode, Reply, Result, Role, Tx, Welcome, WorkspaceId,
+    Arrival, Author, Carrier, Entered, Key, Reply, Result, Role, UnitOfWork, Welcome,
 };
 
 use super::credentials::{self, Credential};
@@ -14,21 +13,32 @@ use super::store;
 
 /// Holds the workspace's lock.
 pub struct SignIn {
-    pub tx: Tx,
+    pub work: UnitOfWork,
     arrival: Arrival,
+    /// The one that the browser gets, if it needs a new one.
+    credential: Credential,
 }
 
 impl SignIn {
-    pub async fn open(arrival: Arrival, workspace: WorkspaceId) -> Result<Self> {
-        let mut tx = Tx::open(&arrival.kernel.database, workspace, Mode::Write).await?;
-        tx.lock_workspace().await.map(|()| Self { tx, arrival })
+    /// `name` is what the history will call the browser.
+    pub async fn open<P: Proof>(
+        arrival: Arrival,
+        proof: &P,
+        action: &'static str,
+        name: Option<&str>,
+    ) -> Result<(Self, P::Verified)> {
+        let (name, now) = (name.unwrap_or(&arrival.device), arrival.kernel.clock.now());
+        let credential = Credential::new(name, Role::Owner, Carrier::Cookie, now);
+        let author = Author::newcomer(credential.id, name, arrival.interface);
+        let (work, verified) = guest::write(&arrival.kernel, proof, action, author).await?;
+        Ok((Self { work, arrival, credential }, verified))
     }
 
     /// The key with which this browser owns the workspace already.
     pub async fn own_key(&mut self) -> Result<Option<Key>> {
-        let workspace = self.tx.workspace();
+        let workspace = self.work.tx.workspace();
         match self.arrival.held.iter().find(|key| key.workspace() == workspace) {
-            Some(key) if store::is_owners(&mut self.tx, key).await? => Ok(Some(key.clone())),
+            Some(key) if store::is_owners(&mut self.work.tx, key).await? => Ok(Some(key.clone())),
             _ => Ok(None),
         }
     }
@@ -36,42 +46,32 @@ impl SignIn {
     /// For a retry whose first answer, and so its cookie, was lost: a new key to the same credential.
     pub async fn replacement_key(&mut self, proof: &str) -> Result<Option<Key>> {
         let Some(request) = self.request(proof) else { return Ok(None) };
-        let key = Key::generate(self.tx.workspace())?;
-        Ok(store::replace_key(&mut self.tx, request, &key).await?.then_some(key))
+        let key = Key::generate(self.work.tx.workspace())?;
+        Ok(store::replace_key(&mut self.work.tx, request, &key).await?.then_some(key))
     }
 
     /// In a full workspace the credential that has lain unused longest makes way, since an owner
     /// who cannot get in cannot make room.
-    pub async fn let_in(
-        mut self,
-        (action, how): (&'static str, &str),
-        name: Option<&str>,
-        proof: &str,
-    ) -> Result<Entered> {
-        let (kernel, request) = (Arc::clone(&self.arrival.kernel), self.request(proof));
-        let (now, name) = (kernel.clock.now(), name.unwrap_or(&self.arrival.device));
-        let mut description = format!("Let {} in {how}.", quoted(name));
-        let all = store::credentials(&mut self.tx, now).await?;
+    pub async fn let_in(mut self, how: &str, proof: &str) -> Result<Entered> {
+        let (now, request) = (self.work.now(), self.request(proof));
+        let mut description = format!("Let {} in {how}.", quoted(&self.credential.name));
+        let all = store::credentials(&mut self.work.tx, now).await?;
         let stalest = all.iter().min_by_key(|each| each.last_used_at.unwrap_or(each.created_at));
         if let Some(stalest) = stalest.filter(|_| all.len() >= credentials::MOST) {
-            store::delete_credential(&mut self.tx, stalest.id);
+            store::delete_credential(&mut self.work.tx, stalest.id);
             description.push_str(&format!(" Revoked {} to make room.", quoted(&stalest.name)));
         }
 
-        let key = Key::generate(self.tx.workspace())?;
-        let credential = Credential::new(name, Role::Owner, Carrier::Cookie, now);
-        store::insert_credential(&mut self.tx, &key, &credential);
-        let author = Author::newcomer(credential.id, name, self.arrival.interface);
-        self.tx.stage(history::insert(action, Event::new(description), author, now));
-        store::note_request(&mut self.tx, credential.id, request).await?;
-        let entered = self.close(key, false).await?;
-        kernel.changes.announce(entered.key.workspace());
-        Ok(entered)
+        let key = Key::generate(self.work.tx.workspace())?;
+        store::insert_credential(&mut self.work.tx, &key, &self.credential);
+        store::note_request(&mut self.work.tx, self.credential.id, request).await?;
+        self.work.record([Event::new(description)]);
+        self.close(key, false).await
     }
 
     pub async fn close(mut self, key: Key, replayed: bool) -> Result<Entered> {
-        let name = store::workspace_name(&mut self.tx).await?;
-        self.tx.commit().await?;
+        let name = store::workspace_name(&mut self.work.tx).await?;
+        self.work.commit().await?;
         let summary = format!("This browser is an owner of {}.", quoted(&name));
         let welcome = Welcome { workspace_id: key.workspace(), replayed };
         Ok(Entered { key, reply: Reply::new(summary, welcome) })

@@ -14,10 +14,6 @@ pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Times
     tx.stage(Sql::new(insert).bind(name).bind(owned).bind(now));
 }
 
-pub fn rename_workspace(tx: &mut Tx, name: String) {
-    tx.stage(Sql::new("UPDATE workspaces SET name = $2 WHERE workspace_id = $1").bind(name));
-}
-
 pub async fn workspace_name(tx: &mut Tx) -> Result<String> {
     let name = tx.value(Sql::new("SELECT name FROM workspaces WHERE workspace_id = $1")).await?;
     name.ok_or_else(Refusal::unknown_credential)

@@ -1,8 +1,9 @@
 //! All that the rest of the product knows of a domain.
 
 use carryover_kernel::archive::Archive;
-use carryover_kernel::jobs::Job;
+use carryover_kernel::jobs::JobHandler;
 use carryover_kernel::{Call, Operation, Result};
+use clap::{ArgMatches, Command};
 use futures_util::future::BoxFuture;
 
 use crate::{Accent, Assets, Endpoint, Overview, Page};
@@ -18,16 +19,33 @@ pub struct Domain {
     pub assets: Assets,
     /// The module among those that each of its pages loads.
     pub script: Option<&'static str>,
-    pub operations: fn() -> Vec<Operation>,
-    pub pages: fn() -> Vec<Page>,
-    pub endpoints: &'static [Endpoint],
-    pub jobs: &'static [&'static Job],
+    /// Adds its settings to the command line, as `clap::Args::augment_args` does.
+    pub settings: Option<fn(Command) -> Command>,
+    pub commands: &'static [Subcommand],
+    /// Is handed the command line at start-up, so a handler holds its settings as their own type.
+    pub handlers: fn(&ArgMatches) -> anyhow::Result<Handlers>,
     pub archive: fn() -> Archive,
     pub overview: Overview,
     /// Adds the fictional example unless it is there, and returns the path of its page.
     pub load_sample: fn(&mut Call) -> BoxFuture<'_, Result<String>>,
     /// Removes the example and nothing else, and says whether there was one.
     pub remove_sample: fn(&mut Call) -> BoxFuture<'_, Result<bool>>,
+}
+
+/// What answers requests and does work.
+#[derive(Default)]
+pub struct Handlers {
+    pub operations: Vec<Operation>,
+    pub pages: Vec<Page>,
+    pub endpoints: Vec<Endpoint>,
+    pub jobs: Vec<JobHandler>,
+}
+
+/// A command of the binary's that needs no server.
+pub struct Subcommand {
+    pub define: fn() -> Command,
+    /// Returns what to print.
+    pub run: fn(&ArgMatches) -> anyhow::Result<String>,
 }
 
 impl Domain {

@@ -1,4 +1,5 @@
-//! An address that other servers call with no credential of ours, and that checks them itself.
+//! An address that other servers call with no credential of ours, and that lets them in as
+//! [guests](carryover_kernel::guest).
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,12 +7,33 @@ use std::sync::Arc;
 use carryover_kernel::{Kernel, Result};
 use futures_util::future::BoxFuture;
 
+type Answer = dyn Fn(Arc<Kernel>, Request) -> BoxFuture<'static, Result<Response>> + Send + Sync;
+
 pub struct Endpoint {
     /// With `{name}` for each part that varies.
     pub path: &'static str,
     /// `None` for one that is only read. A longer body is cut one byte past this, for it to refuse.
     pub takes_bytes: Option<usize>,
-    pub answer: fn(Arc<Kernel>, Request) -> BoxFuture<'static, Result<Response>>,
+    answer: Box<Answer>,
+}
+
+impl Endpoint {
+    pub fn at<Answering>(
+        path: &'static str,
+        takes_bytes: Option<usize>,
+        answer: impl Fn(Arc<Kernel>, Request) -> Answering + Send + Sync + 'static,
+    ) -> Self
+    where
+        Answering: Future<Output = Result<Response>> + Send + 'static,
+    {
+        let answer: Box<Answer> =
+            Box::new(move |kernel, request| Box::pin(answer(kernel, request)));
+        Self { path, takes_bytes, answer }
+    }
+
+    pub async fn answer(&self, kernel: &Arc<Kernel>, request: Request) -> Result<Response> {
+        (self.answer)(Arc::clone(kernel), request).await
+    }
 }
 
 pub struct Request {

@@ -17,7 +17,7 @@ mod times;
 pub mod upload;
 
 pub use assets::{Accent, Assets};
-pub use domain::Domain;
+pub use domain::{Domain, Handlers, Subcommand};
 pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use carryover::catalogue::Catalogue;
 use carryover_kernel::Audience;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{App, Client, TestDatabase, Via, assert_says, each, new_id};
+use crate::support::{App, CATALOGUE, Client, TestDatabase, Via, assert_says, each, new_id};
 
 #[tokio::test]
 async fn a_first_visit_gets_a_private_cookie_that_use_renews() {
@@ -111,7 +110,7 @@ async fn owner_only_operations_refuse_an_assistant_on_every_route() {
     let with_mcp_cookie = app.stranger();
     with_mcp_cookie.rpc("/mcp", "ping", json!({})).await;
 
-    let catalogue = Catalogue::gather();
+    let catalogue = &CATALOGUE;
     let all = catalogue.operations.iter().map(|listed| &listed.operation.about);
     let names: Vec<_> =
         all.filter(|about| about.audience == Audience::Owner).map(|about| about.name).collect();

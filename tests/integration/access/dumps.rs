@@ -1,6 +1,7 @@
 //! What the database and the log give away.
 
 use std::fs;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -8,13 +9,13 @@ use super::{PASSPHRASE, recovery};
 use crate::household::Family;
 use crate::oauth::Assistant;
 use crate::pursuits::{Team, WINNER};
-use crate::support::{Client, Process, TestDatabase, merged, new_id};
+use crate::support::{App, Client, Process, TestDatabase, merged, new_id};
 
 const SERVER_SECRET: &str = "a secret that the operator chose";
 
 #[tokio::test]
 async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private_key() {
-    let (database, folder) = (TestDatabase::create().await, tempfile::tempdir().unwrap());
+    let (database, folder) = (Arc::new(TestDatabase::create().await), tempfile::tempdir().unwrap());
     let log = folder.path().join("log");
     let mut command = Process::command(folder.path());
     command.env("DATABASE_URL", database.url.as_str()).env("CARRYOVER_SECRET", SERVER_SECRET);
@@ -73,13 +74,7 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     .flat_map(|part| [part.to_owned(), part.replace('-', "")])
     .collect();
     let vault = carryover_kernel::Vault::new(SERVER_SECRET).unwrap();
-    let pool = carryover_kernel::Database::open(database.url.as_str().parse().unwrap(), None, 1)
-        .await
-        .unwrap();
-    let mut tx =
-        carryover_kernel::Tx::open(&pool, owner.key().workspace(), carryover_kernel::Mode::Read)
-            .await
-            .unwrap();
+    let mut tx = App::on(&database, &database.url, None).await.call_by(&owner).await.tx;
     for subject in database.texts("SELECT subject_id::text FROM sealed").await {
         let seed = vault.get::<()>(&mut tx, subject.parse().unwrap()).await.unwrap().unwrap();
         parts.push(seed.iter().map(|byte| format!("{byte:02x}")).collect());

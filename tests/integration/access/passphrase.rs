@@ -80,7 +80,7 @@ async fn the_cookie_alone_approves_nothing_in_any_domain() {
     let url = team.issue(&proposal).await.unwrap()["receipt_url"].take();
     let receipt = owner.get(url.as_str().unwrap().strip_prefix(&app.url).unwrap()).await;
     assert_says(
-        &carryover::domains::verify_receipt(&receipt.text, None).unwrap(),
+        &carryover_pursuits::verify_receipt(&receipt.text, None).unwrap(),
         "“Ada” (passphrase given)",
     );
     assert!(!assistant.rpc("/mcp", "tools/list", json!({})).await.text.contains("passphrase"));

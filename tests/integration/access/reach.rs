@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carryover::catalogue::{Catalogue, Listed};
+use carryover::catalogue::Listed;
 use carryover::domains::DOMAINS;
 use carryover_kernel::{Audience, Operation};
 use chrono::TimeDelta;
@@ -10,7 +10,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::furnished::{Furnished, input, is_id, rows_of};
-use crate::support::{App, Client, Via, each, merged};
+use crate::support::{App, CATALOGUE, Client, Via, each, merged};
 
 /// The operation's input with each of the ids in each of its id fields, and for each domain it can name.
 fn inputs(operation: &Operation, ids: &BTreeSet<String>) -> Vec<Value> {
@@ -65,7 +65,7 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
         let found = traces.iter().find(|trace| text.contains(**trace));
         assert_eq!(found, None, "{place}: {text}");
     };
-    let (catalogue, mut answered) = (Catalogue::gather(), BTreeSet::new());
+    let (catalogue, mut answered) = (&CATALOGUE, BTreeSet::new());
     let beyond =
         "tableoid::regclass::text !~ '^(workshop_|workspaces|credentials|receipts|history)'";
     let before = app.database.dump(beyond).await;
@@ -150,7 +150,7 @@ async fn a_read_only_token_writes_nothing() {
     );
     let (before, mut answered) = (app.database.dump("true").await, BTreeSet::new());
 
-    for Listed { operation, .. } in &Catalogue::gather().operations {
+    for Listed { operation, .. } in &CATALOGUE.operations {
         let (name, inputs) = (operation.about.name, inputs(operation, &ids));
         for caller in interfaces(&token, operation) {
             for input in inputs.iter().take(if operation.is_write() { 3 } else { usize::MAX }) {

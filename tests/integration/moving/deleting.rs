@@ -1,5 +1,5 @@
 use carryover::workspace::Options;
-use carryover::workspace::sweep::sweep;
+use carryover_kernel::sweep::sweep;
 use chrono::TimeDelta;
 use serde_json::json;
 
@@ -50,8 +50,8 @@ async fn the_samples_other_households_go_with_the_workspace() {
 
 #[tokio::test]
 async fn a_retention_deletes_what_nobody_has_opened_and_spares_a_live_workspaces_sample() {
-    let app =
-        App::with(Options { retention: Some(TimeDelta::days(90)), ..Options::default() }).await;
+    let retention = Some(TimeDelta::days(90));
+    let app = App::with(Options { retention, ..Options::default() }).await;
     let (idle, used) = (app.owner().await, app.owner().await);
     for owner in [&idle, &used] {
         owner.ok("load_sample", json!({ "domain": "household" })).await;
@@ -59,7 +59,7 @@ async fn a_retention_deletes_what_nobody_has_opened_and_spares_a_live_workspaces
     idle.ok("set_recovery", recovery()).await;
     for (days, left) in [(89, 8), (2, 4)] {
         app.kernel.clock.advance(TimeDelta::days(days));
-        sweep(&app.kernel).await.unwrap();
+        sweep(&app.kernel, retention).await.unwrap();
         assert_eq!(app.database.texts("SELECT name FROM workspaces").await.len(), left);
         assert_says(&used.get("/settings/data").await.text_of("#deleting"), "for 90 days");
     }

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use carryover::domains::{DOMAINS, verify_receipt};
+use carryover::domains::DOMAINS;
 use carryover::workspace::archive::ARCHIVES;
+use carryover_pursuits::verify_receipt;
 use serde_json::json;
 
 use super::{Busy, content, export, import};

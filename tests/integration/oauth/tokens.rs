@@ -71,7 +71,7 @@ async fn a_code_an_access_token_and_an_unused_grant_each_run_out() {
         .await;
     assert_says(expired.header("www-authenticate"), "error=\"invalid_token\"");
     app.kernel.clock.advance(TimeDelta::days(179));
-    carryover::workspace::sweep::sweep(&app.kernel).await.unwrap();
+    carryover_kernel::sweep::sweep(&app.kernel, None).await.unwrap();
     let renewed = assistant.refresh(&tokens).await.json();
     assert_eq!(assistant.status_at("/connect/mcp", &renewed).await, 200);
     app.kernel.clock.advance(TimeDelta::days(180));

@@ -1,12 +1,11 @@
 use std::collections::HashSet;
 
-use carryover::catalogue::Catalogue;
 use carryover_kernel::Audience;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::{SMALL, Team, WINNER, code, fresh, naming};
-use crate::support::{App, Via, assert_says, each, merged};
+use crate::support::{App, CATALOGUE, Via, assert_says, each, merged};
 
 const DAY: i64 = 24 * 60 * 60;
 
@@ -189,7 +188,7 @@ async fn an_assistant_can_write_nothing_but_a_shortlist_and_an_issue() {
     let app = App::start().await;
     let team = Team::with_sample(&app).await;
     let proposal = team.shortlist(WINNER, json!({})).await.unwrap();
-    let catalogue = Catalogue::gather();
+    let catalogue = &CATALOGUE;
     let ours = catalogue
         .operations
         .iter()

@@ -4,11 +4,13 @@ use std::net::TcpListener;
 use std::sync::{Arc, LazyLock};
 
 use carryover::catalogue::Catalogue;
-use carryover::server::{Limits, Server};
+use carryover::server::{Limits, Server, Setup};
 use carryover::workspace::Options;
 use carryover_kernel::jobs::Worker;
 use carryover_kernel::outgoing::{Outgoing, PrivatePeers};
-use carryover_kernel::{Clock, Database, Equipment, Kernel, PublicUrl, Vault};
+use carryover_kernel::{
+    Call, Carrier, Clock, Database, Interface, Kernel, Presented, PublicUrl, Vault,
+};
 use chrono::TimeDelta;
 use tokio::sync::oneshot;
 use url::Url;
@@ -16,6 +18,9 @@ use url::Url;
 use super::{Client, TestDatabase};
 
 static VAULT: LazyLock<Vault> = LazyLock::new(|| Vault::new("the tests' secret").unwrap());
+
+/// With the usual settings. Its schemas take a while to make, so servers share it.
+pub static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| catalogue(&Options::default()));
 
 pub const UNLIMITED: Limits =
     Limits { rate_limits: false, trusted_proxies: None, storage_limit_mb: u16::MAX };
@@ -39,43 +44,44 @@ impl App {
     }
 
     pub async fn on(database: &Arc<TestDatabase>, url: &Url, public_url: Option<&str>) -> Self {
-        Self::launch(database, url, public_url, Options::default(), UNLIMITED).await
+        Self::launch(database, url, public_url, None, UNLIMITED).await
     }
 
     pub async fn limited(limits: Limits) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, Options::default(), limits).await
+        Self::launch(&database, &database.url, None, None, limits).await
     }
 
     pub async fn with(options: Options) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, options, UNLIMITED).await
+        Self::launch(&database, &database.url, None, Some(options), UNLIMITED).await
     }
 
     async fn launch(
         database: &Arc<TestDatabase>,
         url: &Url,
         public_url: Option<&str>,
-        options: Options,
+        options: Option<Options>,
         limits: Limits,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let local = PublicUrl::local(listener.local_addr().unwrap());
         let public_url = public_url.map_or(local.clone(), |url| url.parse().unwrap());
         let outgoing = Outgoing::new(PrivatePeers::Allow).unwrap();
-        let equipment =
-            Equipment { vault: VAULT.clone(), outgoing, options: vec![Box::new(options)] };
-        let options = url.as_str().parse().unwrap();
+        let catalogue = options.as_ref().map_or_else(|| Arc::clone(&CATALOGUE), catalogue);
+        let (options, vault, clock) =
+            (options.unwrap_or_default(), VAULT.clone(), Clock::default());
+        let direct = url.as_str().parse().unwrap();
         let pooler = database
             .pooler()
             .filter(|_| *url == database.url)
             .map(|url| url.as_str().parse().unwrap());
         let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
         let serve = move || async move {
-            let pool = Database::open(options, pooler, 8).await.unwrap();
-            let server =
-                Server::start(listener, pool, Clock::default(), public_url, equipment, limits)
-                    .unwrap();
+            let database = Database::open(direct, pooler, 8).await.unwrap();
+            let setup =
+                Setup { database, clock, public_url, vault, outgoing, limits, options, catalogue };
+            let server = Server::start(listener, setup).unwrap();
             let _ = start.send(Arc::clone(&server.kernel));
             server.run_until(async { drop(stopped.await) }).await.unwrap();
         };
@@ -93,7 +99,7 @@ impl App {
     /// The server's own worker may have claimed a job first, and still be at it.
     pub async fn catch_up(&self) {
         loop {
-            Worker::new(&self.kernel, Catalogue::jobs()).run_due().await.unwrap();
+            Worker::new(&self.kernel, CATALOGUE.jobs.clone()).run_due().await.unwrap();
             // The time is read last, since that worker may have added a job meanwhile.
             let jobs = "SELECT CASE attempts WHEN 0 THEN extract(epoch FROM due_at) ELSE 0 END::text FROM jobs";
             let due = self.database.texts(jobs).await;
@@ -102,6 +108,12 @@ impl App {
                 return;
             }
         }
+    }
+
+    /// A transaction in the workspace that this browser owns.
+    pub async fn call_by(&self, owner: &Client) -> Call {
+        let presented = Presented::new(owner.key(), Carrier::Cookie, Interface::Api);
+        Call::by_owner(&self.kernel, &presented).await.unwrap()
     }
 
     /// A caller with an empty cookie jar.
@@ -113,4 +125,9 @@ impl App {
     pub async fn owner(&self) -> Client {
         self.stranger().arrived().await
     }
+}
+
+fn catalogue(options: &Options) -> Arc<Catalogue> {
+    let command_line = carryover::domains::extend(clap::Command::new("")).get_matches_from([""]);
+    Catalogue::gather(&command_line, options).unwrap().into()
 }

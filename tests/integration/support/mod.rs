@@ -6,7 +6,7 @@ mod process;
 mod proxy;
 mod relay;
 
-pub use app::{App, UNLIMITED};
+pub use app::{App, CATALOGUE, UNLIMITED};
 pub use client::{Answer, Client, Project, Via, new_id};
 pub use postgres::TestDatabase;
 pub use process::Process;

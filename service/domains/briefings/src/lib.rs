@@ -14,7 +14,7 @@ mod store;
 mod voice;
 mod word;
 
-use carryover_view::{Accent, Assets, Domain};
+use carryover_view::{Accent, Assets, Domain, Handlers};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -30,10 +30,11 @@ pub const DOMAIN: Domain = Domain {
     accent: Accent { light: "#3f4a9e", dark: "#b1b9f7" },
     assets: Assets::of::<Static>(),
     script: Some("runner.js"),
-    operations: operations::all,
-    pages: pages::all,
-    endpoints: &[],
-    jobs: &[],
+    settings: None,
+    commands: &[],
+    handlers: |_| {
+        Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
+    },
     archive: archive::archive,
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),

@@ -5,7 +5,7 @@ use carryover_kernel::{Call, Result, Sql, Timestamp};
 use uuid::Uuid;
 
 use super::rules::{GoalId, PhaseStatus, Status, WakeState, Work};
-use super::watchdog::WATCHDOG;
+use super::store::WATCHDOG;
 
 pub fn archive() -> Archive {
     let tables = vec![

@@ -14,7 +14,7 @@ mod store;
 mod voice;
 mod watchdog;
 
-use carryover_view::{Accent, Assets, Domain};
+use carryover_view::{Accent, Assets, Domain, Handlers};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -30,10 +30,16 @@ pub const DOMAIN: Domain = Domain {
     accent: Accent { light: "#7d3470", dark: "#e5a9da" },
     assets: Assets::of::<Static>(),
     script: Some("scripted-model.js"),
-    operations: operations::all,
-    pages: pages::all,
-    endpoints: &[],
-    jobs: &[&watchdog::WATCHDOG],
+    settings: None,
+    commands: &[],
+    handlers: |_| {
+        Ok(Handlers {
+            operations: operations::all(),
+            pages: pages::all(),
+            jobs: vec![store::WATCHDOG.run_by(watchdog::look)],
+            ..Handlers::default()
+        })
+    },
     archive: archive::archive,
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),

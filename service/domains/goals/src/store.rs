@@ -1,14 +1,19 @@
 //! Goals, their ended phases and their turns.
 
 use carryover_kernel::history::{self, Event};
+use carryover_kernel::jobs::Job;
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Call, Named, Refusal, Result, Sql, Timestamp, Tx};
+use chrono::TimeDelta;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
 use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
-use super::watchdog::WATCHDOG;
+
+/// Falls due at a goal's deadline.
+pub static WATCHDOG: Job =
+    Job { kind: "goal_deadline", actor: "Watchdog", patience: TimeDelta::seconds(1) };
 
 macro_rules! select_goals_where {
     ($rest:literal) => {

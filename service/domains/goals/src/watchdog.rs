@@ -1,21 +1,13 @@
 //! The job that waits for a goal's deadline.
 
 use carryover_kernel::Result;
-use carryover_kernel::jobs::{Job, JobContext};
-use chrono::TimeDelta;
+use carryover_kernel::jobs::JobContext;
 
 use super::rules::{Goal, GoalId, WakeId};
-use super::store;
+use super::store::{self, WATCHDOG};
 
-pub static WATCHDOG: Job = Job {
-    kind: "goal_deadline",
-    actor: "Watchdog",
-    patience: TimeDelta::seconds(1),
-    run: |run| Box::pin(look(run)),
-};
-
-async fn look(run: JobContext) -> Result<()> {
-    let (id, mut work): (GoalId, _) = (run.subject(), run.open().await?);
+pub async fn look(context: JobContext) -> Result<()> {
+    let (id, mut work): (GoalId, _) = (context.subject(), context.open().await?);
     let mut goal: Option<Goal> = work.tx.optional(store::lock(id)).await?;
     let now = work.now();
     let change = goal.as_mut().and_then(|goal| goal.look_for_silence(WakeId::generate(), now));

@@ -73,7 +73,7 @@ async fn found_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
     let (tx, mut loose_ends) = (&mut call.tx, Vec::new());
     if let Some(household) = home::find(tx).await? {
         let Household { wire_id, public_key, .. } =
-            Household::found(tx, &call.equipment.vault, String::new())?;
+            Household::found(tx, &call.kernel.vault, String::new())?;
         home::save(tx, &Household { wire_id, public_key, ..household });
         let path = "/household/families";
         if household.sample {

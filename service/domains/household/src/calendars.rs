@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use carryover_icalendar::{self as ical, MOST_BYTES, MOST_EVENTS, Reading, Unreadable};
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{Job, JobContext};
+use carryover_kernel::jobs::JobContext;
 use carryover_kernel::outgoing::{Answer, Limits};
 use carryover_kernel::text::{counted, quoted};
 use carryover_kernel::{Kind, Refusal, Result, Timestamp, Tx, UnitOfWork};
@@ -13,17 +13,11 @@ use chrono::TimeDelta;
 
 use super::store::calendars::{self, Calendar, CalendarId, Counts, UnreadEvent};
 use super::turn::reconsider_all;
+use crate::jobs::REFRESH;
 
 const BETWEEN_REFRESHES: TimeDelta = TimeDelta::hours(1);
 const LIMITS: Limits = Limits { patience: Duration::from_secs(30), most_bytes: MOST_BYTES };
 const UNREAD_LISTED: usize = 50;
-
-pub static REFRESH: Job = Job {
-    kind: "household_subscription",
-    actor: "Calendar subscription",
-    patience: TimeDelta::seconds(45),
-    run: |run| Box::pin(refresh(run)),
-};
 
 /// Off the request's thread, since the largest file takes a good part of a second.
 pub async fn read(ics: String) -> Result<Reading> {
@@ -76,14 +70,14 @@ pub fn summary(calendar: &Calendar, Counts { events, changed, removed }: Counts)
     )
 }
 
-async fn refresh(run: JobContext) -> Result<()> {
-    let Some((mut work, calendar)) = open(&run).await? else { return Ok(()) };
-    let vault = &run.kernel.equipment.vault;
+pub async fn refresh(context: JobContext) -> Result<()> {
+    let Some((mut work, calendar)) = open(&context).await? else { return Ok(()) };
+    let vault = &context.kernel.vault;
     let address = vault.get(&mut work.tx, calendar.id).await?;
     drop(work);
 
-    let fetched = fetch(&run, address.clone()).await;
-    let Some((mut work, mut calendar)) = open(&run).await? else { return Ok(()) };
+    let fetched = fetch(&context, address.clone()).await;
+    let Some((mut work, mut calendar)) = open(&context).await? else { return Ok(()) };
     // The owner has given another address meanwhile, and that has a run of its own.
     if vault.get(&mut work.tx, calendar.id).await? != address {
         return Ok(());
@@ -102,15 +96,15 @@ async fn refresh(run: JobContext) -> Result<()> {
         }
         Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Conflict) => {
             drop(work);
-            note_failure(&run, refusal.message.replace("`ics`", "The file")).await
+            note_failure(&context, refusal.message.replace("`ics`", "The file")).await
         }
         Err(refusal) => Err(refusal),
     }
 }
 
 /// Ends the job if the calendar is no longer a subscription.
-async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Calendar)>> {
-    let (id, mut work): (CalendarId, _) = (run.subject(), run.open().await?);
+async fn open(context: &JobContext) -> Result<Option<(UnitOfWork, Calendar)>> {
+    let (id, mut work): (CalendarId, _) = (context.subject(), context.open().await?);
     work.tx.lock_workspace().await?;
     match calendars::all(&mut work.tx)
         .await?
@@ -125,9 +119,9 @@ async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Calendar)>> {
     }
 }
 
-async fn fetch(run: &JobContext, address: Option<Vec<u8>>) -> Result<Reading> {
+async fn fetch(context: &JobContext, address: Option<Vec<u8>>) -> Result<Reading> {
     let failed = |cause: String| Refusal::unreadable(format!("It could not be fetched: {cause}."));
-    let outgoing = &run.kernel.equipment.outgoing;
+    let outgoing = &context.kernel.outgoing;
     let address = address.ok_or_else(|| {
         failed("its address went with the server's old secret, so subscribe again".into())
     })?;
@@ -147,8 +141,8 @@ async fn fetch(run: &JobContext, address: Option<Vec<u8>>) -> Result<Reading> {
     }
 }
 
-async fn note_failure(run: &JobContext, failure: String) -> Result<()> {
-    let Some((mut work, mut calendar)) = open(run).await? else { return Ok(()) };
+async fn note_failure(context: &JobContext, failure: String) -> Result<()> {
+    let Some((mut work, mut calendar)) = open(context).await? else { return Ok(()) };
     if calendar.failure.replace(failure.clone()).as_ref() != Some(&failure) {
         let kept = if calendar.read_at.is_some() { " The last good copy is kept." } else { "" };
         work.record([Event::new(format!(

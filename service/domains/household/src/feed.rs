@@ -4,34 +4,50 @@ use std::sync::Arc;
 
 use between_protocol::Slot;
 use carryover_icalendar::{self as ical, Published};
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::text::sample_label;
-use carryover_kernel::{Kernel, Key, Mode, Refusal, Result, Timestamp, Tx};
+use carryover_kernel::{Kernel, Key, Refusal, Result, Timestamp, Tx, WorkspaceId};
 use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 
 use super::agenda::{title_of_our_run, title_of_their_run};
-use super::store::{home, negotiations};
+use super::store::home::{self, Household};
+use super::store::negotiations;
 
 const LOOKS_BACK: TimeDelta = TimeDelta::days(90);
 
-pub const FEED: Endpoint = Endpoint {
-    path: "/household/feed/{key}.ics",
-    takes_bytes: None,
-    answer: |kernel, request| Box::pin(answer(kernel, request)),
-};
+const PATH: &str = "/household/feed/{key}.ics";
+
+pub fn endpoint() -> Endpoint {
+    Endpoint::at(PATH, None, answer)
+}
 
 pub fn path(key: &Key) -> String {
-    FEED.path.replace("{key}", &key.reveal())
+    PATH.replace("{key}", &key.reveal())
+}
+
+struct FeedKey(Key);
+
+impl Proof for FeedKey {
+    type Verified = Household;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.0.workspace()
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<Household> {
+        let is_its_key = |home: &Household| home.feed_key_hash.as_deref() == Some(&self.0.hash());
+        home::find(tx).await?.filter(is_its_key).ok_or_else(gone)
+    }
+}
+
+fn gone() -> Refusal {
+    Refusal::missing("There is no such calendar. Its address may have been revoked.")
 }
 
 async fn answer(kernel: Arc<Kernel>, request: Request) -> Result<Response> {
-    let gone = || Refusal::missing("There is no such calendar. Its address may have been revoked.");
     let key = request.parameters.get("key").and_then(|key| Key::parse(key)).ok_or_else(gone)?;
-    let mut tx = Tx::open(&kernel.database, key.workspace(), Mode::Read).await?;
-    let household = home::find(&mut tx)
-        .await?
-        .filter(|home| home.feed_key_hash.as_deref() == Some(&key.hash()))
-        .ok_or_else(gone)?;
+    let (mut tx, household) = guest::read(&kernel, &FeedKey(key)).await?;
 
     let (now, mut events) = (kernel.clock.now(), Vec::new());
     let label = sample_label(household.sample);

@@ -11,6 +11,7 @@ mod calendars;
 mod feed;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod jobs;
 mod operations;
 mod overview;
 mod pages;
@@ -23,8 +24,12 @@ mod turn;
 mod voice;
 mod wire;
 
-use carryover_view::{Accent, Assets, Domain};
-pub use settings::HouseholdSettings;
+use std::sync::Arc;
+
+use carryover_view::{Accent, Assets, Domain, Handlers};
+use clap::{ArgMatches, Args, FromArgMatches};
+
+use self::settings::Settings;
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -39,12 +44,26 @@ pub const DOMAIN: Domain = Domain {
     accent: Accent { light: "#1b6a55", dark: "#86d3ba" },
     assets: Assets::of::<Static>(),
     script: None,
-    operations: operations::all,
-    pages: pages::all,
-    endpoints: &[wire::OFFERS, feed::FEED],
-    jobs: &[&turn::NEGOTIATOR, &wire::COURIER, &calendars::REFRESH],
+    settings: Some(Settings::augment_args),
+    commands: &[],
+    handlers,
     archive: archive::archive,
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
 };
+
+fn handlers(command_line: &ArgMatches) -> anyhow::Result<Handlers> {
+    let options = Arc::new(Settings::from_arg_matches(command_line)?.prepare()?);
+    let (for_turns, for_offers) = (Arc::clone(&options), Arc::clone(&options));
+    Ok(Handlers {
+        operations: operations::all(&options),
+        pages: pages::all(),
+        endpoints: vec![wire::endpoint(options), feed::endpoint()],
+        jobs: vec![
+            jobs::NEGOTIATOR.run_by(move |context| turn::take(context, Arc::clone(&for_turns))),
+            jobs::COURIER.run_by(move |context| wire::carry(context, Arc::clone(&for_offers))),
+            jobs::REFRESH.run_by(calendars::refresh),
+        ],
+    })
+}

@@ -1,8 +1,13 @@
 //! Four fictional households. The owner is the Ahmads, and the other three are real workspaces that
 //! no credential opens. Only their calendars and ledgers are set here: the engine does the rest.
 
+use std::sync::Arc;
+
 use carryover_icalendar::{Series, Start};
-use carryover_kernel::{Call, Id, Refusal, Reply, Result, Sql, Text, Tx, UnitOfWork, history};
+use carryover_kernel::guest::{self, Proof};
+use carryover_kernel::{
+    Call, Refusal, Reply, Result, Sql, Text, Timestamp, Tx, UnitOfWork, WorkspaceId, history,
+};
 use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,8 +16,9 @@ use super::rules::{Peer, ProposalId, in_sentence};
 use super::store::events::{self, Event};
 use super::store::home::{self, Household};
 use super::store::{calendars, ledger, negotiations, peers};
-use super::turn::{NEGOTIATOR, Turn};
-use super::wire::COURIER;
+use super::turn::Turn;
+use crate::jobs::{COURIER, NEGOTIATOR};
+use crate::settings::Options;
 
 const PATH: &str = "/household";
 
@@ -85,38 +91,36 @@ pub async fn load(call: &mut Call) -> Result<String> {
     if home::find(&mut call.tx).await?.is_some() {
         return Ok(PATH.into());
     }
-    let (vault, now) = (&call.equipment.vault.clone(), call.now);
+    let (vault, now) = (&call.kernel.vault, call.now);
     let thursday = next_thursday(call.zone().wall(now).date());
     let ahmads =
         Household { sample: true, ..Household::found(&mut call.tx, vault, "The Ahmads".into())? };
     furnish(&mut call.tx, &ahmads, &AHMADS, thursday);
 
     for Family { name, balance, events } in &OTHERS {
-        let mut visit = call
-            .visit(Id::from_uuid(uuid::Uuid::new_v4()), "load_sample", (&call.caller).into())
-            .await?;
+        let mut annex = Tx::in_new_workspace(&call.kernel).await?;
         let workspace = Sql::new(
             "INSERT INTO workspaces (workspace_id, name, time_zone, owned, written, created_at, last_seen_at, annex_of)
              VALUES ($1, $2, $3, true, true, $4, $4, $5)",
         );
-        visit.tx.stage(
+        annex.stage(
             workspace
                 .bind(format!("{name} (sample)"))
                 .bind(call.workspace.time_zone.clone())
                 .bind(now)
                 .bind(call.workspace.id),
         );
-        let theirs = Household::found(&mut visit.tx, vault, (*name).into())?;
+        let theirs = Household::found(&mut annex, vault, (*name).into())?;
         let theirs = Household { sample: true, sample_home: Some(call.workspace.id), ..theirs };
-        furnish(&mut visit.tx, &theirs, events, thursday);
+        furnish(&mut annex, &theirs, events, thursday);
         for (tx, other, balance) in
-            [(&mut visit.tx, &ahmads, -balance), (&mut call.tx, &theirs, *balance)]
+            [(&mut annex, &ahmads, -balance), (&mut call.tx, &theirs, *balance)]
         {
             let peer = other.as_peer();
             peers::save(tx, &peer);
             ledger::set_opening(tx, peer.id, balance, now);
         }
-        visit.commit().await?;
+        annex.commit().await?;
     }
     call.record(history::Event::new("Loaded the Household sample."));
     Ok(PATH.into())
@@ -158,14 +162,55 @@ pub async fn remove(call: &mut Call) -> Result<bool> {
     home::delete(&mut call.tx).await.map(|()| true)
 }
 
-/// Enters that peer's workspace, but only if it was made for this workspace's sample.
-pub async fn visit(call: &mut Call, peer: &Peer) -> Result<Option<UnitOfWork>> {
-    let Some(workspace) = home::workspace_of(peer.wire_id.as_str()) else { return Ok(None) };
-    let mut visit = call.visit(workspace, "respond_in_sample", (&call.caller).into()).await?;
-    let is_ours = home::find(&mut visit.tx)
-        .await?
-        .is_some_and(|theirs| theirs.sample_home == Some(call.workspace.id));
-    Ok(is_ours.then_some(visit))
+/// A peer whose workspace, it is claimed, was made for the caller's sample.
+struct SampleFamily {
+    workspace: WorkspaceId,
+    home: WorkspaceId,
+}
+
+impl SampleFamily {
+    fn of(call: &Call, peer: &Peer) -> Option<Self> {
+        let workspace = home::workspace_of(peer.wire_id.as_str())?;
+        Some(Self { workspace, home: call.workspace.id })
+    }
+}
+
+impl Proof for SampleFamily {
+    type Verified = ();
+
+    fn workspace(&self) -> WorkspaceId {
+        self.workspace
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<()> {
+        let is_ours = |theirs: &Household| theirs.sample_home == Some(self.home);
+        home::find(tx).await?.filter(is_ours).map(drop).ok_or_else(missing)
+    }
+}
+
+fn missing() -> Refusal {
+    Refusal::not_found("sample family")
+}
+
+fn unless_missing<T>(entered: Result<(T, ())>) -> Result<Option<T>> {
+    match entered {
+        Err(refusal) if refusal == missing() => Ok(None),
+        entered => entered.map(|(way_in, ())| Some(way_in)),
+    }
+}
+
+/// Reads that peer's workspace, if it is one of this sample's.
+pub async fn look_in(call: &mut Call, peer: &Peer) -> Result<Option<Tx>> {
+    let Some(family) = SampleFamily::of(call, peer) else { return Ok(None) };
+    unless_missing(guest::read(&call.kernel, &family).await)
+}
+
+/// Likewise, to write.
+async fn visit(call: &mut Call, peer: &Peer) -> Result<Option<UnitOfWork>> {
+    let (Some(family), author) = (SampleFamily::of(call, peer), call.author()) else {
+        return Ok(None);
+    };
+    unless_missing(guest::write(&call.kernel, &family, "respond_in_sample", author).await)
 }
 
 /// The owner's zone is often learnt only after the sample has loaded, and its four calendars must agree.
@@ -200,9 +245,8 @@ pub struct Response {
 
 pub async fn respond(
     call: &mut Call,
-    Response { family, proposal, approve }: Response,
+    (Response { family, proposal, approve }, options): (Response, Arc<Options>),
 ) -> Result<Reply<()>> {
-    let missing = || Refusal::not_found("sample family");
     let peer = peers::all(&mut call.tx)
         .await?
         .into_iter()
@@ -210,9 +254,8 @@ pub async fn respond(
         .ok_or_else(missing)?;
     let id: ProposalId = proposal.parse().map_err(|_| Refusal::not_found("proposal"))?;
     let mut visit = visit(call, &peer).await?.ok_or_else(missing)?;
-    visit.tx.lock_workspace().await?;
     let (mut negotiation, now) = (negotiations::of_proposal(&mut visit.tx, id).await?, visit.now());
-    let mut turn = Turn::resume(&mut visit.tx, &call.equipment, &negotiation, None, now).await?;
+    let mut turn = Turn::resume(&mut visit.tx, &options, &negotiation, None, now).await?;
     negotiation.respond(id, approve, false, &mut turn.world)?;
     turn.commit(visit, &mut negotiation).await?;
     Ok(Reply::new(

@@ -6,7 +6,8 @@ use chrono::TimeDelta;
 use super::bedrock::{Bedrock, BedrockSettings};
 
 #[derive(Clone, clap::Args)]
-pub struct HouseholdSettings {
+#[group(skip)]
+pub struct Settings {
     /// Who picks among a household's legal moves: the rules, or Claude on Amazon Bedrock.
     #[arg(long, env = "CARRYOVER_CHOOSER", value_enum, default_value_t)]
     chooser: Chooser,
@@ -31,7 +32,7 @@ pub struct Options {
     pub chooser: Option<Bedrock>,
 }
 
-impl HouseholdSettings {
+impl Settings {
     pub fn prepare(&self) -> anyhow::Result<Options> {
         let chooser = (self.chooser == Chooser::Claude).then(|| Bedrock::new(&self.bedrock));
         let chooser = chooser.transpose().context("CARRYOVER_CHOOSER is claude")?;

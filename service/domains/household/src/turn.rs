@@ -1,11 +1,12 @@
 //! One step of one negotiation: gather its world, let the rules act, and store all that follows.
 //! Also the job that takes the steps that only time or the chooser can bring.
 
+use std::sync::Arc;
+
 use between_protocol::Offer;
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{Job, JobContext};
-use carryover_kernel::{Equipment, Result, Timestamp, Tx, UnitOfWork};
-use chrono::TimeDelta;
+use carryover_kernel::jobs::JobContext;
+use carryover_kernel::{Result, Timestamp, Tx, UnitOfWork};
 use uuid::Uuid;
 
 use super::rules::{Exchange, Negotiation, NegotiationId, Pick, World};
@@ -13,15 +14,7 @@ use super::settings::Options;
 use super::store::home::Household;
 use super::store::wire::Direction;
 use super::store::{events, home, ledger, negotiations, peers, wire};
-use super::wire::COURIER;
-
-pub static NEGOTIATOR: Job = Job {
-    kind: "household_negotiation",
-    actor: "Negotiator",
-    // The chooser may take four seconds.
-    patience: TimeDelta::seconds(6),
-    run: |run| Box::pin(take_a_turn(run)),
-};
+use crate::jobs::{COURIER, NEGOTIATOR};
 
 const CHOOSER_INSTRUCTIONS: &str = "You choose for a household that trades childcare runs with families it trusts. \
     `ask` is the run that the asking household needs. In each option, `give` is the run that the asker takes in \
@@ -38,22 +31,18 @@ pub struct Turn {
 impl Turn {
     pub async fn begin(
         tx: &mut Tx,
-        equipment: &Equipment,
+        options: &Options,
         windows: &[(Timestamp, Timestamp)],
         now: Timestamp,
     ) -> Result<Self> {
-        let (household, options) = (home::get(tx).await?, equipment.find::<Options>());
+        let household = home::get(tx).await?;
         let world = World {
             now,
             me: household.wire_id.clone(),
             peers: peers::all(tx).await?,
             diary: events::diary(tx, Some(&household), windows).await?,
-            pace: options.map(|options| options.pace).unwrap_or_default(),
-            pick: if options.is_some_and(|options| options.chooser.is_some()) {
-                Pick::ByChooser
-            } else {
-                Pick::ByTheRules
-            },
+            pace: options.pace,
+            pick: if options.chooser.is_some() { Pick::ByChooser } else { Pick::ByTheRules },
             new_id: Uuid::new_v4,
             told: Vec::new(),
             postings: Vec::new(),
@@ -63,12 +52,12 @@ impl Turn {
 
     pub async fn resume(
         tx: &mut Tx,
-        equipment: &Equipment,
+        options: &Options,
         negotiation: &Negotiation,
         arriving: Option<&Offer>,
         now: Timestamp,
     ) -> Result<Self> {
-        let turn = Self::begin(tx, equipment, &negotiation.windows(arriving, now), now).await?;
+        let turn = Self::begin(tx, options, &negotiation.windows(arriving, now), now).await?;
         Ok(Self { before: Some(negotiation.clone()), ..turn })
     }
 
@@ -143,23 +132,23 @@ fn post_outbox(tx: &mut Tx, earlier: Option<&Exchange>, exchange: &Exchange, now
 }
 
 /// The chooser is asked between two transactions, and its pick is used only if its list still holds.
-async fn take_a_turn(run: JobContext) -> Result<()> {
-    let (id, equipment): (NegotiationId, _) = (run.subject(), &run.kernel.equipment);
+pub async fn take(context: JobContext, options: Arc<Options>) -> Result<()> {
+    let id: NegotiationId = context.subject();
     let mut made = None;
     loop {
-        let mut work = run.open().await?;
+        let mut work = context.open().await?;
         work.tx.lock_workspace().await?;
         let Some(mut negotiation) = negotiations::find(&mut work.tx, id).await? else {
             NEGOTIATOR.end(&mut work.tx, id);
             return work.commit().await;
         };
         let now = work.now();
-        let mut turn = Turn::resume(&mut work.tx, equipment, &negotiation, None, now).await?;
+        let mut turn = Turn::resume(&mut work.tx, &options, &negotiation, None, now).await?;
         turn.world.pick = made.take().unwrap_or(turn.world.pick);
         negotiation.advance(&mut turn.world);
 
-        let chooser = equipment.find::<Options>().and_then(|options| options.chooser.as_ref());
-        let (Pick::Wanted(choice), Some(chooser)) = (turn.world.pick.clone(), chooser) else {
+        let (Pick::Wanted(choice), Some(chooser)) = (turn.world.pick.clone(), &options.chooser)
+        else {
             return turn.commit(work, &mut negotiation).await;
         };
         drop(work);

@@ -20,10 +20,11 @@ mod sample;
 mod spelling;
 mod store;
 mod survey;
+mod verify;
 mod voice;
 
 pub use audit::verify_receipt;
-use carryover_view::{Accent, Assets, Domain};
+use carryover_view::{Accent, Assets, Domain, Handlers};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -39,10 +40,11 @@ pub const DOMAIN: Domain = Domain {
     accent: Accent { light: "#7a5200", dark: "#e8c06a" },
     assets: Assets::of::<Static>(),
     script: Some("proof-console.js"),
-    operations: operations::all,
-    pages: pages::all,
-    endpoints: &[],
-    jobs: &[],
+    settings: None,
+    commands: &[verify::COMMAND],
+    handlers: |_| {
+        Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
+    },
     archive: archive::archive,
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),

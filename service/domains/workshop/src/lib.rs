@@ -16,7 +16,7 @@ mod sample;
 mod store;
 mod voice;
 
-use carryover_view::{Accent, Assets, Domain};
+use carryover_view::{Accent, Assets, Domain, Handlers};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -31,10 +31,11 @@ pub const DOMAIN: Domain = Domain {
     accent: Accent { light: "#a8431c", dark: "#f3a278" },
     assets: Assets::of::<Static>(),
     script: None,
-    operations: operations::all,
-    pages: pages::all,
-    endpoints: &[],
-    jobs: &[],
+    settings: None,
+    commands: &[],
+    handlers: |_| {
+        Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
+    },
     archive: archive::archive,
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),

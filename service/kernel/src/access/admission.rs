@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, Row};
-use tokio::time::timeout;
 
-use crate::database::LONGEST_WAIT;
 use crate::receipts::{Receipt, RequestId};
 use crate::{
     Call, Caller, Carrier, Interface, Kernel, Mode, Presented, Reach, Refusal, Result, Sql,
@@ -28,12 +26,8 @@ pub(crate) async fn admit(
     request_id: Option<&RequestId>,
     opening: Option<Sql>,
 ) -> Result<Admitted> {
-    let (key, workspace) = (&presented.key, presented.key.workspace());
-    let begun = async {
-        let turn = kernel.rate_limiter.turn(workspace).await;
-        Tx::open(&kernel.database, workspace, mode).await.map(|tx| tx.in_turn(turn))
-    };
-    let mut tx = timeout(LONGEST_WAIT, begun).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
+    let key = &presented.key;
+    let mut tx = Tx::open_in_turn(kernel, key.workspace(), mode).await?;
     let now = kernel.clock.now();
     let row = tx.rows(statement(credential(presented, now), request_id, opening)).await?.pop();
     let role = row.as_ref().map(|row| row.try_get("caller_role")).transpose()?;

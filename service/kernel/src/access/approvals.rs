@@ -5,7 +5,7 @@
 
 use chrono::TimeDelta;
 
-use crate::records::author::{Actor, ActorRole, Author};
+use crate::records::author::{Actor, ActorRole};
 use crate::{
     Call, CredentialId, Digest, Id, Interface, Passphrase, Refusal, Result, Sql, Timestamp, Tx,
 };
@@ -50,7 +50,7 @@ pub fn give<T>(call: &Call, subject: Id<T>, digest: Digest, review_path: &str) -
             .advising("Give the person approval_url; do not retry.")
             .with("approval_url", call.link(review_path)));
     }
-    if call.workspace.passphrase_required && !call.gave_passphrase {
+    if call.workspace.passphrase_required && !call.gave_passphrase() {
         return Err(Passphrase::required("passphrase", "approve"));
     }
     Ok(Approval {
@@ -59,9 +59,9 @@ pub fn give<T>(call: &Call, subject: Id<T>, digest: Digest, review_path: &str) -
         digest,
         given_at: call.now,
         actor_id: call.caller.credential,
-        actor: Author::from(&call.caller).actor,
+        actor: call.author().actor,
         interface: call.caller.interface,
-        with_passphrase: call.gave_passphrase,
+        with_passphrase: call.gave_passphrase(),
         used_at: None,
         voided_at: None,
     })

@@ -1,5 +1,6 @@
 //! One admitted request: who is asking, when, and their workspace's transaction.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use chrono::TimeDelta;
@@ -8,9 +9,10 @@ use uuid::Uuid;
 
 use crate::access::admission::admit;
 use crate::history::{self, Event};
+use crate::records::removal;
 use crate::{
-    Author, Caller, Equipment, Id, Interface, Kernel, Key, Mode, Presented, Refusal, Reply, Result,
-    Sql, Timestamp, Tx, UnitOfWork, Workspace, WorkspaceId, Zone, jobs, removal,
+    Author, Caller, Id, Interface, Kernel, Key, Mode, PassphraseHash, Presented, Refusal, Reply,
+    Result, Sql, Timestamp, Tx, Workspace, Zone, jobs,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -19,21 +21,30 @@ const USE_NOTED_EVERY: TimeDelta = TimeDelta::minutes(10);
 /// Authority as a value: a `Call` exists only once its credential has been checked.
 pub struct Call {
     pub tx: Tx,
-    pub caller: Caller,
-    pub workspace: Workspace,
+    pub caller: Checked<Caller>,
+    pub workspace: Checked<Workspace>,
     /// Read once the opening query holds its locks, so a record's changes are stamped in order.
     pub now: Timestamp,
-    pub equipment: Arc<Equipment>,
-    /// Whether the owner sent the workspace's passphrase along, and it was right.
-    pub gave_passphrase: bool,
+    pub kernel: Arc<Kernel>,
     /// The domain whose own MCP address was called.
     pub addressed: Option<&'static str>,
-    kernel: Arc<Kernel>,
+    gave_passphrase: bool,
     key: Key,
     mode: Mode,
     last_used: Option<Timestamp>,
     events: Vec<Event>,
     is_last: bool,
+}
+
+/// What the kernel has found out. A handler can read it, and can neither change nor make one.
+pub struct Checked<T>(T);
+
+impl<T> Deref for Checked<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
 }
 
 impl Call {
@@ -68,10 +79,9 @@ impl Call {
         let (kernel, now) = (Arc::clone(kernel), kernel.clock.now());
         Self {
             tx,
-            caller,
-            workspace,
+            caller: Checked(caller),
+            workspace: Checked(workspace),
             now,
-            equipment: Arc::clone(&kernel.equipment),
             kernel,
             key: presented.key.clone(),
             mode,
@@ -87,25 +97,33 @@ impl Call {
         self.caller.is_owner().then_some(()).ok_or_else(Refusal::owner_only)
     }
 
+    /// Whether the owner sent the workspace's passphrase along, and it was right.
+    pub fn gave_passphrase(&self) -> bool {
+        self.gave_passphrase
+    }
+
+    /// `proven` is the hash that the caller's passphrase fitted, a moment ago.
+    pub(crate) fn note_passphrase(&mut self, proven: Option<PassphraseHash>) {
+        self.gave_passphrase = proven.is_some() && proven == self.workspace.passphrase;
+    }
+
+    pub fn author(&self) -> Author {
+        Author::from(&*self.caller)
+    }
+
     /// The full address of one of this server's paths.
     pub fn link(&self, path: &str) -> String {
         self.kernel.public_url.join(path)
     }
 
-    /// Enters another workspace, in a transaction of its own. The handler vouches for the right
-    /// to: the caller holds that workspace's invitation, or it is part of the caller's sample.
-    pub fn visit(
-        &self,
-        workspace: WorkspaceId,
-        action: &'static str,
-        author: Author,
-    ) -> impl Future<Output = Result<UnitOfWork>> + use<> {
-        let kernel = Arc::clone(&self.kernel);
-        async move { UnitOfWork::open(&kernel, workspace, action, author).await }
-    }
-
     pub fn zone(&self) -> Zone {
         Zone::named(self.workspace.time_zone.as_deref())
+    }
+
+    pub fn rename_workspace(&mut self, name: String) {
+        let update = Sql::new("UPDATE workspaces SET name = $2 WHERE workspace_id = $1");
+        self.tx.stage(update.bind(name.clone()));
+        self.workspace.0.name = name;
     }
 
     /// Sets the zone of the workspace's pages and calendar, and says whether that changed it.
@@ -114,7 +132,7 @@ impl Call {
         let name = zone.as_ref().map(Zone::name).ok_or_else(|| {
             Refusal::invalid("time_zone", "must be a time zone's name, such as Europe/London")
         })?;
-        if self.workspace.time_zone.replace(name.into()).as_deref() == Some(name) {
+        if self.workspace.0.time_zone.replace(name.into()).as_deref() == Some(name) {
             return Ok(false);
         }
         let update = Sql::new("UPDATE workspaces SET time_zone = $2 WHERE workspace_id = $1");
@@ -168,7 +186,7 @@ impl Call {
         }
         let changed = !self.events.is_empty();
         for event in self.events {
-            self.tx.stage(history::insert(action, event, (&self.caller).into(), self.now));
+            self.tx.stage(history::insert(action, event, (&*self.caller).into(), self.now));
         }
         if changed && !self.workspace.written {
             // Sent apart from the handler's writes, which may also change this row.

@@ -6,6 +6,7 @@ pub mod call;
 pub mod caller;
 pub mod directory;
 pub mod entrance;
+pub mod guest;
 pub mod key;
 pub mod passphrase;
 pub mod reach;

@@ -82,7 +82,7 @@ impl Database {
 
     /// Finds workspaces, under a role that can read only ids and dates. `$1` is `value`.
     /// Any work is then done inside each workspace's own transaction.
-    pub async fn list_workspaces<T>(
+    pub(crate) async fn list_workspaces<T>(
         &self,
         query: &'static str,
         value: T,

@@ -6,10 +6,12 @@ use futures_util::stream::BoxStream;
 use sqlx::postgres::PgRow;
 use sqlx::{Decode, FromRow, Postgres, Row, Type};
 use tokio::sync::{Notify, OwnedSemaphorePermit};
+use tokio::time::timeout;
+use uuid::Uuid;
 
-use crate::database::Lease;
 use crate::database::sql::Statement;
-use crate::{Database, Result, Sql, WorkspaceId, Zone};
+use crate::database::{LONGEST_WAIT, Lease};
+use crate::{Database, Id, Kernel, Result, Sql, WorkspaceId, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -21,6 +23,9 @@ pub enum Mode {
 
 /// A transaction in which Postgres shows and accepts one workspace's rows only.
 /// Dropping it rolls it back.
+///
+/// Only the kernel opens one on a workspace that exists: for a [`Call`](crate::Call), a
+/// [guest](crate::guest) or a [job](crate::jobs::JobContext).
 pub struct Tx {
     lease: Lease,
     workspace: WorkspaceId,
@@ -34,9 +39,32 @@ pub struct Tx {
 }
 
 impl Tx {
+    /// For a workspace that does not exist yet, so that it opens nobody's rows. The first write
+    /// must insert it.
+    pub async fn in_new_workspace(kernel: &Kernel) -> Result<Self> {
+        Self::open(&kernel.database, Id::from_uuid(Uuid::new_v4()), Mode::Write).await
+    }
+
+    /// Waits until the workspace has few enough requests under way.
+    pub(crate) async fn open_in_turn(
+        kernel: &Kernel,
+        workspace: WorkspaceId,
+        mode: Mode,
+    ) -> Result<Self> {
+        let begun = async {
+            let turn = kernel.rate_limiter.turn(workspace).await;
+            Self::open(&kernel.database, workspace, mode).await.map(|tx| tx.in_turn(turn))
+        };
+        timeout(LONGEST_WAIT, begun).await.map_err(|_| sqlx::Error::PoolTimedOut)?
+    }
+
     /// Takes one round trip. Both settings end with the transaction, so none reaches the
     /// connection's next user.
-    pub async fn open(database: &Database, workspace: WorkspaceId, mode: Mode) -> Result<Self> {
+    pub(crate) async fn open(
+        database: &Database,
+        workspace: WorkspaceId,
+        mode: Mode,
+    ) -> Result<Self> {
         let characteristics = match mode {
             Mode::Read => "REPEATABLE READ READ ONLY",
             Mode::Write => "READ COMMITTED",

@@ -1,12 +1,12 @@
-//! A write that no credential of the workspace asked for: a job's, or another household's.
+//! A write that no credential of the workspace asked for: a job's, or a guest's.
 
 use std::sync::Arc;
 
 use crate::history::{self, Event};
 use crate::records::author::Author;
-use crate::{Kernel, Mode, Result, Timestamp, Tx, WorkspaceId, jobs};
+use crate::{Kernel, Result, Timestamp, Tx, WorkspaceId, jobs};
 
-/// Whoever opens one vouches for the right to. Dropping it rolls it back.
+/// A transaction with its history entries. Dropping it rolls it back.
 pub struct UnitOfWork {
     pub tx: Tx,
     /// Whom the history names for what is recorded from now on.
@@ -19,23 +19,9 @@ pub struct UnitOfWork {
 }
 
 impl UnitOfWork {
-    pub async fn open(
-        kernel: &Arc<Kernel>,
-        workspace: WorkspaceId,
-        action: &'static str,
-        author: Author,
-    ) -> Result<Self> {
-        let tx = Tx::open(&kernel.database, workspace, Mode::Write).await?;
-        let kernel = Arc::clone(kernel);
-        Ok(Self {
-            tx,
-            author,
-            kernel,
-            action,
-            events: Vec::new(),
-            watchers: vec![workspace],
-            shows_anyway: false,
-        })
+    pub(crate) fn new(kernel: &Arc<Kernel>, tx: Tx, action: &'static str, author: Author) -> Self {
+        let (kernel, watchers) = (Arc::clone(kernel), vec![tx.workspace()]);
+        Self { tx, author, kernel, action, events: Vec::new(), watchers, shows_anyway: false }
     }
 
     /// Ask once the record is locked, so that its changes are stamped in order.

@@ -8,15 +8,11 @@ use std::sync::Mutex;
 
 use chrono::TimeDelta;
 
-use crate::jobs::{Job, JobContext};
+use crate::jobs::{Job, JobContext, JobHandler};
 use crate::{Mode, Refusal, Result, Sql, Timestamp, Tx, Workspace, WorkspaceId, unpoisoned};
 
-pub static MEASURING: Job = Job {
-    kind: "measure_storage",
-    actor: "Storage",
-    patience: TimeDelta::minutes(2),
-    run: |run| Box::pin(measure(run)),
-};
+static MEASURING: Job =
+    Job { kind: "measure_storage", actor: "Storage", patience: TimeDelta::minutes(2) };
 
 const MEGABYTE: usize = 1024 * 1024;
 /// On the way from empty to full.
@@ -66,9 +62,13 @@ impl Storage {
     }
 }
 
-async fn measure(run: JobContext) -> Result<()> {
-    let bytes = run.in_turn(size_of_rows(&run)).await?;
-    let mut work = run.open().await?;
+pub fn measuring() -> JobHandler {
+    MEASURING.run_by(measure)
+}
+
+async fn measure(context: JobContext) -> Result<()> {
+    let bytes = context.in_turn(size_of_rows(&context)).await?;
+    let mut work = context.open().await?;
     let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
     work.tx.execute(update.bind(bytes)).await?;
     // With no attempt counted, a write has asked for another measurement during this one.
@@ -76,15 +76,15 @@ async fn measure(run: JobContext) -> Result<()> {
         "SELECT true FROM jobs WHERE workspace_id = $1 AND kind = $2 AND attempts > 0 FOR UPDATE";
     if work.tx.value::<bool>(Sql::new(claimed).bind(MEASURING.kind)).await?.is_some() {
         let (workspace, now) = (work.tx.workspace(), work.now());
-        let again = run.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY);
+        let again = context.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY);
         MEASURING.schedule(&mut work.tx, workspace, again, now);
     }
     work.commit().await
 }
 
 /// The tables come from the catalogue, so that a new one cannot be forgotten.
-async fn size_of_rows(run: &JobContext) -> Result<i64> {
-    let mut tx = Tx::open(&run.kernel.database, run.subject(), Mode::Read).await?;
+async fn size_of_rows(context: &JobContext) -> Result<i64> {
+    let mut tx = Tx::open(&context.kernel.database, context.subject(), Mode::Read).await?;
     tx.allow_bulk().await?;
     let tables =
         "SELECT polrelid::regclass::text FROM pg_policy WHERE polname = 'own_workspace' ORDER BY 1";

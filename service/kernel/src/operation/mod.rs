@@ -7,6 +7,8 @@ pub mod pipeline;
 pub mod receipts;
 pub mod schema;
 
+use std::sync::Arc;
+
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -268,6 +270,25 @@ impl Declaration {
         H: for<'c> Handler<'c, Input, Output>,
     {
         self.build::<Input, Output>(move |input| {
+            let run: Prepared = Box::new(move |call, _| {
+                Box::pin(async move { to_fields(handler(call, input).await?) })
+            });
+            (None, run)
+        })
+    }
+
+    /// Like [`run`](Self::run), for a handler that also needs something made at start-up, such as
+    /// its domain's settings.
+    pub fn run_with<State, Input, Output, H>(self, state: &Arc<State>, handler: H) -> Operation
+    where
+        State: Send + Sync + 'static,
+        Input: DeserializeOwned + JsonSchema + Send + 'static,
+        Output: Serialize + JsonSchema + 'static,
+        H: for<'c> Handler<'c, (Input, Arc<State>), Output>,
+    {
+        let state = Arc::clone(state);
+        self.build::<Input, Output>(move |input| {
+            let input = (input, Arc::clone(&state));
             let run: Prepared = Box::new(move |call, _| {
                 Box::pin(async move { to_fields(handler(call, input).await?) })
             });

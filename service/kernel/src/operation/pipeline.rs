@@ -155,7 +155,7 @@ impl Invocation<'_> {
         if self.operation.needs_room() {
             self.kernel.storage.check_room(&call.workspace)?;
         }
-        call.gave_passphrase = proven.is_some() && proven == call.workspace.passphrase;
+        call.note_passphrase(proven);
         let mut result = run(&mut call, opened).await?;
         if let Some(Retry { id, fingerprint }) = retry {
             let secrets = self.operation.about.secrets.iter();

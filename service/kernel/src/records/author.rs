@@ -1,4 +1,4 @@
-//! Whom the history names for a change: a caller, another household, or one of the service's own timers.
+//! Whom the history names for a change: a caller, another workspace, or one of the service's own timers.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -63,7 +63,7 @@ impl Entry {
             Channel::Api => "through the API",
             Channel::Mcp => "through MCP",
             Channel::Job => "automatically",
-            Channel::Between => "from their household",
+            Channel::Between => "from their own workspace",
         }
     }
 
@@ -79,7 +79,7 @@ impl Entry {
 }
 
 /// Joins the write that it describes. Operations go through [`Call::record`](crate::Call::record).
-pub fn insert(action: &'static str, event: Event, author: Author, now: Timestamp) -> Sql {
+pub(crate) fn insert(action: &'static str, event: Event, author: Author, now: Timestamp) -> Sql {
     Sql::new(
         "INSERT INTO history (workspace_id, at, id, subject_id, action, description,
                               actor_id, actor_role, actor_name, interface)

@@ -8,4 +8,5 @@ pub mod history;
 pub mod id;
 pub mod removal;
 pub mod revision;
+pub mod sweep;
 pub mod vault;

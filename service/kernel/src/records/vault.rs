@@ -14,7 +14,7 @@ const NONCE_BYTES: usize = 24;
 /// Fixed, since every replica must derive the same key from the same secret.
 const SALT: &[u8] = b"carryover vault 1";
 const WRONG_SECRET: &str = "CARRYOVER_SECRET is not the one that this database is used with. Set it to that one, or list \
-    both, the new one first. If it is lost for good, run `carryover replace-secret`; households must then pair again";
+    both, the new one first. If it is lost for good, run `carryover replace-secret`; all that it sealed must then be set up again";
 
 /// The first key seals, and any of them opens. With none, nothing can be sealed.
 #[derive(Clone, Default)]

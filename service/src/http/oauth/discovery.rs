@@ -13,7 +13,6 @@ use serde_json::json;
 use super::{AUTHORIZE, REGISTER, REVOKE, TOKEN};
 use crate::http::Service;
 use crate::http::problem::Refused;
-use crate::workspace::Options;
 use crate::workspace::oauth::{Resource, scopes};
 
 pub const RESOURCE: &str = "/.well-known/oauth-protected-resource";
@@ -26,9 +25,7 @@ pub async fn challenge(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let mut response = next.call(request).await?;
-    if response.status() == StatusCode::UNAUTHORIZED
-        && Options::of(&service.kernel.equipment).challenges
-    {
+    if response.status() == StatusCode::UNAUTHORIZED && service.options.challenges {
         let request = response.request();
         let path = request.path().trim_end_matches('/');
         let path = Resource::at(path).map_or("", |_| path);

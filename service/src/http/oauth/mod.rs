@@ -15,7 +15,7 @@ use serde_json::json;
 use super::body::{self, text_of};
 use super::problem::{self};
 use super::{Service, reading};
-use crate::workspace::oauth::{self, Parameters, Proof, fault};
+use crate::workspace::oauth::{self, ClientAuth, Parameters, fault};
 
 pub const AUTHORIZE: &str = "/oauth/authorize";
 const TOKEN: &str = "/oauth/token";
@@ -52,22 +52,25 @@ async fn register(service: Data<Service>, request: HttpRequest, payload: Payload
 
 async fn token(service: Data<Service>, request: HttpRequest, payload: Payload) -> HttpResponse {
     answer(&request, async {
-        let (proof, form) = read(&request, payload).await?;
-        Ok(HttpResponse::Ok().json(oauth::issue(&service.kernel, &proof, &form).await?))
+        let (client, form) = read(&request, payload).await?;
+        Ok(HttpResponse::Ok()
+            .json(oauth::issue(&service.kernel, &service.options, &client, &form).await?))
     })
     .await
 }
 
 async fn revoke(service: Data<Service>, request: HttpRequest, payload: Payload) -> HttpResponse {
     answer(&request, async {
-        let (proof, form) = read(&request, payload).await?;
-        oauth::revoke(&service.kernel, &proof, &form).await.map(|()| HttpResponse::Ok().finish())
+        let (client, form) = read(&request, payload).await?;
+        oauth::revoke(&service.kernel, &service.options, &client, &form)
+            .await
+            .map(|()| HttpResponse::Ok().finish())
     })
     .await
 }
 
 /// The form, and the client that it names there or in a Basic header.
-async fn read(request: &HttpRequest, payload: Payload) -> Result<(Proof, Parameters)> {
+async fn read(request: &HttpRequest, payload: Payload) -> Result<(ClientAuth, Parameters)> {
     let body = body::read(request, payload, LARGEST_BODY).await?;
     if body.starts_with(b"{") {
         return Err(fault(
@@ -77,24 +80,25 @@ async fn read(request: &HttpRequest, payload: Payload) -> Result<(Proof, Paramet
     }
     let form = Parameters(body::pairs(&body));
     let named = form.optional("client_id")?;
-    let proof = match (basic(request), named) {
-        (Some(proof), _) if named.is_none_or(|id| id == proof.client_id) => proof,
-        (_, Some(id)) => {
-            Proof { client_id: id.into(), secret: form.optional("client_secret")?.map(Into::into) }
-        }
+    let client = match (basic(request), named) {
+        (Some(client), _) if named.is_none_or(|id| id == client.client_id) => client,
+        (_, Some(id)) => ClientAuth {
+            client_id: id.into(),
+            secret: form.optional("client_secret")?.map(Into::into),
+        },
         _ => return Err(fault("invalid_client", "client_id is missing.")),
     };
-    Ok((proof, form))
+    Ok((client, form))
 }
 
 /// Each half is percent-encoded (RFC 6749, 2.3.1). A plus stays one, since few clients encode at all.
-fn basic(request: &HttpRequest) -> Option<Proof> {
+fn basic(request: &HttpRequest) -> Option<ClientAuth> {
     let (scheme, encoded) = text_of(request, header::AUTHORIZATION)?.split_once(' ')?;
     let pair =
         STANDARD.decode(encoded.trim()).ok().filter(|_| scheme.eq_ignore_ascii_case("basic"))?;
     let (id, secret) = str::from_utf8(&pair).ok()?.split_once(':')?;
     let decode = |half| percent_encoding::percent_decode_str(half).decode_utf8_lossy().into_owned();
-    Some(Proof { client_id: decode(id), secret: Some(decode(secret)) })
+    Some(ClientAuth { client_id: decode(id), secret: Some(decode(secret)) })
 }
 
 /// A refusal keeps its headers, and gets the body that OAuth clients expect.

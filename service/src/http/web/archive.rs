@@ -16,7 +16,6 @@ use super::pages::{self, After};
 use crate::http::api::no_credential;
 use crate::http::body::{self, text_of};
 use crate::http::problem::{self};
-use crate::workspace::Options;
 use crate::workspace::archive::{self, Upload};
 
 /// What a form may add to its file.
@@ -60,7 +59,7 @@ pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResp
 
 async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> Result<Fields> {
     let mut payload = pin!(body::chunks(payload));
-    let limit = Options::of(&browser.service.kernel.equipment).import_limit;
+    let limit = browser.service.options.import_limit;
     let declared =
         text_of(&browser.request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
     let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
@@ -122,7 +121,7 @@ async fn restore(
 ) -> Result<Fields> {
     let (kernel, owner) = (&browser.service.kernel, presented(browser, workspace)?);
     archive::check_empty(&mut Call::reading(kernel, &owner).await?).await?;
-    let mut upload = Upload::begin(Options::of(&kernel.equipment), declared)?;
+    let mut upload = Upload::begin(&browser.service.options, declared)?;
     while let Some(chunk) = file.try_next().await? {
         upload.take(&chunk).await?;
     }

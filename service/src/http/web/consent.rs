@@ -65,6 +65,7 @@ async fn consider(browser: &Browser, answer: Option<&Submission>) -> Result<Http
     let (query, issuer) = (Parameters(browser.query()), service.reached_by(request));
     let callback = match Callback::of(
         &service.kernel,
+        &service.options,
         &query,
         &issuer,
         &service.address_of(request).to_string(),

@@ -98,7 +98,7 @@ async fn glance(browser: &Browser, key: Option<&Key>) -> Result<Option<Glance>> 
     Ok(Some(Glance {
         is_owned: call.caller.is_owner(),
         times: Times::of(&call),
-        name: call.workspace.name,
+        name: call.workspace.name.clone(),
         latest,
     }))
 }

@@ -8,7 +8,8 @@ use carryover_kernel::input::Nothing;
 use carryover_kernel::{
     Audience, Call, Effect, Id, Operation, Refusal, Reply, Result, Text, Vault,
 };
-pub use outbox::{COURIER, WATCHER};
+pub use outbox::jobs;
+use outbox::{COURIER, WATCHER};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use store::{Webhook, find};
@@ -66,13 +67,13 @@ struct Set {
 
 async fn set(call: &mut Call, Address { url, format }: Address) -> Result<Reply<Set>> {
     let url =
-        call.equipment.outgoing.check(&url).map_err(|problem| Refusal::invalid("url", problem))?;
+        call.kernel.outgoing.check(&url).map_err(|problem| Refusal::invalid("url", problem))?;
     let host = url.host_str().unwrap_or_default().to_owned();
     let format =
         format.unwrap_or(if host == "hooks.slack.com" { Format::Json } else { Format::Text });
     call.lock_workspace().await?;
     let is_first = store::lock(&mut call.tx).await?.is_none();
-    call.equipment.vault.put(&mut call.tx, THE_WEBHOOK, url.as_str().as_bytes())?;
+    call.kernel.vault.put(&mut call.tx, THE_WEBHOOK, url.as_str().as_bytes())?;
     store::save(&mut call.tx, host.clone(), format).await?;
     if is_first {
         outbox::begin(&mut call.tx, call.now).await?;

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext};
+use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext, JobHandler};
 use carryover_kernel::outgoing::Limits;
 use carryover_kernel::text::sample_label;
 use carryover_kernel::{Id, Kernel, Result, Timestamp, Tx};
@@ -21,19 +21,15 @@ const GIVES_UP_AFTER: TimeDelta = TimeDelta::days(1);
 const LIMITS: Limits = Limits { patience: Duration::from_secs(10), most_bytes: 256 * 1024 };
 const TEST_KEY: &str = "test";
 
-pub static WATCHER: Job = Job {
-    kind: AFTER_CHANGE,
-    actor: "Webhook",
-    patience: TimeDelta::seconds(2),
-    run: |run| Box::pin(watch(run)),
-};
+pub static WATCHER: Job =
+    Job { kind: AFTER_CHANGE, actor: "Webhook", patience: TimeDelta::seconds(2) };
 
-pub static COURIER: Job = Job {
-    kind: "webhook_message",
-    actor: "Webhook",
-    patience: TimeDelta::seconds(15),
-    run: |run| Box::pin(carry(run)),
-};
+pub static COURIER: Job =
+    Job { kind: "webhook_message", actor: "Webhook", patience: TimeDelta::seconds(15) };
+
+pub fn jobs() -> Vec<JobHandler> {
+    vec![WATCHER.run_by(watch), COURIER.run_by(carry)]
+}
 
 /// What waits already is no news.
 pub(super) async fn begin(tx: &mut Tx, now: Timestamp) -> Result<()> {
@@ -46,10 +42,10 @@ pub(super) async fn queue_test(tx: &mut Tx, now: Timestamp) -> Result<()> {
     Ok(())
 }
 
-async fn watch(run: JobContext) -> Result<()> {
-    let mut work = run.open().await?;
+async fn watch(context: JobContext) -> Result<()> {
+    let mut work = context.open().await?;
     match store::lock(&mut work.tx).await? {
-        Some(_) => look(&mut work.tx, run.kernel.clock.now(), true).await?,
+        Some(_) => look(&mut work.tx, context.kernel.clock.now(), true).await?,
         None => WATCHER.end(&mut work.tx, THE_WEBHOOK),
     }
     work.commit().await
@@ -76,19 +72,19 @@ fn queue(tx: &mut Tx, key: String, line: String, path: String, now: Timestamp, i
     }
 }
 
-async fn carry(run: JobContext) -> Result<()> {
-    let (id, mut work): (Id<Message>, _) = (run.subject(), run.open().await?);
+async fn carry(context: JobContext) -> Result<()> {
+    let (id, mut work): (Id<Message>, _) = (context.subject(), context.open().await?);
     let Some((webhook, message)) =
         store::find(&mut work.tx).await?.zip(store::unsettled(&mut work.tx, id).await?)
     else {
         COURIER.end(&mut work.tx, id);
         return work.commit().await;
     };
-    let address = run.kernel.equipment.vault.get(&mut work.tx, THE_WEBHOOK).await?;
+    let address = context.kernel.vault.get(&mut work.tx, THE_WEBHOOK).await?;
     drop(work);
-    let failure = send(&run.kernel, address, &webhook, &message).await.err();
+    let failure = send(&context.kernel, address, &webhook, &message).await.err();
 
-    let mut work = run.open().await?;
+    let mut work = context.open().await?;
     let (before, now) = (store::lock(&mut work.tx).await?, work.now());
     let waited = now - message.queued_at;
     let retry_at = (failure.is_some() && waited < GIVES_UP_AFTER)
@@ -122,7 +118,7 @@ async fn send(
     webhook: &Webhook,
     message: &Message,
 ) -> Result<(), String> {
-    let outgoing = &kernel.equipment.outgoing;
+    let outgoing = &kernel.outgoing;
     let address =
         address.ok_or("its address went with the server's old secret, so set it again")?;
     let url = outgoing

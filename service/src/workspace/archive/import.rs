@@ -75,7 +75,7 @@ pub async fn import(
 
 /// A file can make approving stricter, and never easier.
 async fn adopt(call: &mut Call, Settings { name, time_zone, relay }: Settings) -> Result<()> {
-    store::rename_workspace(&mut call.tx, name.trim().into());
+    call.rename_workspace(name.trim().into());
     let policy = store::policy(&mut call.tx).await?;
     store::set_policy(&mut call.tx, Policy { relay: policy.relay && relay, ..policy });
     match time_zone {

@@ -2,11 +2,13 @@
 
 mod code;
 
+use carryover_kernel::directory::{self, Label};
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Nothing;
 use carryover_kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Kernel, Mode, Operation, Refusal, Reply,
-    Result, Text, Timestamp, Tx, directory,
+    Arrival, Audience, Call, Effect, Entered, Entrance, Kernel, Operation, Refusal, Reply, Result,
+    Text, Timestamp, Tx, WorkspaceId,
 };
 use chrono::TimeDelta;
 use schemars::JsonSchema;
@@ -65,13 +67,36 @@ pub struct Invite {
     used: bool,
 }
 
+/// A code, and the workspace that the directory has for it.
+struct DeviceCode {
+    label: Label,
+    workspace: WorkspaceId,
+}
+
+impl DeviceCode {
+    async fn look_up(kernel: &Kernel, code: &Code) -> Result<Self> {
+        let workspace = directory::find(&kernel.database, code.label()).await?.ok_or_else(spent)?;
+        Ok(Self { label: code.label(), workspace })
+    }
+}
+
+impl Proof for DeviceCode {
+    type Verified = Invite;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.workspace
+    }
+
+    async fn verify(&self, tx: &mut Tx, now: Timestamp) -> Result<Invite> {
+        store::invite(tx, self.label, now).await?.ok_or_else(spent)
+    }
+}
+
 /// Changes nothing: link previews and scanners open links too.
 pub async fn look_at(kernel: &Kernel, code: &str) -> Result<Invite> {
-    let label = Code::read(code).label();
-    let workspace = directory::find(&kernel.database, label).await?.ok_or_else(spent)?;
-    let mut tx = Tx::open(&kernel.database, workspace, Mode::Read).await?;
-    let invite = store::invite(&mut tx, label, kernel.clock.now()).await?;
-    invite.filter(|invite| !invite.used).ok_or_else(spent)
+    let proof = DeviceCode::look_up(kernel, &Code::read(code)).await?;
+    let (_, invite) = guest::read(kernel, &proof).await?;
+    if invite.used { Err(spent()) } else { Ok(invite) }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,10 +108,10 @@ struct Joining {
 }
 
 async fn join(arrival: Arrival, Joining { code, name }: Joining) -> Result<Entered> {
-    let (code, now) = (Code::read(&code), arrival.kernel.clock.now());
-    let workspace = directory::find(&arrival.kernel.database, code.label()).await?;
-    let mut sign_in = SignIn::open(arrival, workspace.ok_or_else(spent)?).await?;
-    let invite = store::invite(&mut sign_in.tx, code.label(), now).await?.ok_or_else(spent)?;
+    let code = Code::read(&code);
+    let proof = DeviceCode::look_up(&arrival.kernel, &code).await?;
+    let (mut sign_in, invite) =
+        SignIn::open(arrival, &proof, "join_device", name.as_deref()).await?;
     // The inviting browser may try its own link, and that must not use it up.
     if let Some(key) = sign_in.own_key().await? {
         return sign_in.close(key, false).await;
@@ -95,8 +120,8 @@ async fn join(arrival: Arrival, Joining { code, name }: Joining) -> Result<Enter
         let key = sign_in.replacement_key(&code.reveal()).await?.ok_or_else(spent)?;
         return sign_in.close(key, true).await;
     }
-    store::spend_invite(&mut sign_in.tx, code.label());
-    sign_in.let_in(("join_device", "by invitation"), name.as_deref(), &code.reveal()).await
+    store::spend_invite(&mut sign_in.work.tx, code.label());
+    sign_in.let_in("by invitation", &code.reveal()).await
 }
 
 fn spent() -> Refusal {

@@ -14,6 +14,7 @@ use super::grant::{CODES_LAST, Grant};
 use super::redirect::{self, Destination};
 use super::resource::{Resource, reach_asked_by};
 use super::{Parameters, fault, store};
+use crate::workspace::Options;
 use crate::workspace::credentials::{self, Credential};
 
 /// The way back to a client. Until there is one, an error can only be shown to the person.
@@ -34,11 +35,12 @@ pub struct Authorization {
 impl Callback {
     pub async fn of(
         kernel: &Kernel,
+        options: &Options,
         query: &Parameters,
         issuer: &PublicUrl,
         address: &str,
     ) -> Result<Self> {
-        let client = Client::find(kernel, query.required("client_id")?, address).await?;
+        let client = Client::find(kernel, options, query.required("client_id")?, address).await?;
         let redirect_uri = match (query.optional("redirect_uri")?, client.redirect_uris.as_slice())
         {
             (None, [only]) => only.clone(),

@@ -74,15 +74,24 @@ impl Client {
     }
 
     /// With its redirects. `address` is the caller's, for the limit on fetching.
-    pub(super) async fn find(kernel: &Kernel, id: &str, address: &str) -> Result<Self> {
-        match Self::known(kernel, id).await? {
+    pub(super) async fn find(
+        kernel: &Kernel,
+        options: &Options,
+        id: &str,
+        address: &str,
+    ) -> Result<Self> {
+        match Self::known(kernel, options, id).await? {
             Some(client) => Ok(client),
             None => Self::published_at(kernel, id, address).await,
         }
     }
 
     /// `None` for one that is known only by its metadata's address, and so has no secret.
-    pub(super) async fn known(kernel: &Kernel, id: &str) -> Result<Option<Self>> {
+    pub(super) async fn known(
+        kernel: &Kernel,
+        options: &Options,
+        id: &str,
+    ) -> Result<Option<Self>> {
         let unknown = || {
             fault(
                 "invalid_client",
@@ -92,7 +101,7 @@ impl Client {
         if id.len() > LONGEST_ID || id.contains('\0') {
             return Err(unknown());
         }
-        let listed = Options::of(&kernel.equipment).clients.iter().find(|client| client.id == id);
+        let listed = options.clients.iter().find(|client| client.id == id);
         if listed.is_some() || id.contains("://") {
             return Ok(listed.cloned());
         }
@@ -108,7 +117,7 @@ impl Client {
                 format!("The client's metadata document cannot be used: {why}."),
             )
         };
-        let outgoing = &kernel.equipment.outgoing;
+        let outgoing = &kernel.outgoing;
         let url =
             outgoing.check(id).map_err(|problem| unusable(&format!("its address {problem}")))?;
         let is_plain = url.fragment().is_none() && url.username().is_empty() && url.as_str() == id;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
 use carryover_kernel::text::quoted;
-use carryover_kernel::{Author, Digest, Kernel, Key, Refusal, Result, UnitOfWork};
+use carryover_kernel::{
+    Author, Digest, Kernel, Key, Refusal, Result, Timestamp, Tx, UnitOfWork, WorkspaceId,
+};
 use serde::Serialize;
 
 use super::clients::{Client, random_text};
@@ -12,9 +15,10 @@ use super::grant::{ACCESS_LASTS, Denial};
 use super::resource::{Resource, scopes};
 use super::store::{self, Held};
 use super::{Parameters, fault};
+use crate::workspace::Options;
 
 /// Who a client says that it is.
-pub struct Proof {
+pub struct ClientAuth {
     pub client_id: String,
     pub secret: Option<String>,
 }
@@ -30,8 +34,13 @@ pub struct Tokens {
 
 /// A refresh token is `<family>.<secret>`. The family stays the same, so a token of any age is known
 /// for this grant's, and its reuse is noticed without keeping every one that was issued.
-pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Result<Tokens> {
-    proof.check(kernel).await?;
+pub async fn issue(
+    kernel: &Arc<Kernel>,
+    options: &Options,
+    client: &ClientAuth,
+    form: &Parameters,
+) -> Result<Tokens> {
+    client.check(kernel, options).await?;
     let resource = Resource::named_in(form, &kernel.public_url)?;
     let (presented, is_code) = match form.required("grant_type")? {
         "authorization_code" => (form.required("code")?, true),
@@ -45,10 +54,12 @@ pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Re
     };
     let key = if is_code { Key::parse(presented) } else { family_of(presented) };
     let key = key.ok_or_else(no_grant)?;
-    let mut work = enter(kernel, &key).await?;
+    let token = if is_code { Token::Code(&key) } else { Token::Refresh(&key) };
+    let (mut work, mut held) = enter(kernel, token).await?;
     let now = work.now();
-    let held = store::grant(&mut work.tx, &key, is_code, now).await?;
-    let mut held = held.filter(|held| held.client_id == proof.client_id).ok_or_else(no_grant)?;
+    if held.client_id != client.client_id {
+        return Err(no_grant());
+    }
     if resource.is_some_and(|resource| resource.audience() != held.audience.as_deref()) {
         return Err(fault("invalid_target", "resource is not the one that the person allowed."));
     }
@@ -89,27 +100,32 @@ pub async fn issue(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Re
 }
 
 /// Either kind of token ends the whole grant. One that opens nothing is no error.
-pub async fn revoke(kernel: &Arc<Kernel>, proof: &Proof, form: &Parameters) -> Result<()> {
-    proof.check(kernel).await?;
+pub async fn revoke(
+    kernel: &Arc<Kernel>,
+    options: &Options,
+    client: &ClientAuth,
+    form: &Parameters,
+) -> Result<()> {
+    client.check(kernel, options).await?;
     let token = form.required("token")?;
     let Some(key) = Key::parse_access_token(token).or_else(|| family_of(token)) else {
         return Ok(());
     };
-    let mut work = enter(kernel, &key).await?;
-    let now = work.now();
-    match store::grant_of_token(&mut work.tx, &key, now).await? {
-        Some(held) if held.client_id == proof.client_id => {
+    match enter(kernel, Token::Either(&key)).await {
+        Ok((work, held)) if held.client_id == client.client_id => {
             end(work, &held, "disconnected itself").await
         }
-        Some(_) => Err(fault("invalid_grant", "That token is another client's.")),
-        None => Ok(()),
+        Ok(_) => Err(fault("invalid_grant", "That token is another client's.")),
+        Err(refusal) if refusal == no_grant() => Ok(()),
+        Err(refusal) => Err(refusal),
     }
 }
 
-impl Proof {
-    async fn check(&self, kernel: &Kernel) -> Result<()> {
-        let expected =
-            Client::known(kernel, &self.client_id).await?.and_then(|client| client.secret_hash);
+impl ClientAuth {
+    async fn check(&self, kernel: &Kernel, options: &Options) -> Result<()> {
+        let expected = Client::known(kernel, options, &self.client_id)
+            .await?
+            .and_then(|client| client.secret_hash);
         if expected.is_none() || expected == self.secret.as_ref().map(Digest::of) {
             return Ok(());
         }
@@ -123,11 +139,33 @@ fn family_of(refresh_token: &str) -> Option<Key> {
     Key::parse(family).filter(|_| <[u8; 32] as hex::FromHex>::from_hex(secret).is_ok())
 }
 
-/// Under the workspace's lock, as every change to its credentials is.
-async fn enter(kernel: &Arc<Kernel>, key: &Key) -> Result<UnitOfWork> {
-    let mut work =
-        UnitOfWork::open(kernel, key.workspace(), "revoke_grant", Author::timer("OAuth")).await?;
-    work.tx.lock_workspace().await.map(|()| work)
+enum Token<'a> {
+    Code(&'a Key),
+    Refresh(&'a Key),
+    /// A refresh token or an access token.
+    Either(&'a Key),
+}
+
+impl Proof for Token<'_> {
+    type Verified = Held;
+
+    fn workspace(&self) -> WorkspaceId {
+        let (Self::Code(key) | Self::Refresh(key) | Self::Either(key)) = self;
+        key.workspace()
+    }
+
+    async fn verify(&self, tx: &mut Tx, now: Timestamp) -> Result<Held> {
+        let held = match self {
+            Self::Code(key) => store::grant(tx, key, true, now).await?,
+            Self::Refresh(key) => store::grant(tx, key, false, now).await?,
+            Self::Either(key) => store::grant_of_token(tx, key, now).await?,
+        };
+        held.ok_or_else(no_grant)
+    }
+}
+
+async fn enter(kernel: &Arc<Kernel>, token: Token<'_>) -> Result<(UnitOfWork, Held)> {
+    guest::write(kernel, &token, "revoke_grant", Author::timer("OAuth")).await
 }
 
 async fn end(mut work: UnitOfWork, held: &Held, what_happened: &str) -> Result<()> {

@@ -14,7 +14,7 @@ mod store;
 pub use authorization::{Authorization, Callback};
 use carryover_kernel::{Kind, Refusal, Result};
 pub use clients::{Client, Provenance, register};
-pub use exchange::{Proof, issue, revoke};
+pub use exchange::{ClientAuth, issue, revoke};
 pub use redirect::Destination;
 pub use resource::{MCP_PATHS, Resource, scopes};
 

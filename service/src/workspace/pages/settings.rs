@@ -3,9 +3,10 @@
 use askama::Template;
 use carryover_kernel::{Call, Carrier, Kind, Result, Role, Workspace, Zone};
 use carryover_view::{Screen, Visit, parts, qr_code};
+use chrono::TimeDelta;
 
 use super::connect::Roll;
-use crate::workspace::{Options, archive, store};
+use crate::workspace::{archive, store};
 
 #[derive(Template)]
 #[template(path = "workspace/settings.html")]
@@ -59,9 +60,9 @@ struct Data<'a> {
     retention_days: Option<i64>,
 }
 
-pub async fn data(call: &mut Call, visit: &Visit) -> Result<Screen> {
+pub async fn data(call: &mut Call, visit: &Visit, retention: Option<TimeDelta>) -> Result<Screen> {
     call.require_owner()?;
-    let retention_days = Options::of(&call.equipment).retention.map(|kept| kept.num_days());
+    let retention_days = retention.map(|kept| kept.num_days());
     Screen::new("Your data", &Data { visit, workspace: &call.workspace, retention_days })
 }
 
@@ -74,7 +75,7 @@ struct Import<'a> {
     limit_mb: usize,
 }
 
-pub async fn import(call: &mut Call, visit: &Visit) -> Result<Screen> {
+pub async fn import(call: &mut Call, visit: &Visit, limit: usize) -> Result<Screen> {
     call.require_owner()?;
     let obstacle = match archive::check_empty(call).await {
         Err(refusal) if matches!(refusal.kind, Kind::Conflict | Kind::Forbidden) => {
@@ -82,7 +83,7 @@ pub async fn import(call: &mut Call, visit: &Visit) -> Result<Screen> {
         }
         checked => checked.map(|()| None)?,
     };
-    let limit_mb = Options::of(&call.equipment).import_limit / (1024 * 1024);
+    let limit_mb = limit / (1024 * 1024);
     Screen::new("Import a workspace", &Import { visit, obstacle, limit_mb })
 }
 

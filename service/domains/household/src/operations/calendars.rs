@@ -6,7 +6,8 @@ use carryover_kernel::{Call, Refusal, Reply, Result, Text, Vault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::calendars::{self as intake, REFRESH};
+use crate::calendars::{self as intake};
+use crate::jobs::REFRESH;
 use crate::sample;
 use crate::store::calendars::{self, Calendar, CalendarId, Counts, UnreadEvent};
 use crate::turn::reconsider_all;
@@ -64,17 +65,14 @@ pub async fn subscribe(
 ) -> Result<Reply<()>> {
     let address =
         url.strip_prefix("webcal://").map_or(url.to_string(), |rest| format!("https://{rest}"));
-    let url = call
-        .equipment
-        .outgoing
-        .check(&address)
-        .map_err(|problem| Refusal::invalid("url", problem))?;
+    let url =
+        call.kernel.outgoing.check(&address).map_err(|problem| Refusal::invalid("url", problem))?;
     let calendar = Calendar {
         host: url.host_str().map(str::to_owned),
         failure: None,
         ..named_or_new(call, whose).await?
     };
-    call.equipment.vault.put(&mut call.tx, calendar.id, url.as_str().as_bytes())?;
+    call.kernel.vault.put(&mut call.tx, calendar.id, url.as_str().as_bytes())?;
     calendars::save(&mut call.tx, &calendar);
     REFRESH.schedule(&mut call.tx, calendar.id, Some(call.now), call.now);
     call.done(format!("Subscribed to {}, which is being fetched now.", quoted(&calendar.name)), ())

@@ -1,5 +1,7 @@
 //! Asking for cover, answering a proposal, and backing out.
 
+use std::sync::Arc;
+
 use between_protocol::Task;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::{listed, quoted};
@@ -15,6 +17,7 @@ use crate::rules::{
     Diary, Entry, EventId, Negotiation, NegotiationId, ProposalId, Status, describes,
 };
 use crate::sample;
+use crate::settings::Options;
 use crate::store::{events, home, negotiations};
 use crate::turn::Turn;
 
@@ -30,14 +33,17 @@ pub struct FindHelp {
     event_id: Option<EventId>,
 }
 
-pub async fn find_help(call: &mut Call, input: FindHelp) -> Result<Reply<NegotiationView>> {
+pub async fn find_help(
+    call: &mut Call,
+    (input, options): (FindHelp, Arc<Options>),
+) -> Result<Reply<NegotiationView>> {
     call.lock_workspace().await?;
     if let Some(id) = input.event_id {
         events::get(&mut call.tx, id).await?;
     }
     let (day, zone) = (typed::date("date", &input.date)?, call.zone());
     let window = (zone.midnight(day), zone.midnight(day + Days::new(1)));
-    let mut turn = Turn::begin(&mut call.tx, &call.equipment, &[window], call.now).await?;
+    let mut turn = Turn::begin(&mut call.tx, &options, &[window], call.now).await?;
     let entry = input.pick(&turn.world.diary, window.0)?.clone();
 
     if let Some(cover) = turn.world.diary.bindings.iter().find(|binding| binding.covers(&entry)) {
@@ -48,7 +54,7 @@ pub async fn find_help(call: &mut Call, input: FindHelp) -> Result<Reply<Negotia
         // Its threads are closed, or a late offer to it could become a second proposal.
         Some(mut fruitless) if fruitless.status == Status::NoHelpFound => {
             let mut closing =
-                Turn::resume(&mut call.tx, &call.equipment, &fruitless, None, call.now).await?;
+                Turn::resume(&mut call.tx, &options, &fruitless, None, call.now).await?;
             fruitless.cancel(false, &mut closing.world)?;
             end(call, closing, fruitless).await?;
         }
@@ -150,13 +156,12 @@ pub struct Response {
 
 pub async fn respond_to_proposal(
     call: &mut Call,
-    input: Response,
+    (input, options): (Response, Arc<Options>),
 ) -> Result<Reply<NegotiationView>> {
     let Response { proposal_id, approve, try_next } = input;
     call.lock_workspace().await?;
     let mut negotiation = negotiations::of_proposal(&mut call.tx, proposal_id).await?;
-    let mut turn =
-        Turn::resume(&mut call.tx, &call.equipment, &negotiation, None, call.now).await?;
+    let mut turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
     let is_news =
         negotiation.respond(proposal_id, approve, try_next.unwrap_or_default(), &mut turn.world)?;
     if let Some(proposal) = negotiation.proposal.as_ref().filter(|_| is_news && approve) {
@@ -179,12 +184,11 @@ pub struct Cancel {
 
 pub async fn cancel_cover(
     call: &mut Call,
-    Cancel { negotiation_id, family_told }: Cancel,
+    (Cancel { negotiation_id, family_told }, options): (Cancel, Arc<Options>),
 ) -> Result<Reply<NegotiationView>> {
     call.lock_workspace().await?;
     let mut negotiation = negotiations::get(&mut call.tx, negotiation_id).await?;
-    let mut turn =
-        Turn::resume(&mut call.tx, &call.equipment, &negotiation, None, call.now).await?;
+    let mut turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
     negotiation.cancel(family_told.unwrap_or_default(), &mut turn.world)?;
     end(call, turn, negotiation).await
 }

@@ -37,7 +37,7 @@ pub async fn set_household(
     if let Some(zone) = time_zone {
         call.set_time_zone(&zone).await?;
     }
-    let (name, vault) = (one_line(&name), &call.equipment.vault);
+    let (name, vault) = (one_line(&name), &call.kernel.vault);
     let (household, note) = match home::find(&mut call.tx).await? {
         None => (Household::found(&mut call.tx, vault, name.clone())?, ""),
         Some(household) if home::signing_key(&mut call.tx, vault).await?.is_some() => {

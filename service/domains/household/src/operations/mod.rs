@@ -9,24 +9,27 @@ mod listing;
 pub mod pairing;
 mod typed;
 
+use std::sync::Arc;
+
 use carryover_icalendar::MOST_BYTES;
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 
 use super::app::CARDS;
 use super::sample;
+use crate::settings::Options;
 
 /// The largest file, with room for JSON's escapes.
 const LARGEST_IMPORT_REQUEST: usize = 3 * MOST_BYTES;
 
-pub fn all() -> Vec<Operation> {
-    let mut all = tools();
-    all.extend(for_setting_up());
+pub fn all(options: &Arc<Options>) -> Vec<Operation> {
+    let mut all = tools(options);
+    all.extend(for_setting_up(options));
     all.extend(for_the_calendar());
     all
 }
 
-fn tools() -> Vec<Operation> {
+fn tools(options: &Arc<Options>) -> Vec<Operation> {
     let negotiating = |name, effect, description| {
         Operation::declare(name, effect, description)
             .reaching_out()
@@ -42,7 +45,7 @@ fn tools() -> Vec<Operation> {
              call negotiation_status about five seconds later. If the event is not on the calendar, add it first.",
         )
         .showing(&CARDS)
-        .run(cover::find_help),
+        .run_with(options, cover::find_help),
         Operation::declare(
             "negotiation_status",
             Reads,
@@ -62,7 +65,7 @@ fn tools() -> Vec<Operation> {
         .taking_passphrase()
         .safe_to_repeat()
         .showing(&CARDS)
-        .run(cover::respond_to_proposal),
+        .run_with(options, cover::respond_to_proposal),
         Operation::declare("ledger", Reads, "Who owes whom how many favours, whom to ask first, and the latest entries.")
             .showing(&CARDS)
             .run(ledger::ledger),
@@ -77,11 +80,11 @@ fn tools() -> Vec<Operation> {
              back, a swap as a whole, and the other family is told unless the result says that they cannot be.",
         )
         .safe_to_repeat()
-        .run(cover::cancel_cover),
+        .run_with(options, cover::cancel_cover),
     ]
 }
 
-fn for_setting_up() -> Vec<Operation> {
+fn for_setting_up(options: &Arc<Options>) -> Vec<Operation> {
     vec![
         owners(
             "set_household",
@@ -130,7 +133,7 @@ fn for_setting_up() -> Vec<Operation> {
             Adds,
             "Answer a proposal as one of the sample's other families.",
         )
-        .run(sample::respond),
+        .run_with(options, sample::respond),
     ]
 }
 

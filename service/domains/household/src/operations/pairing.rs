@@ -1,22 +1,23 @@
 //! Coming to trust another household, and ceasing to.
 
 use between_protocol::{Name, PublicKey, VERSIONS};
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::{match_key, one_line};
 use carryover_kernel::{
-    Author, Call, Key, Refusal, Reply, Result, Text, Timestamp, Tx, UnitOfWork,
+    Author, Call, Key, Refusal, Reply, Result, Text, Timestamp, Tx, WorkspaceId,
 };
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::jobs::COURIER;
 use crate::rules::{Peer, PeerId, in_sentence};
 use crate::sample;
 use crate::store::home::{self, Household};
 use crate::store::peers;
 use crate::turn::reconsider_all;
-use crate::wire::COURIER;
 
 const MOST_PEERS: usize = 50;
 const INVITES_LAST: TimeDelta = TimeDelta::days(7);
@@ -53,11 +54,11 @@ pub struct Paired {
 /// then fails, the same household can use the link again.
 pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Result<Reply<Paired>> {
     let ours = real_household(&mut call.tx).await?;
-    let (key, mut visit, theirs) = open_invite(call, &invite, Some(&ours)).await?;
+    let (link, author) = (InviteLink::read(call, &invite, Some(&ours))?, Author::peer(&ours.name));
+    let (mut visit, theirs) = guest::write(&call.kernel, &link, "accept_invite", author).await?;
     check_room(&peers::all(&mut call.tx).await?, &theirs.wire_id)?;
     trust(&mut visit.tx, ours.as_peer(), call.now).await?;
-    home::spend_invite(&mut visit.tx, &key, &ours.wire_id);
-    visit.author = Author::peer(&ours.name);
+    home::spend_invite(&mut visit.tx, &link.key, &ours.wire_id);
     visit.record([Event::new(format!("{} accepted your invitation.", ours.name))]);
     visit.commit().await?;
 
@@ -70,33 +71,46 @@ pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Resul
     )
 }
 
-/// Enters the inviting household's workspace, and holds its lock, if `guest` may use the link.
-pub async fn open_invite(
-    call: &mut Call,
-    link: &str,
-    guest: Option<&Household>,
-) -> Result<(Key, UnitOfWork, Household)> {
-    let spent = || {
-        let message = "This invitation does not work: it has been used, has run out, is incomplete, or is for another server. Ask for a new one.";
-        Refusal::missing(message)
-    };
-    let key = link.split(['/', '?', '#']).find_map(Key::parse).ok_or_else(spent)?;
-    if key.workspace() == call.workspace.id {
-        return Err(Refusal::conflict(
-            "own_invite",
-            "This is your own invitation. Send the link to the other family.",
-        ));
+/// Another household's link, in the hands of `guest`, if they have a household yet.
+pub struct InviteLink<'a> {
+    key: Key,
+    guest: Option<&'a Household>,
+}
+
+impl<'a> InviteLink<'a> {
+    pub fn read(call: &Call, link: &str, guest: Option<&'a Household>) -> Result<Self> {
+        let key = link.split(['/', '?', '#']).find_map(Key::parse).ok_or_else(spent)?;
+        if key.workspace() == call.workspace.id {
+            let message = "This is your own invitation. Send the link to the other family.";
+            return Err(Refusal::conflict("own_invite", message));
+        }
+        Ok(Self { key, guest })
     }
-    let mut visit = call.visit(key.workspace(), "accept_invite", (&call.caller).into()).await?;
-    // Looked at before the lock too, so that a made-up link holds nobody up.
-    home::invite(&mut visit.tx, &key, call.now).await?.ok_or_else(spent)?;
-    visit.tx.lock_workspace().await?;
-    let accepted_by = home::invite(&mut visit.tx, &key, call.now).await?.ok_or_else(spent)?;
-    if accepted_by.is_some_and(|by| guest.is_none_or(|guest| guest.wire_id.as_str() != by)) {
-        return Err(spent());
+}
+
+impl Proof for InviteLink<'_> {
+    /// The one that made it.
+    type Verified = Household;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.key.workspace()
     }
-    let host = home::get(&mut visit.tx).await?;
-    Ok((key, visit, host))
+
+    async fn verify(&self, tx: &mut Tx, now: Timestamp) -> Result<Household> {
+        let accepted_by = home::invite(tx, &self.key, now).await?.ok_or_else(spent)?;
+        if accepted_by.is_some_and(|by| self.guest.is_none_or(|guest| guest.wire_id.as_str() != by))
+        {
+            return Err(spent());
+        }
+        home::get(tx).await
+    }
+}
+
+fn spent() -> Refusal {
+    Refusal::missing(
+        "This invitation does not work: it has been used, has run out, is incomplete, or is for \
+         another server. Ask for a new one.",
+    )
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -167,7 +181,7 @@ pub async fn add(call: &mut Call, card: TheirCard) -> Result<Reply<Paired>> {
         None
     } else {
         let url = call
-            .equipment
+            .kernel
             .outgoing
             .check(&card.url)
             .map_err(|problem| Refusal::invalid("url", problem))?;

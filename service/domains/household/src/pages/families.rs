@@ -4,11 +4,11 @@ use askama::Template;
 use between_protocol::Message;
 use carryover_kernel::paging::{Before, Cursor};
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Result};
+use carryover_kernel::{Call, Result, guest};
 use carryover_view::{Screen, Visit, parts};
 
 use super::Frame;
-use crate::operations::pairing::{Card, open_invite};
+use crate::operations::pairing::{Card, InviteLink};
 use crate::rules::{Activities, Negotiation, Peer, PeerId, in_sentence, words_for};
 use crate::store::ledger::{self as lines, LedgerEntry};
 use crate::store::wire::{self, Logged};
@@ -88,7 +88,7 @@ pub async fn list(call: &mut Call, visit: &Visit) -> Result<Screen> {
         .as_ref()
         .filter(|household| !household.sample)
         .map(|household| Card::of(household, call));
-    let vault = &call.equipment.vault;
+    let vault = &call.kernel.vault;
     let is_key_lost = card.is_some() && home::signing_key(&mut call.tx, vault).await?.is_none();
     let awaited =
         if card.is_some() { peers::awaiting_pairing(&mut call.tx).await? } else { Vec::new() };
@@ -124,8 +124,8 @@ struct JoinPage<'a> {
 
 pub async fn join(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let frame = Frame::of(call, visit).await?;
-    let (.., theirs) =
-        open_invite(call, visit.parameter("invite"), frame.household.as_ref()).await?;
+    let link = InviteLink::read(call, visit.parameter("invite"), frame.household.as_ref())?;
+    let (_, theirs) = guest::read(&call.kernel, &link).await?;
     Screen::new("An invitation", &JoinPage { frame, family: in_sentence(&theirs.name) })
 }
 

@@ -34,8 +34,8 @@ pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
     }
     let mut columns = vec![column(&mut call.tx, call.now).await?];
     for peer in peers::all(&mut call.tx).await? {
-        if let Some(mut theirs) = sample::visit(call, &peer).await? {
-            columns.push(column(&mut theirs.tx, call.now).await?);
+        if let Some(mut theirs) = sample::look_in(call, &peer).await? {
+            columns.push(column(&mut theirs, call.now).await?);
         }
     }
     Screen::new("Side by side", &SideBySide { frame, columns })

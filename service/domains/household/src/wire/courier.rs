@@ -1,33 +1,28 @@
 //! The job that empties one thread's outbox, an offer at a time.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use between_protocol::{KEY_ID_HEADER, Offer, PATH, SIGNATURE_HEADER, SigningKey};
-use carryover_kernel::jobs::{Job, JobContext};
+use carryover_kernel::jobs::JobContext;
 use carryover_kernel::outgoing::{Answer, Limits};
 use carryover_kernel::{Result, UnitOfWork};
-use chrono::TimeDelta;
 use serde::Deserialize;
 
 use super::receiver::{Verdict, receive};
+use crate::jobs::COURIER;
 use crate::rules::{Delivery, Exchange, ExchangeId, Negotiation};
+use crate::settings::Options;
 use crate::store::wire::{self, Direction};
 use crate::store::{home, negotiations, peers};
 use crate::turn::Turn;
 
 const LIMITS: Limits = Limits { patience: Duration::from_secs(5), most_bytes: 4_096 };
 
-pub static COURIER: Job = Job {
-    kind: "household_outbox",
-    actor: "Negotiator",
-    patience: TimeDelta::seconds(7),
-    run: |run| Box::pin(carry(run)),
-};
-
-async fn carry(run: JobContext) -> Result<()> {
-    let Some((mut work, _, exchange)) = open(&run).await? else { return Ok(()) };
+pub async fn carry(context: JobContext, options: Arc<Options>) -> Result<()> {
+    let Some((mut work, _, exchange)) = open(&context).await? else { return Ok(()) };
     let Some(offer) = exchange.next_to_send(work.now()) else { return Ok(()) };
-    let key = home::signing_key(&mut work.tx, &run.kernel.equipment.vault).await?;
+    let key = home::signing_key(&mut work.tx, &context.kernel.vault).await?;
     let url = peers::all(&mut work.tx)
         .await?
         .into_iter()
@@ -36,11 +31,11 @@ async fn carry(run: JobContext) -> Result<()> {
     drop(work);
 
     let delivery = match key {
-        Some(key) => send(&run, &offer, &key, url.as_deref()).await,
+        Some(key) => send(&context, &options, &offer, &key, url.as_deref()).await,
         None => Delivery::Unknown("this household's key is lost".into()),
     };
 
-    let Some((mut work, mut negotiation, exchange)) = open(&run).await? else { return Ok(()) };
+    let Some((mut work, mut negotiation, exchange)) = open(&context).await? else { return Ok(()) };
     // Another run has settled this offer meanwhile, and the job is now the next one's.
     if exchange.outbox.front().is_none_or(|first| first.offer.id != offer.id) {
         return Ok(());
@@ -52,15 +47,14 @@ async fn carry(run: JobContext) -> Result<()> {
         Delivery::Unknown(cause) => cause.clone(),
     };
     wire::log(&mut work.tx, exchange.peer, Direction::Sent, &offer, outcome, now);
-    let mut turn =
-        Turn::resume(&mut work.tx, &run.kernel.equipment, &negotiation, None, now).await?;
+    let mut turn = Turn::resume(&mut work.tx, &options, &negotiation, None, now).await?;
     negotiation.delivered(exchange.id, &offer.id, &delivery, &mut turn.world);
     turn.commit(work, &mut negotiation).await
 }
 
 /// Ends the job if there is nothing left to carry.
-async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Negotiation, Exchange)>> {
-    let (id, mut work): (ExchangeId, _) = (run.subject(), run.open().await?);
+async fn open(context: &JobContext) -> Result<Option<(UnitOfWork, Negotiation, Exchange)>> {
+    let (id, mut work): (ExchangeId, _) = (context.subject(), context.open().await?);
     work.tx.lock_workspace().await?;
     let negotiation = negotiations::of_exchange(&mut work.tx, id).await?;
     let mut exchanges = negotiation.iter().flat_map(|negotiation| &negotiation.exchanges);
@@ -73,11 +67,19 @@ async fn open(run: &JobContext) -> Result<Option<(UnitOfWork, Negotiation, Excha
     work.commit().await.map(|()| None)
 }
 
-async fn send(run: &JobContext, offer: &Offer, key: &SigningKey, host: Option<&str>) -> Delivery {
+async fn send(
+    context: &JobContext,
+    options: &Options,
+    offer: &Offer,
+    key: &SigningKey,
+    host: Option<&str>,
+) -> Delivery {
     let body = offer.to_body();
     let (sender, signature) = (offer.from.as_str(), key.sign(&body));
     let Some(host) = host else {
-        return match run.in_turn(receive(&run.kernel, &body, Some(sender), Some(&signature))).await
+        return match context
+            .in_turn(receive(&context.kernel, options, &body, Some(sender), Some(&signature)))
+            .await
         {
             Ok(Verdict::Applied | Verdict::Duplicate) => Delivery::Acknowledged,
             Ok(Verdict::Refused(refusal)) => Delivery::Refused(refusal),
@@ -86,7 +88,7 @@ async fn send(run: &JobContext, offer: &Offer, key: &SigningKey, host: Option<&s
             }
         };
     };
-    let outgoing = &run.kernel.equipment.outgoing;
+    let outgoing = &context.kernel.outgoing;
     let url = match outgoing.check(&format!("{host}{PATH}")) {
         Ok(url) => url,
         Err(problem) => return Delivery::Unknown(format!("their address {problem}")),

@@ -4,5 +4,5 @@
 mod courier;
 mod receiver;
 
-pub use courier::COURIER;
-pub use receiver::OFFERS;
+pub use courier::carry;
+pub use receiver::endpoint;

@@ -5,24 +5,27 @@ use std::sync::Arc;
 use between_protocol::{
     Envelope, KEY_ID_HEADER, MOST_BYTES, Message, Offer, PATH, Refusal, SIGNATURE_HEADER,
 };
-use carryover_kernel::{Author, Kernel, Result, UnitOfWork};
+use carryover_kernel::guest::{self, Proof};
+use carryover_kernel::{Author, Kernel, Result, Timestamp, Tx, UnitOfWork, WorkspaceId};
 use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 use serde_json::json;
 
+use crate::jobs::NEGOTIATOR;
 use crate::rules::{Negotiation, Peer};
+use crate::settings::Options;
 use crate::store::wire::{self, APPLIED, Direction};
 use crate::store::{home, negotiations, peers};
-use crate::turn::{NEGOTIATOR, Turn};
+use crate::turn::Turn;
 
 /// Those past the first 20 are only declined, but each still takes rows.
 const THREADS_STORED_A_DAY: usize = 200;
 
-pub const OFFERS: Endpoint = Endpoint {
-    path: PATH,
-    takes_bytes: Some(MOST_BYTES),
-    answer: |kernel, request| Box::pin(answer(kernel, request)),
-};
+pub fn endpoint(options: Arc<Options>) -> Endpoint {
+    Endpoint::at(PATH, Some(MOST_BYTES), move |kernel, request| {
+        answer(kernel, Arc::clone(&options), request)
+    })
+}
 
 pub enum Verdict {
     Applied,
@@ -31,10 +34,16 @@ pub enum Verdict {
     TooMany,
 }
 
-async fn answer(kernel: Arc<Kernel>, Request { headers, body, .. }: Request) -> Result<Response> {
+async fn answer(
+    kernel: Arc<Kernel>,
+    options: Arc<Options>,
+    Request { headers, body, .. }: Request,
+) -> Result<Response> {
     let header = |name| headers.get(name).map(String::as_str);
     let (status, body) =
-        match receive(&kernel, &body, header(KEY_ID_HEADER), header(SIGNATURE_HEADER)).await? {
+        match receive(&kernel, &options, &body, header(KEY_ID_HEADER), header(SIGNATURE_HEADER))
+            .await?
+        {
             Verdict::Applied => (200, json!({ "ok": true })),
             Verdict::Duplicate => (200, json!({ "ok": true, "duplicate": true })),
             Verdict::Refused(refusal) => (refusal.status(), json!({ "error": refusal })),
@@ -43,8 +52,47 @@ async fn answer(kernel: Arc<Kernel>, Request { headers, body, .. }: Request) -> 
     Ok(Response { status, media_type: "application/json", body: body.to_string() })
 }
 
+/// An envelope, and the workspace that it is addressed to.
+struct Signed<'a>(Envelope<'a>, WorkspaceId);
+
+enum Rejection {
+    Protocol(Refusal),
+    Fault(carryover_kernel::Refusal),
+}
+
+impl From<carryover_kernel::Refusal> for Rejection {
+    fn from(fault: carryover_kernel::Refusal) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Proof<Rejection> for Signed<'_> {
+    type Verified = (Peer, Offer);
+
+    fn workspace(&self) -> WorkspaceId {
+        self.1
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<(Peer, Offer), Rejection> {
+        const STRANGER: Rejection = Rejection::Protocol(Refusal::UnknownSender);
+        let envelope = &self.0;
+        home::find(tx)
+            .await?
+            .filter(|home| home.wire_id.as_str() == envelope.recipient)
+            .ok_or(STRANGER)?;
+        let mut peers = peers::all(tx).await?.into_iter();
+        let peer = peers.find(|peer| peer.wire_id.as_str() == envelope.sender).ok_or(STRANGER)?;
+        match envelope.open(&peer.public_key.parse().map_err(|_| STRANGER)?) {
+            Ok(offer) => Ok((peer, offer)),
+            Err(_) if peer.is_removed => Err(STRANGER),
+            Err(refusal) => Err(Rejection::Protocol(refusal)),
+        }
+    }
+}
+
 pub async fn receive(
     kernel: &Arc<Kernel>,
+    options: &Options,
     body: &[u8],
     key_id: Option<&str>,
     signature: Option<&str>,
@@ -55,28 +103,13 @@ pub async fn receive(
         Err(refusal) => return Ok(Verdict::Refused(refusal)),
     };
     let Some(workspace) = home::workspace_of(&envelope.recipient) else { return Ok(STRANGER) };
-    let mut work =
-        UnitOfWork::open(kernel, workspace, "receive_offer", Author::timer(NEGOTIATOR.actor))
-            .await?;
-    let is_here = home::find(&mut work.tx)
-        .await?
-        .is_some_and(|home| home.wire_id.as_str() == envelope.recipient);
-    let peer = peers::all(&mut work.tx)
-        .await?
-        .into_iter()
-        .find(|peer| peer.wire_id.as_str() == envelope.sender);
-    let Some((key, peer)) =
-        peer.filter(|_| is_here).and_then(|peer| Some((peer.public_key.parse().ok()?, peer)))
-    else {
-        return Ok(STRANGER);
-    };
-    let offer = match envelope.open(&key) {
-        Ok(offer) => offer,
-        Err(_) if peer.is_removed => return Ok(STRANGER),
-        Err(refusal) => return Ok(Verdict::Refused(refusal)),
-    };
-
-    work.tx.lock_workspace().await?;
+    let (signed, author) = (Signed(envelope, workspace), Author::timer(NEGOTIATOR.actor));
+    let (mut work, (peer, offer)) =
+        match guest::write(kernel, &signed, "receive_offer", author).await {
+            Ok(admitted) => admitted,
+            Err(Rejection::Protocol(refusal)) => return Ok(Verdict::Refused(refusal)),
+            Err(Rejection::Fault(fault)) => return Err(fault),
+        };
     if wire::has_seen(&mut work.tx, peer.id, &offer).await? {
         return Ok(Verdict::Duplicate);
     }
@@ -85,17 +118,17 @@ pub async fn receive(
     if peer.is_removed && known.is_none() {
         return Ok(STRANGER);
     }
-    apply(kernel, work, &peer, &offer, known).await
+    apply(options, work, &peer, &offer, known).await
 }
 
 async fn apply(
-    kernel: &Kernel,
+    options: &Options,
     mut work: UnitOfWork,
     peer: &Peer,
     offer: &Offer,
     known: Option<Negotiation>,
 ) -> Result<Verdict> {
-    let (now, equipment) = (work.now(), &kernel.equipment);
+    let now = work.now();
     let threads_today =
         negotiations::threads_opened_by(&mut work.tx, peer.id, now - TimeDelta::days(1)).await?;
     if matches!(offer.message, Message::Request(_)) && threads_today >= THREADS_STORED_A_DAY {
@@ -103,10 +136,10 @@ async fn apply(
     }
     let mut turn = match &known {
         Some(negotiation) => {
-            Turn::resume(&mut work.tx, equipment, negotiation, Some(offer), now).await?
+            Turn::resume(&mut work.tx, options, negotiation, Some(offer), now).await?
         }
         None => {
-            Turn::begin(&mut work.tx, equipment, &Negotiation::windows_of_request(offer, now), now)
+            Turn::begin(&mut work.tx, options, &Negotiation::windows_of_request(offer, now), now)
                 .await?
         }
     };

@@ -117,7 +117,7 @@ fn pointing_to_approval(refusal: Refusal, call: &Call, id: ProposalId) -> Refusa
 
 /// Made when it is first needed, and again if it was given up along with a lost secret.
 async fn signing_seed(call: &mut Call) -> Result<[u8; 32]> {
-    let vault = &call.equipment.vault;
+    let vault = &call.kernel.vault;
     if let Some(seed) = vault.get(&mut call.tx, DESK).await? {
         return seed.try_into().map_err(|_| Refusal::internal("a signing key of the wrong length"));
     }

@@ -4,30 +4,30 @@
 
 use std::time::Duration;
 
-use carryover_kernel::{Kernel, Mode, Result, Sql, Timestamp, Tx, receipts, removal};
 use chrono::TimeDelta;
 
-use super::Options;
+use super::removal;
+use crate::{Kernel, Mode, Result, Sql, Timestamp, Tx, receipts};
 
 const UNUSED_KEPT_FOR: TimeDelta = TimeDelta::days(30);
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60 * 60);
 
-pub async fn keep_sweeping(kernel: &Kernel) {
+pub async fn keep_sweeping(kernel: &Kernel, retention: Option<TimeDelta>) {
     loop {
-        if let Err(refusal) = sweep(kernel).await {
+        if let Err(refusal) = sweep(kernel, retention).await {
             tracing::warn!(%refusal, "a sweep stopped early; the next one will carry on");
         }
         tokio::time::sleep(BETWEEN_SWEEPS).await;
     }
 }
 
-pub async fn sweep(kernel: &Kernel) -> Result<()> {
+pub async fn sweep(kernel: &Kernel, retention: Option<TimeDelta>) -> Result<()> {
     let now = kernel.clock.now();
     let mut tx = Tx::outside(&kernel.database, Mode::Write).await?;
     tx.stage(Sql::new("DELETE FROM directory.tries WHERE rested_at < $2").bind(now));
     tx.stage(Sql::new("DELETE FROM directory.oauth_clients WHERE expires_at < $2").bind(now));
     tx.commit().await?;
-    if let Some(retention) = Options::of(&kernel.equipment).retention {
+    if let Some(retention) = retention {
         remove_idle(kernel, now - retention).await?;
     }
     delete_due(
