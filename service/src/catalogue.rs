@@ -1,7 +1,9 @@
 //! Everything that the service offers, gathered once for all interfaces.
 
+use std::collections::BTreeSet;
+
 use carryover_kernel::jobs::JobHandler;
-use carryover_kernel::{App, Audience, Entrance, Operation, Reach, Scope, storage};
+use carryover_kernel::{App, Audience, Entrance, Operation, Passphrase, Reach, Scope, storage};
 use carryover_view::{Endpoint, Handlers, Page};
 use clap::ArgMatches;
 
@@ -15,6 +17,8 @@ pub struct Catalogue {
     pub pages: Vec<Page>,
     pub endpoints: Vec<Endpoint>,
     pub jobs: Vec<JobHandler>,
+    /// The names of the fields that take one.
+    pub passphrases: Vec<String>,
 }
 
 pub struct Listed {
@@ -32,6 +36,7 @@ impl Catalogue {
             pages: Vec::new(),
             endpoints: Vec::new(),
             jobs: vec![storage::measuring()],
+            passphrases: Vec::new(),
         };
         catalogue.add(None, overview::handlers());
         for domain in DOMAINS {
@@ -42,7 +47,10 @@ impl Catalogue {
         }
         catalogue.add(None, workspace::handlers(options));
         catalogue.add(None, Handlers { operations: samples::operations(), ..Handlers::default() });
-        Ok(catalogue)
+        let inputs = catalogue.operations.iter().map(|listed| &listed.operation.input_schema);
+        let inputs = inputs.chain(catalogue.entrances.iter().map(|each| &each.input_schema));
+        let passphrases: BTreeSet<_> = inputs.flat_map(Passphrase::fields_in).cloned().collect();
+        Ok(Self { passphrases: passphrases.into_iter().collect(), ..catalogue })
     }
 
     pub fn operation(&self, name: &str) -> Option<&Operation> {

@@ -26,7 +26,7 @@ pub struct Settings {
     )]
     pub direct_database_url: Option<String>,
 
-    /// The most connections that requests use at once.
+    /// The most connections that requests use at once. Some need two, so 1 counts as 2.
     #[arg(long, env = "CARRYOVER_DATABASE_CONNECTIONS", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..))]
     pub database_connections: u32,
 

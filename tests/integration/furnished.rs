@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use carryover::domains::{DOMAINS, Domain};
 use carryover_kernel::Operation;
+use carryover_view::ToolCall;
 use serde_json::{Map, Value, json};
 
-use crate::household::sample_soccer;
-use crate::pursuits::{Team, WINNER};
 use crate::support::{App, Client, new_id};
 
 /// A workspace with every domain's sample in it, and every id that appears in its rows.
@@ -26,11 +25,13 @@ impl Furnished {
         owner.assistant().await;
         for domain in domains {
             owner.ok("load_sample", json!({ "domain": domain.name })).await;
-            // These samples have no proposal until someone asks for one.
-            match domain.name {
-                "household" => drop(owner.ok("find_help", sample_soccer(&owner).await).await),
-                "pursuits" => drop(Team::of(&owner).pursue(WINNER).await),
-                _ => {}
+            let mut results = json!([]);
+            for step in domain.furnishing {
+                let ToolCall { tool, mut arguments, writes } =
+                    step(app.kernel.clock.now(), &results);
+                arguments.extend(writes.then(|| ("request_id".into(), new_id().into())));
+                let result = owner.ok(tool, arguments.into()).await;
+                results.as_array_mut().unwrap().push(result);
             }
         }
         app.catch_up().await;

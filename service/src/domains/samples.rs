@@ -17,6 +17,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::declare("remove_sample", Effect::Replaces, remove)
             .within(Scope::NamedIn("domain"))
             .offered_to(Audience::ApiOnly)
+            .even_when_full()
             .run(remove_sample),
     ]
 }

@@ -3,23 +3,33 @@
 
 use askama::Template;
 use carryover_kernel::text::quoted;
-use carryover_kernel::{AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text};
+use carryover_kernel::{
+    AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text, schema,
+};
 use carryover_view::phrase::{after_any, plain};
-use carryover_view::{Meaning, Screen, ToolCall, Visit};
+use carryover_view::{FollowUps, Meaning, Screen, ToolCall, Visit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::domains::DOMAINS;
+use crate::domains::{DOMAINS, Domain};
 
-const PHRASES: [&str; 4] = ["where was I?", "yes", "no", "try the next family"];
+const FIRST_PHRASE: &str = "where was I?";
 
 pub fn interpret_command() -> Operation {
     let description =
         "Say what one line of the console's finite grammar means. It changes nothing.";
-    Operation::declare("interpret_command", Effect::Reads, description)
+    let mut operation = Operation::declare("interpret_command", Effect::Reads, description)
         .offered_to(Audience::ApiOnly)
-        .run(interpret)
+        .run(interpret);
+    for (_, follow_ups) in follow_ups() {
+        schema::extend(&mut operation.output_schema, (follow_ups.fields)());
+    }
+    operation
+}
+
+fn follow_ups() -> impl Iterator<Item = (&'static Domain, &'static FollowUps)> {
+    DOMAINS.iter().filter_map(|domain| Some((domain, domain.overview.follow_ups.as_ref()?)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,21 +46,12 @@ struct Interpretation {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<AnyFields>")]
     arguments: Option<Fields>,
-    /// True if each next_tool of the briefing should follow, up to its draft.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    runs_briefing: bool,
-    /// For the proposal just read out, which only the console knows.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    answer: Option<Answer>,
     /// A page to offer.
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Answer {
-    approve: bool,
-    try_next: bool,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    follow_up: Fields,
 }
 
 async fn interpret(
@@ -58,17 +59,7 @@ async fn interpret(
     Utterance { text }: Utterance,
 ) -> Result<Reply<Interpretation>> {
     let line = after_any(&text, &["please"]).unwrap_or(&text);
-    let answering = |approve, try_next| {
-        let answer = Some(Answer { approve, try_next });
-        Ok(Reply::new(
-            "That answers the proposal just read out.",
-            Interpretation { answer, ..Interpretation::default() },
-        ))
-    };
     let meaning = match plain(line).replace(',', "").as_str() {
-        "yes" | "yes please" => return answering(true, false),
-        "no" | "no thanks" | "no thank you" => return answering(false, false),
-        "try the next family" => return answering(false, true),
         "where was i" | "where were we" | "what needs me" | "what's next" | "what is next" => {
             Meaning::Call(ToolCall::read("where_was_i", json!({})))
         }
@@ -77,23 +68,27 @@ async fn interpret(
         }
         _ => of_any_domain(call, line).await?,
     };
-    let runs_briefing = matches!(meaning, Meaning::Runner(_));
     Ok(match meaning {
         Meaning::Say(words, path) => {
             Reply::new(words, Interpretation { path, ..Interpretation::default() })
         }
-        Meaning::Call(ToolCall { tool, mut arguments, writes })
-        | Meaning::Runner(ToolCall { tool, mut arguments, writes }) => {
-            arguments.extend(writes.then(|| ("request_id".into(), json!(uuid::Uuid::new_v4()))));
-            let meant = Interpretation {
-                tool: Some(tool),
-                arguments: Some(arguments),
-                runs_briefing,
-                ..Interpretation::default()
-            };
-            Reply::new(format!("That means {tool}."), meant)
-        }
+        Meaning::Call(call) => calling(call, Fields::new()),
+        Meaning::FollowUp(follow_up, Some(first)) => calling(first, follow_up),
+        Meaning::FollowUp(follow_up, None) => Reply::new(
+            "That answers what was just read out.",
+            Interpretation { follow_up, ..Interpretation::default() },
+        ),
     })
+}
+
+fn calling(
+    ToolCall { tool, mut arguments, writes }: ToolCall,
+    follow_up: Fields,
+) -> Reply<Interpretation> {
+    arguments.extend(writes.then(|| ("request_id".into(), json!(uuid::Uuid::new_v4()))));
+    let meant =
+        Interpretation { tool: Some(tool), arguments: Some(arguments), path: None, follow_up };
+    Reply::new(format!("That means {tool}."), meant)
 }
 
 async fn of_any_domain(call: &mut Call, line: &str) -> Result<Meaning> {
@@ -110,13 +105,22 @@ async fn of_any_domain(call: &mut Call, line: &str) -> Result<Meaning> {
 
 fn examples() -> String {
     let firsts = DOMAINS.iter().filter_map(|domain| domain.overview.phrases.first());
-    PHRASES.iter().take(1).chain(firsts).map(|phrase| quoted(phrase)).collect::<Vec<_>>().join(", ")
+    [&FIRST_PHRASE]
+        .into_iter()
+        .chain(firsts)
+        .map(|phrase| quoted(phrase))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 #[derive(Template)]
 #[template(path = "overview/console.html")]
-struct Console;
+struct Console {
+    /// The domains' modules, by their names among the assets.
+    scripts: Vec<String>,
+}
 
 pub async fn page(_: &mut Call, _: &Visit) -> Result<Screen> {
-    Screen::new("Console", &Console)
+    let scripts = follow_ups().map(|(domain, own)| domain.asset(own.script)).collect();
+    Screen::new("Console", &Console { scripts })
 }

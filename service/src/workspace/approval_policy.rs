@@ -17,6 +17,7 @@ pub fn set_approval_policy() -> Operation {
         .offered_to(Audience::Owner)
         .taking_passphrase()
         .on_replay(as_it_is_now)
+        .even_when_full()
         .run(set)
 }
 

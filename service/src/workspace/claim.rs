@@ -25,6 +25,7 @@ pub(super) fn open_workbench() -> Operation {
         .within(Scope::Adaptive)
         .with_secret("url")
         .on_replay(link)
+        .even_when_full()
         .run(link)
 }
 

@@ -31,6 +31,7 @@ pub fn revoke_credential() -> Operation {
         .offered_to(Audience::Owner)
         .taking_passphrase()
         .with_secret(SIGNED_OUT)
+        .even_when_full()
         .run(revoke)
 }
 

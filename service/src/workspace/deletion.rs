@@ -15,6 +15,7 @@ pub fn delete_workspace() -> Operation {
     Operation::declare("delete_workspace", Effect::Replaces, description)
         .offered_to(Audience::Owner)
         .taking_passphrase()
+        .even_when_full()
         .run(delete)
 }
 

@@ -26,6 +26,7 @@ pub fn set_recovery() -> Operation {
         .with_secret("passphrase")
         .taking_passphrase_as("current_passphrase")
         .on_replay(set_before)
+        .even_when_full()
         .run(set)
 }
 

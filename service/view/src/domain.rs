@@ -2,11 +2,12 @@
 
 use carryover_kernel::archive::Archive;
 use carryover_kernel::jobs::JobHandler;
-use carryover_kernel::{Call, Operation, Result};
+use carryover_kernel::{Call, Operation, Result, Timestamp};
 use clap::{ArgMatches, Command};
 use futures_util::future::BoxFuture;
+use serde_json::Value;
 
-use crate::{Accent, Assets, Endpoint, Overview, Page};
+use crate::{Accent, Assets, Endpoint, Overview, Page, ToolCall};
 
 pub struct Domain {
     /// Its pages are under `/{name}`, and its tools at `/mcp/{name}`.
@@ -30,7 +31,12 @@ pub struct Domain {
     pub load_sample: fn(&mut Call) -> BoxFuture<'_, Result<String>>,
     /// Removes the example and nothing else, and says whether there was one.
     pub remove_sample: fn(&mut Call) -> BoxFuture<'_, Result<bool>>,
+    /// The calls that tests make once the sample is loaded, to have one of each kind of record.
+    pub furnishing: &'static [Furnish],
 }
+
+/// Is handed the time, and the results of the calls before it as a JSON list.
+pub type Furnish = fn(Timestamp, &Value) -> ToolCall;
 
 /// What answers requests and does work.
 #[derive(Default)]

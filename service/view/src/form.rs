@@ -10,42 +10,53 @@ use uuid::Uuid;
 
 use super::Field;
 
+const REPEATED: &str = "_repeated_";
+
 /// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
 /// the others are the operation's input.
-#[derive(Clone, Debug)]
-pub struct Submission(pub Vec<(String, String)>);
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    pub fields: Vec<(String, String)>,
+    /// The names under which any operation takes a passphrase.
+    pub passphrases: Vec<String>,
+}
 
 impl Submission {
     /// The last of that name, so that a button outranks a hidden field.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().rfind(|(each, _)| each == name).map(|(_, value)| value.as_str())
+        self.fields.iter().rfind(|(each, _)| each == name).map(|(_, value)| value.as_str())
     }
 
     pub fn all(&self, name: &str) -> Vec<&str> {
-        self.0.iter().filter(|(each, _)| each == name).map(|(_, value)| value.as_str()).collect()
+        self.fields
+            .iter()
+            .filter(|(each, _)| each == name)
+            .map(|(_, value)| value.as_str())
+            .collect()
     }
 
     pub fn set(&mut self, name: &str, value: String) {
-        self.0.retain(|(each, _)| each != name);
-        self.0.push((name.to_owned(), value));
+        self.fields.retain(|(each, _)| each != name);
+        self.fields.push((name.to_owned(), value));
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &(String, String)> {
-        self.0.iter().filter(|(name, _)| !name.starts_with('_'))
+        self.fields.iter().filter(|(name, _)| !name.starts_with('_'))
     }
 
     /// A field `_repeated_{name}` guards against a slip in one that cannot be seen.
     pub fn check_repeats(&self) -> Result<(), Refusal> {
         let differs = |(name, again): &&(String, String)| {
-            name.strip_prefix("_repeated_").is_some_and(|first| self.get(first) != Some(again))
+            name.strip_prefix(REPEATED).is_some_and(|first| self.get(first) != Some(again))
         };
-        let slip = self.0.iter().find(differs);
+        let slip = self.fields.iter().find(differs);
         slip.map_or(Ok(()), |(name, _)| Err(Refusal::invalid(name, "does not match")))
     }
 
     /// No page ever holds what was typed into such a field.
-    pub fn is_passphrase(name: &str) -> bool {
-        name.ends_with("passphrase")
+    pub fn is_passphrase(&self, name: &str) -> bool {
+        let name = name.strip_prefix(REPEATED).unwrap_or(name);
+        self.passphrases.iter().any(|each| each == name)
     }
 
     /// What a person wrote, as opposed to what the page filled in.
@@ -53,10 +64,11 @@ impl Submission {
         let drawn: Vec<&str> = self.get("_fixed").unwrap_or_default().split(' ').collect();
         let by_hand =
             |name: &str| name == "_command" || !(name.starts_with('_') || drawn.contains(&name));
-        let typed = self.0.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
+        let typed =
+            self.fields.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
         // An id was chosen from a list, and means nothing to a person.
         typed
-            .filter(|(name, _)| !Self::is_passphrase(name) && name != Attachment::FIELD)
+            .filter(|(name, _)| !self.is_passphrase(name) && name != Attachment::FIELD)
             .map(|(_, value)| value.as_str())
             .filter(|value| Uuid::try_parse(value).is_err())
             .collect()
@@ -226,7 +238,7 @@ impl Form<'_> {
 
     pub fn was_ticked(&self, name: &str, value: &str) -> bool {
         self.returned.is_some_and(|returned| {
-            returned.submission.0.iter().any(|pair| (&*pair.0, &*pair.1) == (name, value))
+            returned.submission.fields.iter().any(|pair| (&*pair.0, &*pair.1) == (name, value))
         })
     }
 

@@ -20,7 +20,8 @@ async fn each_example_is_understood_and_understanding_changes_nothing() {
     let before = app.database.dump("tableoid <> 'jobs'::regclass").await;
     for phrase in DOMAINS.iter().flat_map(|domain| domain.overview.phrases) {
         let meant = meaning(&owner, phrase).await;
-        assert!(meant["tool"].is_string() || *phrase == "issue the permit", "{phrase}: {meant}");
+        let is_acted_on = meant["tool"].is_string() || meant["answer"].is_object();
+        assert!(is_acted_on || *phrase == "issue the permit", "{phrase}: {meant}");
         assert!(
             !meaning(&empty, phrase).await["summary"]
                 .as_str()

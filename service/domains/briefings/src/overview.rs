@@ -1,8 +1,8 @@
 //! Briefings' open work: drafts that wait for a yes, and briefings that have none yet.
 
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Result, Tx};
-use carryover_view::{Item, Overview, Pitch, UnderWay, Waiting};
+use carryover_kernel::{Call, Result, Tx, schema};
+use carryover_view::{FollowUps, Item, Overview, Pitch, UnderWay, Waiting};
 
 use super::rules::Briefing;
 use super::store::briefings::{self, Drafted};
@@ -22,6 +22,10 @@ pub const OVERVIEW: Overview = Overview {
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
     understand: |call, line| Box::pin(voice::understand(call, line)),
+    follow_ups: Some(FollowUps {
+        script: "console.js",
+        fields: schema::of_output::<voice::FollowUp>,
+    }),
 };
 
 async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {

@@ -5,6 +5,8 @@ use carryover_kernel::text::{folded, listed, quoted};
 use carryover_kernel::{Call, Result};
 use carryover_view::phrase::{after_any, plain};
 use carryover_view::{Meaning, ToolCall};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::json;
 
 use super::rules::BriefingId;
@@ -20,6 +22,17 @@ const OPENINGS: [&str; 6] = [
     "finish my briefing",
     "confirm the briefing",
 ];
+
+#[derive(Serialize, JsonSchema)]
+pub struct FollowUp {
+    /// True if each next_tool of the briefing should follow, up to its draft.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    runs_briefing: bool,
+}
+
+fn running(first: ToolCall) -> Meaning {
+    Meaning::follow_up(FollowUp { runs_briefing: true }, Some(first))
+}
 
 pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> {
     let line = plain(line);
@@ -49,7 +62,7 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
             ),
             Some(format!("/briefings/{id}/review")),
         ),
-        [(id, ..)] => Meaning::Runner(reading(*id)),
+        [(id, ..)] => running(reading(*id)),
         [] if is_confirming || !wanted.is_empty() => {
             Meaning::asking("I found no such briefing that is open. Which do you mean?")
         }
@@ -57,7 +70,7 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
             "There are no notes to make a briefing from. Will you add a source first?".into(),
             Some("/briefings/new-source".into()),
         ),
-        [] => Meaning::Runner(ToolCall::write("start_briefing", json!({}))),
+        [] => running(ToolCall::write("start_briefing", json!({}))),
         several => Meaning::asking(format!(
             "{} are open. Which do you mean? Say “prepare the briefing for”, and words from its title.",
             listed(several.iter().map(|(_, title, _)| quoted(title)))

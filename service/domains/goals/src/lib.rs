@@ -44,4 +44,5 @@ pub const DOMAIN: Domain = Domain {
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
+    furnishing: &[],
 };

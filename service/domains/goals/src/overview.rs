@@ -1,8 +1,8 @@
 //! Goals' open work: those that have stalled or asked something, and those that are active.
 
 use carryover_kernel::text::{excerpt, quoted};
-use carryover_kernel::{Call, Result, Tx};
-use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_kernel::{Call, Fields, Result, Tx};
+use carryover_view::{FollowUps, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::guidance::STATE;
@@ -24,6 +24,7 @@ pub const OVERVIEW: Overview = Overview {
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
     understand: |call, line| Box::pin(voice::understand(call, line)),
+    follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
 async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {

@@ -93,7 +93,7 @@ async function open(stage, workspace) {
     path: stage.dataset.app ?? "",
     title: "The goal's view",
     workspace,
-    tools: /^ui_goal_phase_(state|controller|resume)_/,
+    tools: ["state_v055", "controller_attach_v059", "resume_acquire_v055", "resume_prepare_v055", "resume_ack_v055"].map((name) => `ui_goal_phase_${name}`),
     input,
     result: await callTool(workspace, "ui_goal_phase_start_v055", input),
     onMessage: (message) => takeTurn(message).catch(giveUp),

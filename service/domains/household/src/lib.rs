@@ -51,6 +51,7 @@ pub const DOMAIN: Domain = Domain {
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
+    furnishing: sample::FURNISHING,
 };
 
 fn handlers(command_line: &ArgMatches) -> anyhow::Result<Handlers> {

@@ -1,7 +1,7 @@
 //! Household's open work: proposals that wait for this family, and requests that wait for others.
 
-use carryover_kernel::{Call, Result, Timestamp, Tx, Zone};
-use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_kernel::{Call, Result, Timestamp, Tx, Zone, schema};
+use carryover_view::{FollowUps, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::results::{NegotiationView, deal_in_words, path_of};
@@ -24,6 +24,7 @@ pub const OVERVIEW: Overview = Overview {
                WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
     phrases: voice::PHRASES,
     understand: |call, line| Box::pin(voice::understand(call, line)),
+    follow_ups: Some(FollowUps { script: "console.js", fields: schema::of_output::<voice::FollowUp> }),
 };
 
 async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {

@@ -8,9 +8,11 @@ use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::{
     Call, Refusal, Reply, Result, Sql, Text, Timestamp, Tx, UnitOfWork, WorkspaceId, history,
 };
+use carryover_view::{Furnish, ToolCall};
 use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::rules::{Peer, ProposalId, in_sentence};
 use super::store::events::{self, Event};
@@ -21,6 +23,12 @@ use crate::jobs::{COURIER, NEGOTIATOR};
 use crate::settings::Options;
 
 const PATH: &str = "/household";
+
+/// The sample has no proposal until someone asks for help.
+pub const FURNISHING: &[Furnish] = &[|now, _| {
+    let date = next_thursday(now.date_naive());
+    ToolCall::write("find_help", json!({ "activity": "soccer", "date": date }))
+}];
 
 struct Family {
     name: &'static str,

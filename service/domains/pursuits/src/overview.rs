@@ -1,8 +1,8 @@
 //! Pursuits' open work: the one open proposal, and the active permits.
 
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Result, Timestamp, Tx, history};
-use carryover_view::{Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_kernel::{Call, Fields, Result, Timestamp, Tx, history};
+use carryover_view::{FollowUps, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::change::DESK;
@@ -26,6 +26,7 @@ pub const OVERVIEW: Overview = Overview {
                WHERE workspace_id = $1 AND id = '00000000-0000-8000-8000-707572737569'",
     phrases: voice::PHRASES,
     understand: |call, line| Box::pin(voice::understand(call, line)),
+    follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
 async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {

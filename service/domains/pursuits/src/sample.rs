@@ -2,7 +2,9 @@
 
 use carryover_kernel::input::Nothing;
 use carryover_kernel::{Call, Id, Refusal, Reply, Result, Vault, history};
+use carryover_view::{Furnish, ToolCall};
 use chrono::{Days, NaiveDate, NaiveTime, TimeDelta};
+use serde_json::{Value, json};
 
 use super::change::{Change, DESK};
 use super::results::State;
@@ -178,4 +180,31 @@ fn revised_facts() -> Vec<Fact> {
 
 fn fact(name: &str, value: &str, source: &str) -> Fact {
     Fact { name: name.into(), value: value.into(), expires_on: None, source: source.into() }
+}
+
+/// Takes the recommended tender through to a permit.
+pub const FURNISHING: &[Furnish] = &[
+    |_, _| ToolCall::read("compare_opportunities", json!({})),
+    |_, results| {
+        let [id, revision] = ["/0/recommended", "/0/revision"].map(|at| results.pointer(at));
+        ToolCall::write(
+            "shortlist_pursuit",
+            json!({ "opportunity_id": id, "expected_revision": revision }),
+        )
+    },
+    |_, results| {
+        let [id, digest] = proposal_in(results);
+        ToolCall::write(
+            "approve_pursuit",
+            json!({ "proposal_id": id, "digest": digest, "reviewer": "Ada" }),
+        )
+    },
+    |_, results| {
+        let [id, digest] = proposal_in(results);
+        ToolCall::write("issue_pursuit_permit", json!({ "proposal_id": id, "digest": digest }))
+    },
+];
+
+fn proposal_in(results: &Value) -> [Option<&Value>; 2] {
+    ["/1/proposal/id", "/1/proposal/digest"].map(|at| results.pointer(at))
 }

@@ -23,6 +23,7 @@ pub const OVERVIEW: Overview = Overview {
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
     understand: |call, line| Box::pin(voice::understand(call, line)),
+    follow_ups: None,
 };
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

@@ -7,12 +7,13 @@ use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::directory::Label;
 use crate::text::one_line;
-use crate::{Kernel, Kind, Refusal, Result, Throttle};
+use crate::{Fields, Kernel, Kind, Refusal, Result, Throttle};
 
 const TRIES: Throttle =
     Throttle { burst: 10, pause: TimeDelta::minutes(5), tries: "wrong passphrases" };
@@ -22,6 +23,7 @@ static HASHERS: Semaphore = Semaphore::const_new(2);
 const WAIT_FOR_HASHER: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("format" = "password"))]
 pub struct Passphrase(#[schemars(length(min = 1, max = 200))] String);
 
 #[derive(Clone, PartialEq, Eq, sqlx::Type)]
@@ -60,6 +62,13 @@ impl Passphrase {
         let (words, hash) = (self.normalised(), hash.clone());
         in_turn(move || Argon2::default().verify_password(words.as_bytes(), hash.as_str()).is_ok())
             .await
+    }
+
+    /// The fields of this type in an input's schema.
+    pub fn fields_in(schema: &Fields) -> impl Iterator<Item = &String> {
+        let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+        let is_passphrase = |field: &Value| field.get("format").is_some_and(|it| it == "password");
+        fields.filter(move |(_, field)| is_passphrase(field)).map(|(name, _)| name)
     }
 
     pub fn required(field: &str, purpose: &str) -> Refusal {

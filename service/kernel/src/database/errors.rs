@@ -2,25 +2,52 @@
 
 use std::borrow::Cow;
 
+use sqlx::postgres::PgDatabaseError;
+
 use crate::Refusal;
 
 impl From<sqlx::Error> for Refusal {
     fn from(error: sqlx::Error) -> Self {
-        let state = sql_state(&error);
-        match (&*state, class(&state)) {
-            // Unique and foreign-key violations and deadlocks: another transaction won a race.
-            ("23505" | "23503", _) | (_, "40") => Self::conflict(
-                "conflict",
-                "Another change got there first. It is safe to try again.",
-            ),
-            (_, "22") => Self::unreadable("A value in the request is out of range."),
-            // Those three are resources, locks and timeouts.
-            (_, class) if is_lost(&error) || matches!(class, "53" | "55" | "57") => {
-                tracing::warn!(%error, "the database is unavailable");
-                Self::unavailable()
-            }
-            _ => Self::internal(error),
+        let details = error.as_database_error().and_then(|error| error.try_downcast_ref());
+        if details.is_some_and(is_lost_race) {
+            tracing::debug!(%error, "another transaction won a race");
+            let message = "Another change got there first. It is safe to try again.";
+            return Self::conflict("conflict", message);
         }
+        if details.is_some_and(is_callers_value) {
+            return Self::unreadable("A value in the request is out of range.");
+        }
+        // Those three are resources, locks and timeouts.
+        if is_lost(&error) || matches!(class(&sql_state(&error)), "53" | "55" | "57") {
+            tracing::warn!(%error, "the database is unavailable");
+            return Self::unavailable();
+        }
+        Self::internal(error)
+    }
+}
+
+/// Every other key is written under a lock, so breaking it is a fault of ours.
+fn is_lost_race(error: &PgDatabaseError) -> bool {
+    match (error.code(), error.constraint().unwrap_or_default()) {
+        // The same request, twice at once.
+        ("23505", "receipts_pkey") => true,
+        // The inviting browser was revoked, or the workspace deleted, since the caller was let in.
+        ("23503", "device_invites_workspace_id_invited_by_fkey") => true,
+        ("23503", key) => key.ends_with("_workspace_id_fkey"),
+        // Deadlocks.
+        (state, _) => class(state) == "40",
+    }
+}
+
+/// A value that Postgres cannot even take in, and that no statement of ours holds. Operations'
+/// input is checked for these, but a cursor or a page's address can still carry one.
+fn is_callers_value(error: &PgDatabaseError) -> bool {
+    match error.code() {
+        // A NUL, in text or in JSON.
+        "22021" | "22P05" => true,
+        // A date, unless our own arithmetic made it.
+        "22008" => error.routine().is_some_and(|routine| routine.ends_with("_recv")),
+        _ => false,
     }
 }
 

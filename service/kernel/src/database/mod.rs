@@ -26,6 +26,8 @@ use crate::{Mode, Result, Timestamp, WorkspaceId};
 static MIGRATIONS: Migrator = sqlx::migrate!("./migrations");
 
 const OLDEST_POSTGRES: u32 = 15;
+/// A call that also enters another workspace, as deleting one with a sample does, holds two.
+const FEWEST_CONNECTIONS: usize = 2;
 
 /// The pool is private: the ways through are [`Tx`](crate::Tx) and [`Database::list_workspaces`].
 #[derive(Clone)]
@@ -55,6 +57,7 @@ impl Database {
         prepare(&mut connection).await?;
         connection.close().await?;
 
+        let connections = connections.max(FEWEST_CONNECTIONS);
         let pool = Pool::new(&direct, pooler.map(|pooler| tuned(pooler, 0)), connections);
         Ok(Self { pool: Arc::new(pool), direct: Arc::new(direct), work_added: Arc::default() })
     }

@@ -111,6 +111,7 @@ pub struct Declaration {
     pub reaches_out: bool,
     needs_request_id: bool,
     is_safe_to_repeat: bool,
+    works_when_full: bool,
     /// Fields, and the other names that they go by.
     aliases: Vec<(&'static str, &'static str)>,
     pub(crate) refresh: Option<Refresh>,
@@ -144,6 +145,7 @@ impl Operation {
             reaches_out: false,
             needs_request_id: false,
             is_safe_to_repeat: false,
+            works_when_full: false,
             aliases: vec![("expected_revision", "revision")],
             refresh: None,
             passing: &[],
@@ -155,21 +157,8 @@ impl Operation {
         self.about.effect != Effect::Reads
     }
 
-    /// Whatever deletes, ends or secures something goes on working in a full workspace.
     pub fn needs_room(&self) -> bool {
-        const ALWAYS: [&str; 10] = [
-            "cancel_",
-            "delete_",
-            "discard_",
-            "remove_",
-            "revoke_",
-            "stop_",
-            "withdraw_",
-            "open_workbench",
-            "set_recovery",
-            "invite_device",
-        ];
-        self.is_write() && !ALWAYS.iter().any(|start| self.about.name.starts_with(start))
+        self.is_write() && !self.about.works_when_full
     }
 
     /// Whether sending the same input twice can never do more than sending it once.
@@ -198,6 +187,11 @@ impl Declaration {
         Self { is_safe_to_repeat: true, ..self }
     }
 
+    /// For a write that deletes, ends or secures something, which the storage limit must not block.
+    pub fn even_when_full(self) -> Self {
+        Self { works_when_full: true, ..self }
+    }
+
     pub fn reaching_out(self) -> Self {
         Self { reaches_out: true, ..self }
     }
@@ -216,7 +210,7 @@ impl Declaration {
         self
     }
 
-    /// The kernel checks it before the handler runs, and sets [`Call::gave_passphrase`].
+    /// The kernel checks it before the handler runs, for [`Call::gave_passphrase`].
     /// No tool lists the field, so that no model is led to ask for it.
     pub fn taking_passphrase_as(self, field: &'static str) -> Self {
         Self { passphrase: Some(field), ..self }

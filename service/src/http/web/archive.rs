@@ -35,12 +35,12 @@ pub async fn export(browser: Browser) -> HttpResponse {
 
 /// The file is the body, or the last field of a form.
 pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResponse {
-    let mut form = Submission(Vec::new());
+    let mut form = Submission::default();
     let outcome = receive(&browser, payload, &mut form).await;
     let answer = async {
         let after = match outcome {
             Ok(result) if !browser.wants_html() => return Ok(HttpResponse::Ok().json(result)),
-            Ok(result) => After::Answer(Submission(Vec::new()), result),
+            Ok(result) => After::Answer(Submission::default(), result),
             Err(refusal) if !browser.wants_html() || refusal.kind == Kind::Unauthenticated => {
                 return Err(refusal);
             }
@@ -89,7 +89,7 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
     };
     let read = async {
         while let Some(part) =
-            parts.next_field().await.map_err(unreadable)?.filter(|_| form.0.len() < 20)
+            parts.next_field().await.map_err(unreadable)?.filter(|_| form.fields.len() < 20)
         {
             let name = part.name().unwrap_or_default().to_owned();
             if name == "file" && part.file_name() != Some("") {
@@ -102,7 +102,7 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
                 )
                 .await;
             }
-            form.0.push((name, part.text().await.map_err(unreadable)?));
+            form.fields.push((name, part.text().await.map_err(unreadable)?));
         }
         Err(Refusal::invalid("file", "is missing; choose an export"))
     };

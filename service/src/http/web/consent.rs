@@ -131,7 +131,7 @@ impl Asking<'_> {
 
     async fn allow(&self, answer: &Submission) -> Result<HttpResponse> {
         let Self { browser, callback, authorization } = self;
-        let ticked = answer.0.iter().filter(|(name, _)| name == "domains");
+        let ticked = answer.fields.iter().filter(|(name, _)| name == "domains");
         let domains: Vec<_> =
             ticked.filter_map(|(_, name)| crate::domains::named(name).map(DomainName)).collect();
         let is_nothing = domains.is_empty();

@@ -53,7 +53,7 @@ async fn draw(browser: &Browser, returned: Option<Returned>) -> Result<HttpRespo
         _ => match devices::look_at(&browser.service.kernel, code).await {
             // A new code can be typed on the same page.
             Err(refusal) if refusal.kind == Kind::NotFound => {
-                (None, Some(Returned { submission: Submission(Vec::new()), refusal }))
+                (None, Some(Returned { submission: Submission::default(), refusal }))
             }
             invite => (Some(invite?), returned),
         },

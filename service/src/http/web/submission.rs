@@ -33,7 +33,7 @@ pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Re
     // Browsers send each line end in a form as CR LF, whatever was typed.
     pairs.iter_mut().for_each(|(_, value)| *value = value.replace("\r\n", "\n"));
 
-    let mut submission = Submission(pairs);
+    let mut submission = Submission { fields: pairs, passphrases: catalogue.passphrases.clone() };
     let operation = submission.get("_operation");
     let takes_documents = operation
         .and_then(|name| catalogue.operation(name))

@@ -40,6 +40,7 @@ pub fn operations() -> [Operation; 3] {
             Effect::Replaces,
             "Stop sending to the webhook, and forget its address.",
         )
+        .even_when_full()
         .run(remove),
     ]
 }

@@ -29,6 +29,7 @@ pub(super) fn invite_device() -> Operation {
         .with_secret("url")
         // A receipt holds no code, so a retry is given a new one.
         .on_replay(invite)
+        .even_when_full()
         .run(invite)
 }
 

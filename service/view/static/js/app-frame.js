@@ -54,7 +54,7 @@ export async function appOf(workspace, name) {
  * @param {string} app.path Where its document is served.
  * @param {string} app.title
  * @param {string} app.workspace
- * @param {RegExp} app.tools Those that it may call.
+ * @param {string[]} app.tools Those that it may call.
  * @param {object} app.input Of the call that opened it.
  * @param {ToolResult} app.result Of that call.
  * @param {(text: string) => void} [app.onMessage] Without it, the view is told that this host takes no messages.
@@ -84,7 +84,7 @@ export function showApp(place, { path, title, workspace, tools, input, result, o
       else location.pathname = pathname;
     },
     "tools/call"({ name, arguments: given }) {
-      if (tools.test(name)) return callTool(workspace, name, given);
+      if (tools.includes(name)) return callTool(workspace, name, given);
       return { isError: true, content: [{ type: "text", text: JSON.stringify({ code: "not_offered", message: "This host does not offer that tool." }) }] };
     },
   });

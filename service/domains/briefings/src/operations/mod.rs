@@ -71,13 +71,13 @@ pub fn all() -> Vec<Operation> {
             Replaces,
             "End a briefing for good, when the person says so. Nobody can work on it or download it again.",
         )
-        .open_and_run(briefings::lock, briefings::withdraw_permission),
+        .even_when_full().open_and_run(briefings::lock, briefings::withdraw_permission),
         write("edit_briefing", Replaces, "Rename a briefing, or add and remove sources. That voids its draft and confirmation.")
             .offered_to(Audience::ApiOnly)
             .run(briefings::edit_briefing),
         owners("delete_briefing", "Delete a briefing for good, with its drafts and history. Its sources stay.")
-            .open_and_run(briefings::lock, briefings::delete_briefing),
-        owners("delete_source", "Delete a source that no briefing uses, with all its versions.").run(sources::delete_source),
+            .even_when_full().open_and_run(briefings::lock, briefings::delete_briefing),
+        owners("delete_source", "Delete a source that no briefing uses, with all its versions.").even_when_full().run(sources::delete_source),
     ]
 }
 

@@ -85,14 +85,14 @@ fn for_the_model() -> Vec<Operation> {
             Replaces,
             "Close the goal for good as achieved, once no phase is open. If it was not achieved, use stop.",
         )
-        .open_and_run(lock, model::finish),
+        .even_when_full().open_and_run(lock, model::finish),
         write(
             STOP,
             Replaces,
             "Close the goal for good without claiming success, because it cannot be done or the person says \
              so. To pause instead, yield with a question, committing to a phase first if none is open.",
         )
-        .open_and_run(lock, model::stop),
+        .even_when_full().open_and_run(lock, model::stop),
     ]
 }
 
@@ -151,8 +151,10 @@ fn for_the_page() -> Vec<Operation> {
         )
         .open_and_run(lock, owner::wake),
         changing("stop_goal", Replaces, "Stop a goal for good, whichever turn it is in.")
+            .even_when_full()
             .open_and_run(lock, owner::stop),
         owners("delete_goal", Replaces, "Delete a goal for good, with its phases and history.")
+            .even_when_full()
             .open_and_run(lock, owner::delete),
     ]
 }

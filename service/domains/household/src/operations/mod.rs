@@ -80,7 +80,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              back, a swap as a whole, and the other family is told unless the result says that they cannot be.",
         )
         .safe_to_repeat()
-        .run_with(options, cover::cancel_cover),
+        .even_when_full().run_with(options, cover::cancel_cover),
     ]
 }
 
@@ -121,6 +121,7 @@ fn for_setting_up(options: &Arc<Options>) -> Vec<Operation> {
         )
         .run(pairing::add),
         owners("remove_peer", Replaces, "Stop trusting a household. What is agreed still stands.")
+            .even_when_full()
             .run(pairing::remove),
         owners(
             "set_opening_balance",
@@ -162,6 +163,7 @@ fn for_the_calendar() -> Vec<Operation> {
             Replaces,
             "Remove an event that was typed in, with all its repeats.",
         )
+        .even_when_full()
         .run(events::remove),
         owners(
             "import_calendar",
@@ -182,6 +184,7 @@ fn for_the_calendar() -> Vec<Operation> {
             Replaces,
             "Remove an imported or subscribed calendar, with its events.",
         )
+        .even_when_full()
         .run(calendars::remove),
         owners(
             "create_cover_feed",
@@ -191,6 +194,7 @@ fn for_the_calendar() -> Vec<Operation> {
         .with_secret("url")
         .run(household::create_feed),
         owners("revoke_cover_feed", Replaces, "Stop publishing agreed cover.")
+            .even_when_full()
             .run(household::revoke_feed),
     ]
 }

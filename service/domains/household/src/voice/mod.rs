@@ -6,17 +6,53 @@ use carryover_kernel::{Call, Result};
 use carryover_view::phrase::plain;
 use carryover_view::{Meaning, ToolCall};
 use chrono::{Days, NaiveDate};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::json;
 
 use self::sentence::{Day, Plea};
 use super::rules::{Entry, describes};
 use super::store::{events, home};
 
-pub const PHRASES: &[&str] =
-    &["I can't take Maya to soccer on Thursday", "any requests?", "who owes us?"];
+pub const PHRASES: &[&str] = &[
+    "I can't take Maya to soccer on Thursday",
+    "any requests?",
+    "who owes us?",
+    "yes",
+    "no",
+    "try the next family",
+];
+
+#[derive(Serialize, JsonSchema)]
+pub struct FollowUp {
+    /// For the proposal just read out, which only the console knows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<Answer>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Answer {
+    approve: bool,
+    try_next: bool,
+}
+
+impl Answer {
+    fn read(line: &str) -> Option<Self> {
+        let (approve, try_next) = match line.replace(',', "").as_str() {
+            "yes" | "yes please" => (true, false),
+            "no" | "no thanks" | "no thank you" => (false, false),
+            "try the next family" => (false, true),
+            _ => return None,
+        };
+        Some(Self { approve, try_next })
+    }
+}
 
 pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> {
     let line = plain(line);
+    if let answer @ Some(_) = Answer::read(&line) {
+        return Ok(Some(Meaning::follow_up(FollowUp { answer }, None)));
+    }
     let tool = match line.as_str() {
         "who owes us" | "who owes me" | "who do we owe" | "who do i owe" | "show the ledger" => {
             "ledger"

@@ -64,6 +64,7 @@ fn deciding() -> Vec<Operation> {
             .taking_passphrase()
             .run(decisions::approve),
         edit("reject_pursuit", "Reject a proposal, or take back an approval that is not used yet.")
+            .even_when_full()
             .run(decisions::reject),
         edit(
             "supersede_permit",
@@ -71,8 +72,10 @@ fn deciding() -> Vec<Operation> {
         )
         .run(decisions::supersede),
         edit("complete_permit", "End a permit because its bid is done, and free its slot.")
+            .even_when_full()
             .run(permits::complete),
         edit("revoke_permit", "End a permit with a reason, and free its slot.")
+            .even_when_full()
             .run(permits::revoke),
         Operation::declare(
             "read_custody",
@@ -93,11 +96,13 @@ fn tending() -> Vec<Operation> {
         )
         .run(opportunities::edit),
         edit("delete_opportunity", "Delete a tender that has no active permit. Receipts are kept.")
+            .even_when_full()
             .run(opportunities::delete),
         edit(
             "clear_past_opportunities",
             "Delete all that are closed, overdue or bid for, and have no active permit.",
         )
+        .even_when_full()
         .run(opportunities::clear_past),
     ]
 }
@@ -112,6 +117,7 @@ fn assessing() -> Vec<Operation> {
         edit("save_gate_set", "Save gates under a name, replacing any set of that name.")
             .run(assessing::save_set),
         edit("delete_gate_set", "Delete a saved set. Tenders keep the gates that it gave them.")
+            .even_when_full()
             .run(assessing::delete_set),
         edit(
             "apply_gate_set",
@@ -135,9 +141,12 @@ fn equipping() -> Vec<Operation> {
         edit("save_evidence", "Add a fact about the bidder, or replace the one of that name.")
             .run(desk::save_evidence),
         edit("delete_evidence", "Delete a fact. Gates that test it become unknown.")
+            .even_when_full()
             .run(desk::delete_evidence),
         edit("save_slot", "Add a named block of hours, or change one.").run(desk::save_slot),
-        edit("delete_slot", "Delete a slot that holds no active permit.").run(desk::delete_slot),
+        edit("delete_slot", "Delete a slot that holds no active permit.")
+            .even_when_full()
+            .run(desk::delete_slot),
         owners(
             "revise_sample_evidence",
             "Give the sample's bidder the two facts that its largest tender needs.",
@@ -165,7 +174,7 @@ fn importing() -> Vec<Operation> {
             .run(imports::answer),
         edit("confirm_import", "Import the waiting file, exactly as it was previewed.")
             .run(imports::confirm),
-        owners("discard_import", "Forget the waiting file.").run(imports::discard),
+        owners("discard_import", "Forget the waiting file.").even_when_full().run(imports::discard),
     ]
 }
 

@@ -81,7 +81,7 @@ pub fn all() -> Vec<Operation> {
         Operation::declare("delete_project", Replaces, "Delete a project for good, with its parts, notes and history.")
             .offered_to(Audience::Owner)
             .needing_request_id()
-            .open_and_run(writes::lock, writes::delete_project),
+            .even_when_full().open_and_run(writes::lock, writes::delete_project),
     ]
 }
 

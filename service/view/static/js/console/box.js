@@ -2,11 +2,10 @@
 
 import { appOf, showApp } from "../app-frame.js";
 import { Dialogue } from "./dialogue.js";
+import { loadFollowUps } from "./follow-ups.js";
 import { hush, listenOn, speak } from "./speech.js";
 
 const ALOUD = "carryover-aloud";
-/** A goal's view may look but not take charge: a wake that it sent here would reach no model. */
-const FOR_VIEWS = /^(negotiation_status|respond_to_proposal|ledger|ui_goal_phase_state_v055)$/;
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -46,15 +45,19 @@ export function wireBox(box, workspace) {
     if (aloud.checked) speak(words);
   }
 
-  const dialogue = new Dialogue(workspace, {
+  const domains = loadFollowUps(box.dataset.followUps ?? "");
+  /** @type {import("./dialogue.js").Device} */
+  const device = {
     say,
     async show(tool, input, result) {
       const path = await appOf(workspace, tool);
-      if (path) showApp(part("screen"), { path, title: "The device's screen", workspace, tools: FOR_VIEWS, input, result });
+      const tools = (await domains).flatMap(({ viewTools }) => viewTools ?? []);
+      if (path) showApp(part("screen"), { path, title: "The device's screen", workspace, tools, input, result });
       else part("screen").replaceChildren();
     },
     isPersonSpeaking: () => line.value !== "" || listen.ariaPressed === "true" || !box.checkVisibility(),
-  });
+  };
+  const dialogue = new Dialogue(workspace, device, domains);
 
   /** @param {string} words */
   function hear(words) {

@@ -1,5 +1,5 @@
 // The console's side of the conversation. The server says what a line means, and this makes the
-// calls through /mcp. All that it remembers is the one proposal that it has just read out.
+// calls through /mcp. All that it remembers is the one question that it has just read out.
 
 import { callTool } from "../app-frame.js";
 import { Refused, outcomeOf } from "../channel.js";
@@ -9,12 +9,10 @@ import { Refused, outcomeOf } from "../channel.js";
  * @property {(words: string, more?: { tool?: string, path?: string }) => void} say
  * @property {(tool: string, input: object, result: import("../channel.js").ToolResult) => void} show The tool's view, if it has one.
  * @property {() => boolean} isPersonSpeaking
- * @typedef {{ domain: string, title: string, next_step: string, url: string, sample?: boolean, arguments?: any }} Waiting
+ * @typedef {import("./follow-ups.js").FollowUps} FollowUps
+ * @typedef {import("./follow-ups.js").Question} Question
+ * @typedef {import("./follow-ups.js").Waiting} Waiting
  */
-
-const RUNNER = "The console";
-/** A briefing has at most 50 sources. */
-const MOST_STEPS = 55;
 
 /**
  * A refusal ends with advice for a model, which names tools and fields.
@@ -29,11 +27,13 @@ function forPeople(message) {
 export class Dialogue {
   #workspace;
   #device;
-  /** @type {{ proposal_id: string, negotiation_id: string, url: string } | undefined} */
+  /** @type {FollowUps[]} */
+  #domains = [];
+  /** @type {Question | undefined} */
   #readOut;
   /** @type {Map<string, string>} What has been announced, or was there from the start, by its address. */
   #known = new Map();
-  /** @type {Set<string>} The proposals that have been read out. */
+  /** @type {Set<string>} The questions that have been read out. */
   #heard = new Set();
   /** @type {Promise<unknown>} One thing at a time, in the order that they were said. */
   #turn;
@@ -43,11 +43,16 @@ export class Dialogue {
   /**
    * @param {string} workspace
    * @param {Device} device
+   * @param {Promise<FollowUps[]>} domains
    */
-  constructor(workspace, device) {
+  constructor(workspace, device, domains) {
     this.#workspace = workspace;
     this.#device = device;
-    this.#turn = this.#waiting().then((all) => this.#remember(all.filter(({ domain }) => domain !== "household")), () => {});
+    this.#turn = Promise.all([this.#waiting(), domains.then((all) => (this.#domains = all))]).then(
+      // A question is read out even if it was there from the start.
+      ([all]) => this.#remember(all.filter((item) => !this.#toolToRead(item))),
+      () => {},
+    );
   }
 
   /**
@@ -65,21 +70,22 @@ export class Dialogue {
     }).then(() => this.announce());
   }
 
-  /** Tells of what has come to wait, and stops at the first proposal, which then awaits its answer. */
+  /** Tells of what has come to wait, and stops at the first question, which then awaits its answer. */
   announce() {
     const wouldInterrupt = () => this.#unanswered > 0 || this.#device.isPersonSpeaking();
     return this.#inTurn(async () => {
       if (wouldInterrupt() || !(await this.#isFreeToSpeak())) return;
       const all = await this.#waiting();
       for (const item of all.filter(({ url, next_step }) => this.#known.get(url) !== next_step)) {
-        const result = item.domain === "household" ? await callTool(this.#workspace, "negotiation_status", item.arguments) : undefined;
+        const tool = this.#toolToRead(item);
+        const result = tool && (await callTool(this.#workspace, tool, item.arguments));
         if (wouldInterrupt()) return;
         this.#known.set(item.url, item.next_step);
-        const proposal = result && outcomeOf(result).proposal;
-        if (!result || !proposal) {
+        const question = result && this.#questionIn(outcomeOf(result));
+        if (!question) {
           this.#device.say(`“${item.title}”${item.sample ? " (sample)" : ""} needs you. ${item.next_step}`, { path: item.url });
-        } else if (!this.#heard.has(proposal.proposal_id)) {
-          this.#tell("negotiation_status", item.arguments, result);
+        } else if (!this.#heard.has(question.id)) {
+          this.#tell(tool, item.arguments, result);
           return;
         }
       }
@@ -87,7 +93,7 @@ export class Dialogue {
     }).catch(() => {}); // The next change tries again.
   }
 
-  /** Gives up the proposal that was read out, as when the box is closed. */
+  /** Gives up the question that was read out, as when the box is closed. */
   forget() {
     this.#readOut = undefined;
   }
@@ -99,7 +105,7 @@ export class Dialogue {
 
   /**
    * @param {string} line
-   * @param {{ proposal_id: string } | undefined} readOut
+   * @param {Question | undefined} readOut
    */
   async #obey(line, readOut) {
     const headers = { "content-type": "application/json", "carryover-workspace": this.#workspace };
@@ -107,9 +113,16 @@ export class Dialogue {
     const meaning = await response.json();
     if (!response.ok) throw new Refused(meaning);
 
-    if (meaning.answer && readOut) await this.#do("respond_to_proposal", { proposal_id: readOut.proposal_id, ...meaning.answer });
-    else if (meaning.answer) this.#device.say("I have not just read a proposal out, so nothing changed. Do you want to say “any requests?”");
-    else if (meaning.runs_briefing) await this.#runBriefing(meaning.tool, meaning.arguments);
+    /** @type {import("./follow-ups.js").Talk} */
+    const talk = {
+      question: readOut,
+      call: (tool, input) => this.#call(tool, input),
+      callAloud: (tool, input) => this.#do(tool, input),
+      say: this.#device.say,
+      noteAsSaid: async (path) => this.#remember((await this.#waiting()).filter(({ url }) => url.endsWith(path)), true),
+    };
+    const followUp = this.#first((domain) => domain.obey?.(meaning, talk));
+    if (followUp) await followUp;
     else if (meaning.tool) await this.#do(meaning.tool, meaning.arguments);
     else this.#device.say(meaning.summary, { path: meaning.path });
   }
@@ -129,40 +142,44 @@ export class Dialogue {
    * @param {import("../channel.js").ToolResult} result
    */
   #tell(tool, input, result) {
-    const { summary, proposal, negotiation_id, url, needs_you } = outcomeOf(result);
+    const outcome = outcomeOf(result);
+    const question = this.#questionIn(outcome);
     this.#device.show(tool, input, result);
-    if (!(negotiation_id && proposal)) return this.#device.say(summary, { tool, path: proposal?.approval_url ?? needs_you?.[0]?.url });
-    this.#heard.add(proposal.proposal_id);
-    this.#readOut = { proposal_id: proposal.proposal_id, negotiation_id, url };
-    return this.#device.say(`${summary} Yes or no?`, { tool });
+    if (!question) {
+      const path = this.#first((domain) => domain.pageFor?.(outcome)) ?? outcome.needs_you?.[0]?.url;
+      return this.#device.say(outcome.summary, { tool, path });
+    }
+    this.#heard.add(question.id);
+    this.#readOut = question;
+    return this.#device.say(`${outcome.summary} ${question.prompt}`, { tool });
+  }
+
+  /** @param {Waiting} item */
+  #toolToRead(item) {
+    return this.#first((domain) => domain.toolToRead?.(item));
+  }
+
+  /** @param {object} outcome */
+  #questionIn(outcome) {
+    return this.#first((domain) => domain.questionIn?.(outcome));
   }
 
   /**
-   * @param {string} first
-   * @param {object} input
+   * What the first domain says that has anything to say.
+   * @template T
+   * @param {(domain: FollowUps) => T | undefined} ask
+   * @returns {T | undefined}
    */
-  async #runBriefing(first, input) {
-    let outcome = await this.#call(first, input);
-    let lease_token;
-    for (let step = 0; step < MOST_STEPS && /take_over|check_next_source|prepare_briefing/.test(outcome.briefing.next_tool); step += 1) {
-      const { id, revision, next_tool } = outcome.briefing;
-      /** @type {string} */
-      const tool = lease_token ? next_tool : "take_over";
-      const own = tool === "take_over" ? { runner: RUNNER } : { lease_token };
-      const request_id = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-      outcome = await this.#call(tool, { briefing_id: id, expected_revision: revision, request_id, ...own });
-      lease_token = outcome.lease_token ?? lease_token;
+  #first(ask) {
+    for (const domain of this.#domains) {
+      const answer = ask(domain);
+      if (answer) return answer;
     }
-    const { id, draft } = outcome.briefing;
-    const path = `/briefings/${id}${draft ? "/review" : ""}`;
-    this.#remember((await this.#waiting()).filter(({ url }) => url.endsWith(path)), true);
-    const next = draft ? "Will you read it and confirm it on its page?" : "Will you put its sources right on its page?";
-    this.#device.say(`${outcome.summary} ${next}`, { tool: draft ? "prepare_briefing" : "check_next_source", path });
   }
 
   /**
    * @param {unknown} fault
-   * @param {{ url: string } | undefined} readOut
+   * @param {Question | undefined} readOut
    */
   #explain(fault, readOut) {
     if (!(fault instanceof Refused) || fault.code === "unavailable") {
@@ -172,17 +189,13 @@ export class Dialogue {
     return this.#device.say(forPeople(fault.message) + question, { path: fault.code === "approval_required" ? readOut?.url : undefined });
   }
 
-  /** While a proposal that was read out still stands, nothing else is. */
+  /** While a question that was read out still stands, nothing else is. */
   async #isFreeToSpeak() {
-    if (!this.#readOut) return true;
-    const { negotiation_id, proposal_id } = this.#readOut;
-    const { proposal } = await this.#call("negotiation_status", { negotiation_id }).catch((fault) => {
-      if (fault instanceof Refused && fault.code === "not_found") return {};
-      throw fault;
-    });
-    if (proposal?.proposal_id === proposal_id) return false;
+    const question = this.#readOut;
+    if (!question) return true;
+    if (await question.stands((tool, input) => this.#call(tool, input))) return false;
     this.#readOut = undefined;
-    this.#device.say("That proposal no longer waits for your answer.");
+    this.#device.say(question.lapsed);
     return true;
   }
 

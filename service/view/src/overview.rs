@@ -2,6 +2,7 @@
 
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx};
 use futures_util::future::BoxFuture;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::Forms;
@@ -18,6 +19,15 @@ pub struct Overview {
     pub phrases: &'static [&'static str],
     /// `None` for a line that is not its own. It only reads.
     pub understand: for<'a> fn(&'a mut Call, &'a str) -> BoxFuture<'a, Result<Option<Meaning>>>,
+    pub follow_ups: Option<FollowUps>,
+}
+
+/// What the console does for a domain, beyond calling one tool and saying its summary.
+pub struct FollowUps {
+    /// The module among its assets. `js/console/follow-ups.js` says what that may export.
+    pub script: &'static str,
+    /// The schema of the fields in its [`Meaning::FollowUp`].
+    pub fields: fn() -> Fields,
 }
 
 /// How it introduces itself to someone who has nothing in it.
@@ -73,8 +83,9 @@ pub struct ToolCall {
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
     Call(ToolCall),
-    /// That call, and then each `next_tool` of the briefing that it returns, up to the draft.
-    Runner(ToolCall),
+    /// For the domain's [follow-ups](FollowUps) to carry out, going by these fields. They may be
+    /// given a call to begin with.
+    FollowUp(Fields, Option<ToolCall>),
     /// Only words, as when something must be asked first; perhaps with a page to go to.
     Say(String, Option<String>),
 }
@@ -104,10 +115,7 @@ impl Item {
 impl ToolCall {
     /// `arguments` is a JSON object.
     pub fn read(tool: &'static str, arguments: Value) -> Self {
-        let arguments = match arguments {
-            Value::Object(fields) => fields,
-            _ => Fields::new(),
-        };
+        let arguments = object(arguments);
         Self { tool, arguments, writes: false }
     }
 
@@ -118,8 +126,20 @@ impl ToolCall {
 }
 
 impl Meaning {
+    /// `fields` is what [`FollowUps::fields`] describes.
+    pub fn follow_up(fields: impl Serialize, first: Option<ToolCall>) -> Self {
+        Self::FollowUp(object(serde_json::json!(fields)), first)
+    }
+
     pub fn asking(question: impl Into<String>) -> Self {
         Self::Say(question.into(), None)
+    }
+}
+
+fn object(value: Value) -> Fields {
+    match value {
+        Value::Object(fields) => fields,
+        _ => Fields::new(),
     }
 }
 
