@@ -140,7 +140,7 @@ async fn refused(browser: &Browser, refusal: &Refusal) -> HttpResponse {
     if browser.wants_html() {
         pages::failed(browser, refusal, None).await
     } else {
-        problem::response(&refusal)
+        problem::response(refusal)
     }
 }
 

@@ -80,10 +80,9 @@ async fn run<'a>(
         Some(command) => named(command.operation)?,
         None => named(submission.get("_operation").unwrap_or_default())?,
     };
-    // Such a form carries what any of its operations might need.
-    if command.is_some() || submission.get("_shared").is_some() {
-        input.retain(|field, _| operation.takes(field));
-    }
+    // Every form carries a request id, and a shared one what any of its operations might need.
+    let is_shared = command.is_some() || submission.get("_shared").is_some();
+    input.retain(|field, _| operation.takes(field) || !(is_shared || field == "request_id"));
     input.extend(command.into_iter().flat_map(|command| command.arguments));
     let result =
         kernel::invoke(&browser.service.kernel, presented, operation, input.into()).await?;

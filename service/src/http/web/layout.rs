@@ -77,7 +77,7 @@ pub fn explanation(refusal: &Refusal, submission: Option<&Submission>) -> Result
 
 pub fn refused(refusal: &Refusal, submission: Option<&Submission>) -> HttpResponse {
     match explanation(refusal, submission) {
-        Ok(screen) => Layout::bare(screen, submission).respond(problem::status(&refusal)),
+        Ok(screen) => Layout::bare(screen, submission).respond(problem::status(refusal)),
         Err(refusal) => problem::response(&refusal),
     }
 }
