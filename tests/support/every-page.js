@@ -1,8 +1,9 @@
 // What every page must pass, and generators that bring a domain's pages up in turn: empty, full and refused.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test } from "node:test";
-import axe from "axe-core";
 import { press, shows, startProject } from "./browser.js";
 import { startGoal } from "./goals.js";
 
@@ -22,30 +23,43 @@ Budget: £90 (private)
 |---|---|---|---|---|
 | 10:00 | Ada | Bo | Cy | Di |`;
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** All of axe's rules run once. Only those that depend on colour or width run for the other look too. */
+const LOOKS = [
+  { colorScheme: "dark", width: 1280 },
+  { colorScheme: "light", width: 320, rules: ["color-contrast", "link-in-text-block", "scrollable-region-focusable"] },
+];
+
 /** Each domain's generator takes a new visitor's page, and a function that makes another visitor. */
 export function testEveryPage(bench, domains) {
-  for (const [colorScheme, width] of [["light", 320], ["dark", 1280]]) {
-    for (const [domain, pages] of Object.entries(domains)) {
-      test(`every page of ${domain} fits ${width} pixels, also at 200% text, and passes axe-core in ${colorScheme} colours`, async (t) => {
-        const visitor = () => bench.visitor(t, { colorScheme, viewport: { width, height: 700 } });
-        const [page, faults] = [await visitor(), []];
-        for await (const name of pages(page, visitor)) {
-          const drawn = await page.evaluate(() => document.documentElement.scrollWidth);
-          if (drawn !== width) faults.push(`${name}: ${drawn} pixels wide`);
-          await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
-          const enlarged = await page.evaluate(() => document.documentElement.scrollWidth);
-          if (enlarged !== width) faults.push(`${name}: ${enlarged} pixels wide at 200% text`);
-          await page.evaluate(() => (document.documentElement.style.fontSize = ""));
-          await page.evaluate(axe.source);
-          const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-          faults.push(...violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`));
-          const ids = (await prose(page)).match(/[0-9a-f]{8}-[0-9a-f]{4}|revision/i);
-          if (ids) faults.push(`${name}: shows “${ids[0]}”`);
-        }
-        assert.deepEqual(faults, []);
-      });
-    }
+  for (const [domain, pages] of Object.entries(domains)) {
+    test(`every page of ${domain} fits 320 and 1280 pixels, also at 200% text, and passes axe-core in light and dark`, async (t) => {
+      const visitor = () => bench.visitor(t, { viewport: { width: 320, height: 700 } });
+      const [page, faults] = [await visitor(), []];
+      for await (const name of pages(page, visitor)) {
+        await page.evaluate(AXE);
+        for (const look of LOOKS) faults.push(...(await faultsIn(page, look)).map((fault) => `${name} at ${look.width}: ${fault}`));
+      }
+      assert.deepEqual(faults, []);
+    });
   }
+}
+
+async function faultsIn(page, { colorScheme, width, rules }) {
+  await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 700 })]);
+  const { drawn, enlarged, violations } = await page.evaluate(async (runOnly) => {
+    const root = document.documentElement;
+    const [drawn, enlarged] = ["", "200%", ""].map((fontSize) => Object.assign(root.style, { fontSize }) && root.scrollWidth);
+    const { violations } = await window.axe.run({ runOnly, resultTypes: ["violations"] });
+    return { drawn, enlarged, violations };
+  }, rules);
+  const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  if (drawn !== width) faults.push(`${drawn} pixels wide`);
+  if (enlarged !== width) faults.push(`${enlarged} pixels wide at 200% text`);
+  const ids = (await prose(page)).match(/[0-9a-f]{8}-[0-9a-f]{4}|revision/i);
+  if (ids) faults.push(`shows “${ids[0]}”`);
+  return faults;
 }
 
 /** What a person reads, less the secrets and cards that are there to be copied. */
