@@ -47,7 +47,12 @@ async fn docker_answers() -> bool {
 
 async fn lend(source: &str, url: &str) -> Result<()> {
     // A pool keeps trying for half a minute while a server is still starting.
-    sqlx::PgPool::connect(url).await?.close().await;
+    let pool = sqlx::PgPool::connect(url).await?;
+    // Nothing here crashes the machine. The fault tests have a durable Postgres of their own.
+    for statement in ["ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()"] {
+        sqlx::raw_sql(statement).execute(&pool).await?;
+    }
+    pool.close().await;
     eprintln!("Postgres for these tests comes from {source}");
     let pooler = match std::env::var_os("TEST_PGBOUNCER") {
         Some(_) => Some(Pooler::before(url).await?),

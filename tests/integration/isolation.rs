@@ -47,6 +47,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
             let own_id =
                 companion.unwrap_or_else(|| panic!("no sample has an id that fits {name}.{field}"));
 
+            let has_companion = input(operation, field, "", &own_id).to_string().contains(&own_id);
             let is_tool = catalogue.tools(None).any(|tool| tool.about.name == name);
             for caller in [Some(scout.owner.clone()), is_tool.then(|| scout.owner.via(Via::Mcp))]
                 .iter()
@@ -57,6 +58,8 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
                 for foreign in &theirs.ids {
                     let furnished = [(caller, &own_id), (caller, foreign)]
                         .into_iter()
+                        // With no second id in the input, those two calls would be the same.
+                        .take(1 + usize::from(has_companion))
                         .filter(|_| !scout.ids.contains(foreign));
                     for (caller, other_id) in furnished.chain([(&empty, foreign)]) {
                         let code =

@@ -10,7 +10,7 @@ use serde_json::Value;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::goals::{Model, RECOVERY_SECONDS};
-use crate::support::{App, CATALOGUE, Proxy, TestDatabase};
+use crate::support::{App, CATALOGUE, Proxy, TestDatabase, wait_until};
 
 #[tokio::test]
 async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
@@ -37,7 +37,7 @@ async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
     // A release that does not know the kind leaves it alone.
     Worker::new(&app.kernel, CATALOGUE.jobs.clone()).run_due().await.unwrap();
     assert_eq!(app.database.texts("SELECT attempts::text FROM jobs").await, ["0"]);
-    while runs_after(1_000).await < 8 {}
+    wait_until!(runs_after(1_000).await >= 8);
     assert_eq!([runs_after(64).await, runs_after(64).await, runs_after(1_000).await], [8, 9, 9]);
     assert_eq!(app.database.texts("SELECT name FROM workspaces").await, ["My workspace 9"]);
 }
@@ -56,7 +56,7 @@ async fn one_locked_record_holds_up_no_other_job() {
 
     // Only the server's own worker runs here.
     app.kernel.clock.advance(TimeDelta::seconds(RECOVERY_SECONDS));
-    while free.state().await.get("wake").is_none() {}
+    wait_until!(free.state().await.get("wake").is_some());
     assert_eq!(stuck.state().await.get("wake"), None);
     drop(blocker);
     app.pass(10).await;

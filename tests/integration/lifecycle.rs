@@ -81,7 +81,7 @@ async fn a_live_stream_hears_of_another_replicas_write_and_ends_when_its_credent
 #[tokio::test]
 async fn the_service_runs_as_an_ordinary_database_owner() {
     let first = App::start().await;
-    let database = Arc::new(TestDatabase::create().await);
+    let database = Arc::new(TestDatabase::unmigrated().await);
     let app = App::on(&database, &database.ordinary_owner().await, None).await;
     drop(first);
     let (owner, other) = (app.owner().await, app.owner().await);

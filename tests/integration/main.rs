@@ -3,6 +3,7 @@
 mod access;
 mod bad_input;
 mod briefings;
+mod buttons;
 mod contract;
 mod furnished;
 mod goals;

@@ -9,7 +9,7 @@ use std::process::Command;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::support::{App, Client, Process, assert_says, each, repository};
+use crate::support::{App, Client, Process, assert_says, each, repository, wait_until};
 
 fn postmaster(data_dir: &Path) -> Option<Pid> {
     let file = fs::read_to_string(data_dir.join("postgres/postmaster.pid")).ok()?;
@@ -182,9 +182,10 @@ async fn the_readmes_curl_lines_work_as_printed() {
 fn a_stop_during_start_up_takes_postgres_along() {
     let folder = tempfile::tempdir().unwrap();
     let mut server = Process::command(folder.path()).spawn().unwrap();
-    while postmaster(folder.path()).is_none() {
+    wait_until!({
         assert_eq!(server.try_wait().unwrap(), None);
-    }
+        postmaster(folder.path()).is_some()
+    });
     kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
     assert!(server.wait().unwrap().success());
     assert_eq!(postmaster(folder.path()), None);

@@ -28,7 +28,7 @@ impl Upgraded {
     async fn from((dump, answers): (&'static str, &str)) -> Self {
         // A dump does not hold the service's roles, which belong to the whole Postgres server.
         let _maker_of_roles = App::start().await;
-        let database = Arc::new(TestDatabase::create().await);
+        let database = Arc::new(TestDatabase::unmigrated().await);
         sqlx::raw_sql(dump).execute(&mut database.connect().await).await.unwrap();
         let app = App::on(&database, &database.url, None).await;
         let then: Value = serde_json::from_str(&answers.replace("{url}", &app.url)).unwrap();

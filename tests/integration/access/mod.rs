@@ -3,6 +3,7 @@
 mod cookies;
 mod devices;
 mod dumps;
+mod guests;
 mod passphrase;
 mod reach;
 mod recovery;

@@ -3,7 +3,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::{PASSPHRASE, credentials, invite, recovery};
-use crate::support::{App, assert_says, each, merged, new_id};
+use crate::support::{App, assert_says, each, merged, new_id, wait_until};
 
 #[tokio::test]
 async fn a_wrong_name_and_a_wrong_passphrase_look_alike_and_are_throttled_alike_on_all_replicas() {
@@ -104,7 +104,7 @@ async fn a_workspace_that_is_full_of_tokens_still_lets_its_owner_back_in() {
     let app = App::start().await;
     let owner = app.owner().await;
     owner.ok("set_recovery", recovery()).await;
-    while owner.call("create_token", json!({ "name": "Filler" })).await.is_ok() {}
+    wait_until!(owner.call("create_token", json!({ "name": "Filler" })).await.is_err());
     let browser = app.stranger();
     browser.ok("recover", recovery()).await;
     assert_eq!(credentials(&browser).await.as_array().unwrap().len(), 100);

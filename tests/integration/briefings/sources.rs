@@ -1,4 +1,5 @@
 use carryover_kernel::Digest;
+use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Job, add_source, edit_input, edit_source};
@@ -48,11 +49,9 @@ async fn a_check_reads_only_its_own_source_and_an_edit_touches_only_the_briefing
                 GRANT SELECT ON briefing_source_versions TO carryover_app";
     sqlx::raw_sql(trap).execute(&mut database).await.unwrap();
     assert_eq!(both.write("check_next_source", lease.clone()).await["checked"], "venue");
-    assert_eq!(
-        both.refused("check_next_source", lease).await["code"],
-        "invalid_input",
-        "the trap works"
-    );
+    let trapped =
+        owner.request(Method::POST, "/api/v1/check_next_source").json(&both.input(lease).await);
+    assert_eq!(trapped.send().await.unwrap().status(), 500, "the trap works");
     let release =
         "DROP VIEW briefing_source_versions; ALTER TABLE hidden RENAME TO briefing_source_versions";
     sqlx::raw_sql(release).execute(&mut database).await.unwrap();

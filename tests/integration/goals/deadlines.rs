@@ -6,7 +6,7 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use super::{Model, RECOVERY_SECONDS};
-use crate::support::{App, Client, Process, TestDatabase, assert_says, each};
+use crate::support::{App, Client, Process, TestDatabase, assert_says, each, wait_until};
 
 const RAISED: &str = "SELECT subject_id::text FROM history WHERE action = 'goal_deadline'";
 
@@ -105,7 +105,7 @@ async fn a_deadline_outlives_a_kill_even_in_the_middle_of_its_job() {
     assert_eq!(database.texts(RAISED).await.len(), 0);
 
     let replicas = [start(RECOVERY_SECONDS + 60), start(RECOVERY_SECONDS + 60)];
-    while database.texts("SELECT kind FROM jobs WHERE attempts = 0").await.is_empty() {}
+    wait_until!(!database.texts("SELECT kind FROM jobs WHERE attempts = 0").await.is_empty());
     for replica in &replicas {
         model.client = model.client.at(&replica.url);
         assert_eq!(model.state().await["wake"]["reason"], "recovery");

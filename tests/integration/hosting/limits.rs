@@ -6,7 +6,11 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::support::{App, Client, UNLIMITED, Via, assert_says, each, new_id};
+use crate::goals::Model;
+use crate::pursuits::{Team, WINNER, fresh};
+use crate::support::{
+    App, CATALOGUE, Client, UNLIMITED, Via, assert_says, each, new_id, wait_until,
+};
 
 async fn paced(proxies: &str) -> App {
     App::limited(Limits { rate_limits: true, trusted_proxies: proxies.parse().ok(), ..UNLIMITED })
@@ -17,7 +21,7 @@ async fn paced(proxies: &str) -> App {
 fn use_up(app: &App, caller: Option<&Client>) {
     app.kernel.clock.advance(TimeDelta::minutes(1));
     let (key, now) = (caller.map(Client::key), app.kernel.clock.now());
-    while app.kernel.rate_limiter.charge(key.as_ref(), [127, 0, 0, 1].into(), now).is_ok() {}
+    wait_until!(app.kernel.rate_limiter.charge(key.as_ref(), [127, 0, 0, 1].into(), now).is_err());
     app.kernel.clock.advance(TimeDelta::minutes(-1));
 }
 
@@ -98,6 +102,34 @@ async fn a_full_workspace_takes_nothing_more_until_something_is_deleted() {
 }
 
 #[tokio::test]
+async fn whatever_ends_or_secures_something_works_in_a_full_workspace() {
+    let app = App::limited(Limits { storage_limit_mb: 1, ..UNLIMITED }).await;
+    let team = Team::with_sample(&app).await;
+    let (owner, model) = (&team.owner, Model::start(&team.owner).await);
+    let proposal = team.shortlist(WINNER, json!({})).await.unwrap();
+    let fill = async || {
+        app.catch_up().await;
+        app.database.texts("UPDATE workspaces SET stored_bytes = 2000000 RETURNING name").await;
+        assert_eq!(
+            owner.refused("create_token", json!({ "name": "One more" })).await,
+            "limit_reached"
+        );
+    };
+    let stop =
+        json!({ "goal_id": model.goal["id"], "turn": model.goal["turn"], "reason": "Enough" });
+    for (operation, input) in [
+        ("reject_pursuit", fresh(json!({ "proposal_id": proposal["id"], "reason": "No room" }))),
+        ("clear_past_opportunities", json!({})),
+        ("ui_goal_phase_stop_v055", stop),
+        ("set_approval_policy", json!({ "relay": false })),
+    ] {
+        fill().await;
+        let revises = CATALOGUE.operation(operation).unwrap().takes("expected_revision");
+        owner.ok(operation, if revises { team.revising(input).await } else { input }).await;
+    }
+}
+
+#[tokio::test]
 async fn a_workspace_has_32_live_streams_and_a_closed_one_makes_room() {
     let app = App::start().await;
     let (owner, neighbour) = (app.owner().await, app.owner().await);
@@ -109,9 +141,10 @@ async fn a_workspace_has_32_live_streams_and_a_closed_one_makes_room() {
     }
     assert_eq!(listen(&owner).await.status(), 429);
     streams.pop();
-    while app.kernel.changes.subscriptions() == 32 {
+    wait_until!({
         tokio::task::yield_now().await;
-    }
+        app.kernel.changes.subscriptions() < 32
+    });
     assert_eq!([listen(&owner).await.status(), listen(&neighbour).await.status()], [200, 200]);
 }
 

@@ -1,12 +1,12 @@
 use std::fs::{self, File};
 use std::net::{TcpListener, TcpStream};
 
-use carryover_kernel::{Mode, Sql, Tx};
+use carryover_kernel::{Mode, Sql, Timestamp, Tx};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 use sqlx::Executor;
 
-use crate::support::{App, Client, Process, TestDatabase, Via, assert_says};
+use crate::support::{App, Client, Process, TestDatabase, Via, assert_says, wait_until};
 
 #[tokio::test]
 async fn logs_and_metrics_say_what_happened_and_nothing_that_anyone_wrote() {
@@ -57,7 +57,7 @@ async fn a_server_that_is_told_to_stop_takes_no_new_caller_and_finishes_what_it_
     let stopping = async {
         database.until_waiting(1).await;
         let stopped = tokio::task::spawn_blocking(move || server.end_with(Signal::TERM));
-        while TcpStream::connect(&address).is_ok() {}
+        wait_until!(TcpStream::connect(&address).is_err());
         blocker.execute("COMMIT").await.unwrap();
         stopped.await.unwrap()
     };
@@ -90,8 +90,45 @@ async fn a_transaction_in_which_a_statement_failed_never_reports_a_commit() {
 }
 
 #[tokio::test]
-async fn several_copies_can_migrate_one_empty_database_at_once() {
+async fn a_fault_in_our_own_sql_is_ours_and_not_the_callers() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let twice = "INSERT INTO claim_links (workspace_id, key_hash) VALUES ($1, 'a'), ($1, 'a')";
+    let orphan = "INSERT INTO access_tokens (workspace_id, key_hash, credential_id, expires_at)
+                  VALUES ($1, 'a', $1, now())";
+    let receipts =
+        "INSERT INTO receipts (workspace_id, request_id, fingerprint, result, created_at)
+                    SELECT $1, 'the same id', 'a', '{}', now() FROM generate_series(1, 2)";
+    for (statement, expected) in [
+        (Sql::new("SELECT 1 / 0"), "internal"),
+        (Sql::new("SELECT 2147483647 + $2").bind(1), "internal"),
+        (Sql::new("SELECT now() - interval '10000 years'"), "internal"),
+        (Sql::new(twice), "internal"),
+        (Sql::new(orphan), "internal"),
+        (Sql::new(receipts), "conflict"),
+        (Sql::new("SELECT $2").bind("a\0"), "invalid_input"),
+        (Sql::new("SELECT $2").bind(Timestamp::MIN_UTC), "invalid_input"),
+    ] {
+        let refusal = app.call_by(&owner).await.tx.execute(statement).await.unwrap_err();
+        assert_eq!(refusal.code, expected);
+    }
+}
+
+#[tokio::test]
+async fn one_connection_is_enough_for_the_calls_that_enter_two_workspaces() {
     let (database, folder) = (TestDatabase::create().await, tempfile::tempdir().unwrap());
+    let mut command = Process::command(folder.path());
+    command.env("DATABASE_URL", database.url.as_str()).env("CARRYOVER_DATABASE_CONNECTIONS", "1");
+    let server = Process::start(&mut command);
+    let owner = Client::new(&server.url).arrived().await;
+    owner.ok("load_sample", json!({ "domain": "household" })).await;
+    owner.ok("delete_workspace", json!({ "confirm": "My workspace" })).await;
+    assert_eq!(database.texts("SELECT name FROM workspaces").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn several_copies_can_migrate_one_empty_database_at_once() {
+    let (database, folder) = (TestDatabase::unmigrated().await, tempfile::tempdir().unwrap());
     let migrate = |()| {
         Process::command(folder.path())
             .arg("migrate")

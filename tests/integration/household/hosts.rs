@@ -4,7 +4,7 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use super::Family;
-use crate::support::{App, Client, Fate, Process, Relay, TestDatabase, assert_says};
+use crate::support::{App, Client, Fate, Process, Relay, TestDatabase, assert_says, wait_until};
 
 const DOWN: Fate = Fate::Answer(503, String::new());
 
@@ -135,9 +135,9 @@ async fn tools_answer_while_a_peer_says_nothing_and_others_are_not_held_up() {
         .await;
 
     assert_eq!(ahmads.ask().await["status"], "negotiating");
-    while parks.status().await.get("status").is_none() {}
+    wait_until!(parks.status().await.get("status").is_some());
     app.kernel.clock.advance(chrono::TimeDelta::seconds(4));
-    while ahmads.status().await["status"] != "proposal_ready" {}
+    wait_until!(ahmads.status().await["status"] == "proposal_ready");
     assert_eq!(ahmads.approve().await["status"], "awaiting_other_family");
 }
 
@@ -163,7 +163,7 @@ async fn by_default_no_request_goes_to_a_private_address() {
         .await;
     assert_says(refusal["message"].as_str().unwrap(), "CARRYOVER_PRIVATE_PEERS");
     asker.ask().await;
-    while !asker.status().await["feed"].to_string().contains("Could not get through") {}
+    wait_until!(asker.status().await["feed"].to_string().contains("Could not get through"));
     assert_eq!(relays[1].overheard.lock().unwrap().len(), 0);
 }
 
@@ -200,14 +200,15 @@ async fn killing_both_servers_with_each_message_in_doubt_still_commits_once() {
         match message {
             "request" => drop(families[0].ask().await),
             "accept" => {
-                while families[1 - to].status().await["status"] != "proposal_ready" {}
+                wait_until!(families[1 - to].status().await["status"] == "proposal_ready");
                 families[1 - to].approve().await;
             }
             _ => {}
         }
-        while !relays[to].overheard.lock().unwrap().iter().any(|heard| is_this_one(heard)) {
+        wait_until!({
             tokio::task::yield_now().await;
-        }
+            relays[to].overheard.lock().unwrap().iter().any(|heard| is_this_one(heard))
+        });
         assert_eq!(servers.each_mut().map(|server| server.end_with(Signal::KILL)), [false; 2]);
         relays[to].always(Fate::Pass);
         servers = [0, 1]
@@ -215,7 +216,7 @@ async fn killing_both_servers_with_each_message_in_doubt_still_commits_once() {
     }
     let families = families.each_ref().map(anew);
     for family in &families {
-        while family.status().await["status"] != "agreed" {}
+        wait_until!(family.status().await["status"] == "agreed");
     }
     assert_both_committed(&families, 1).await;
 }

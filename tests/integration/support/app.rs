@@ -15,7 +15,7 @@ use chrono::TimeDelta;
 use tokio::sync::oneshot;
 use url::Url;
 
-use super::{Client, TestDatabase};
+use super::{Client, TestDatabase, wait_until};
 
 static VAULT: LazyLock<Vault> = LazyLock::new(|| Vault::new("the tests' secret").unwrap());
 
@@ -98,16 +98,14 @@ impl App {
 
     /// The server's own worker may have claimed a job first, and still be at it.
     pub async fn catch_up(&self) {
-        loop {
+        wait_until!({
             Worker::new(&self.kernel, CATALOGUE.jobs.clone()).run_due().await.unwrap();
             // The time is read last, since that worker may have added a job meanwhile.
             let jobs = "SELECT CASE attempts WHEN 0 THEN extract(epoch FROM due_at) ELSE 0 END::text FROM jobs";
             let due = self.database.texts(jobs).await;
             let now = self.kernel.clock.now().timestamp_micros() as f64 / 1e6;
-            if due.iter().all(|due| due.parse::<f64>().unwrap() > now) {
-                return;
-            }
-        }
+            due.iter().all(|due| due.parse::<f64>().unwrap() > now)
+        });
     }
 
     /// A transaction in the workspace that this browser owns.

@@ -5,14 +5,17 @@ mod postgres;
 mod process;
 mod proxy;
 mod relay;
+mod wait;
 
 pub use app::{App, CATALOGUE, UNLIMITED};
 pub use client::{Answer, Client, Project, Via, new_id};
+pub use page::selector;
 pub use postgres::TestDatabase;
 pub use process::Process;
 pub use proxy::Proxy;
 pub use relay::{Fate, Relay};
 use serde_json::Value;
+pub(crate) use wait::wait_until;
 
 /// One field of every item in a list.
 pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {

@@ -5,7 +5,7 @@ use scraper::{ElementRef, Html, Selector};
 
 use super::{Answer, Client};
 
-fn selector(css: &str) -> Selector {
+pub fn selector(css: &str) -> Selector {
     Selector::parse(css).unwrap()
 }
 

@@ -4,8 +4,11 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
+use carryover_kernel::Database;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use url::Url;
+
+use super::wait_until;
 
 struct Lent {
     /// A superuser's.
@@ -37,6 +40,20 @@ static SERVER: LazyLock<Lent> = LazyLock::new(|| {
     Lent { url, pooler: urls.next(), _lender: Some(lender) }
 });
 
+/// Migrated once, since a copy takes a fraction of the time.
+static TEMPLATE: LazyLock<&str> = LazyLock::new(|| {
+    const NAME: &str = "carryover_test_template";
+    block_on(async || {
+        administer(format!("DROP DATABASE IF EXISTS {NAME}")).await;
+        administer(format!("CREATE DATABASE {NAME}")).await;
+        let mut url = SERVER.url.clone();
+        url.set_path(NAME);
+        Database::open(url.as_str().parse().unwrap(), None, 1).await.unwrap();
+    })
+    .unwrap();
+    NAME
+});
+
 pub struct TestDatabase {
     name: String,
     /// As a superuser: the hardest case for keeping tenants apart.
@@ -44,9 +61,18 @@ pub struct TestDatabase {
 }
 
 impl TestDatabase {
+    /// With the schema in it already.
     pub async fn create() -> Self {
+        Self::like(*TEMPLATE).await
+    }
+
+    pub async fn unmigrated() -> Self {
+        Self::like("template1").await
+    }
+
+    async fn like(template: &str) -> Self {
         let name = format!("carryover_test_{}", uuid::Uuid::new_v4().simple());
-        administer(format!("CREATE DATABASE {name}")).await;
+        administer(format!("CREATE DATABASE {name} TEMPLATE {template}")).await;
         let mut url = SERVER.url.clone();
         url.set_path(&name);
         Self { name, url }
@@ -85,7 +111,7 @@ impl TestDatabase {
     pub async fn until_waiting(&self, sessions: usize) {
         let waiting = "SELECT pid::text FROM pg_stat_activity
                        WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        while self.texts(waiting).await.len() < sessions {}
+        wait_until!(self.texts(waiting).await.len() >= sessions);
     }
 
     pub async fn tables(&self) -> Vec<String> {
@@ -114,14 +140,18 @@ impl TestDatabase {
 impl Drop for TestDatabase {
     fn drop(&mut self) {
         let name = self.name.clone();
-        let cleanup = async move {
+        let cleanup = async move || {
             administer(format!("DROP DATABASE {name} WITH (FORCE)")).await;
             administer(format!("DROP ROLE IF EXISTS {name}")).await;
         };
-        let runtime =
-            || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let _ = std::thread::spawn(move || runtime().block_on(cleanup)).join();
+        let _ = block_on(cleanup);
     }
+}
+
+/// On a thread of its own, since the caller may be inside a runtime.
+fn block_on(work: impl AsyncFnOnce() + Send + 'static) -> std::thread::Result<()> {
+    let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    std::thread::spawn(move || runtime().block_on(work())).join()
 }
 
 async fn administer(statement: String) {
