@@ -104,7 +104,8 @@ fn split_at_closing_quote(text: &str) -> Option<(&str, &str)> {
         (_, rest) = rest.split_once('"')?;
         match rest.strip_prefix('"') {
             Some(after_doubled) => rest = after_doubled,
-            None => return Some((text.strip_suffix(rest)?.strip_suffix('"')?, rest)),
+            // By length: `strip_suffix` would compare all the rest of the file, for each cell.
+            None => return Some((text.get(..text.len() - rest.len() - 1)?, rest)),
         }
     }
 }
