@@ -74,7 +74,7 @@ spec:
               sleep: { seconds: 10 }
           resources:
             requests: { cpu: 100m, memory: 256Mi }
-            # A large import of tenders takes over 400 MB.
+            # Twice what it needs under the heaviest load that has been tried.
             limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false

@@ -1,9 +1,12 @@
 //! Everything that the service offers, gathered once for all interfaces.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use carryover_kernel::jobs::JobHandler;
-use carryover_kernel::{App, Audience, Entrance, Operation, Passphrase, Reach, Scope, storage};
+use carryover_kernel::{
+    App, Audience, Entrance, Operation, Passphrase, Reach, Refusal, Result, Scope, storage,
+};
 use carryover_view::{Endpoint, Handlers, Page};
 use clap::ArgMatches;
 
@@ -24,7 +27,7 @@ pub struct Catalogue {
 pub struct Listed {
     /// `None` for an operation on the workspace as a whole.
     pub domain: Option<&'static Domain>,
-    pub operation: Operation,
+    pub operation: Arc<Operation>,
 }
 
 impl Catalogue {
@@ -53,8 +56,13 @@ impl Catalogue {
         Ok(Self { passphrases: passphrases.into_iter().collect(), ..catalogue })
     }
 
-    pub fn operation(&self, name: &str) -> Option<&Operation> {
+    pub fn operation(&self, name: &str) -> Option<&Arc<Operation>> {
         self.operations.iter().map(|listed| &listed.operation).find(|each| each.about.name == name)
+    }
+
+    /// By its place in the list, which is how a route knows it.
+    pub fn page(&self, index: usize) -> Result<&Page> {
+        self.pages.get(index).ok_or_else(|| Refusal::internal("a route has no page"))
     }
 
     pub fn entrance(&self, name: &str) -> Option<&Entrance> {
@@ -82,7 +90,7 @@ impl Catalogue {
     }
 
     /// Every tool, or one domain's together with those of the workspace as a whole.
-    pub fn tools(&self, only: Option<&Domain>) -> impl Iterator<Item = &Operation> {
+    pub fn tools(&self, only: Option<&Domain>) -> impl Iterator<Item = &Arc<Operation>> {
         let in_reach = move |listed: &&Listed| match (only, listed.domain) {
             (Some(only), Some(domain)) => only.name == domain.name,
             _ => true,
@@ -97,7 +105,7 @@ impl Catalogue {
         &self,
         only: Option<&Domain>,
         reach: &Reach,
-    ) -> impl Iterator<Item = &Operation> {
+    ) -> impl Iterator<Item = &Arc<Operation>> {
         self.tools(only).filter(|tool| reach.check(tool.about.scope, tool.is_write()).is_ok())
     }
 
@@ -112,8 +120,9 @@ impl Catalogue {
 
     fn add(&mut self, domain: Option<&'static Domain>, handlers: Handlers) {
         let Handlers { operations, pages, endpoints, jobs } = handlers;
-        self.operations
-            .extend(operations.into_iter().map(|operation| Listed { domain, operation }));
+        self.operations.extend(
+            operations.into_iter().map(|operation| Listed { domain, operation: operation.into() }),
+        );
         self.pages.extend(pages);
         self.endpoints.extend(endpoints);
         self.jobs.extend(jobs);

@@ -9,7 +9,7 @@ use carryover_kernel::jobs::Worker;
 use carryover_kernel::outgoing::Outgoing;
 use carryover_kernel::storage::Storage;
 use carryover_kernel::sweep::keep_sweeping;
-use carryover_kernel::{Clock, Database, Kernel, PublicUrl, RateLimiter, Vault};
+use carryover_kernel::{Clock, Database, Kernel, PublicUrl, RateLimiter, Scratch, Vault};
 use chrono::TimeDelta;
 use futures_util::future::{join_all, try_join_all};
 
@@ -72,6 +72,8 @@ impl Server {
             outgoing,
             rate_limiter: RateLimiter::new(limits.rate_limits),
             storage: Storage::of_megabytes(limits.storage_limit_mb.into()),
+            allowance: Default::default(),
+            scratch: Scratch::new(options.scratch.clone()),
             changes: Default::default(),
             metrics: Default::default(),
         });
@@ -79,6 +81,7 @@ impl Server {
         let proxies = limits.trusted_proxies.unwrap_or_default();
         let service =
             web::Data::new(Service::new(Arc::clone(&kernel), catalogue, options, proxies));
+        cut_off_stalled_readers(&listener)?;
         let http = HttpServer::new(move || http::app(&service))
             .disable_signals()
             .shutdown_timeout(SECONDS_TO_DRAIN)
@@ -117,5 +120,34 @@ impl Server {
         };
         tokio::try_join!(try_join_all(ports), background)?;
         Ok(())
+    }
+}
+
+/// actix-web has no limit on writing, so the system is asked to end a connection whose other end
+/// has taken nothing for so long. Accepted connections inherit that.
+#[cfg(target_os = "linux")]
+fn cut_off_stalled_readers(listener: &TcpListener) -> std::io::Result<()> {
+    const LONGEST_STALL_MS: u32 = 30_000;
+    Ok(rustix::net::sockopt::set_tcp_user_timeout(listener, LONGEST_STALL_MS)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn cut_off_stalled_readers(_: &TcpListener) -> std::io::Result<()> {
+    Ok(())
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::net::TcpStream;
+
+    use super::*;
+
+    #[test]
+    fn an_accepted_connection_has_the_listeners_limit_on_stalling() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        cut_off_stalled_readers(&listener).unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let (accepted, _) = listener.accept().unwrap();
+        assert_eq!(rustix::net::sockopt::tcp_user_timeout(accepted), Ok(30_000));
     }
 }

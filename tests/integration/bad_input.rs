@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{App, CATALOGUE, Via, assert_says, merged, new_id};
+use crate::support::{App, CATALOGUE, Via, assert_says, cookie_of, merged, new_id};
 
 #[tokio::test]
 async fn every_field_of_every_operation_refuses_the_wrong_thing_by_name() {
@@ -92,8 +92,12 @@ async fn a_body_over_256_kb_is_refused_however_it_is_sent() {
     assert_eq!(owner.post("/", padded(300_000)).await.status, 413);
 
     // Neither body is ever finished, so an answer shows that the server did not wait for the end.
-    let unending =
-        format!("transfer-encoding: chunked\r\n\r\n{:x}\r\n{}", 300_000, padded(300_000));
+    let unending = format!(
+        "cookie: {}\r\ntransfer-encoding: chunked\r\n\r\n{:x}\r\n{}",
+        cookie_of(&owner.key()),
+        300_000,
+        padded(300_000)
+    );
     for rest in ["content-length: 9999999999\r\n\r\n{", &unending] {
         let mut socket =
             tokio::net::TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();

@@ -133,9 +133,10 @@ async fn with_no_tenant_set_the_service_role_sees_nothing_and_the_worker_no_cont
         .unwrap();
     assert_eq!(seen, 0);
 
+    // A job's kind is one of the code's own names.
     let readable = "SELECT DISTINCT data_type::text FROM information_schema.column_privileges
                     JOIN information_schema.columns USING (table_schema, table_name, column_name)
-                    WHERE grantee = 'carryover_worker' ORDER BY 1";
+                    WHERE grantee = 'carryover_worker' AND (table_name, column_name) <> ('jobs', 'kind') ORDER BY 1";
     assert_eq!(app.database.texts(readable).await, ["boolean", "timestamp with time zone", "uuid"]);
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use carryover_kernel::jobs::{Job, WORKSPACES_WITH_JOBS_DUE, Worker};
+use carryover_kernel::jobs::{Job, Lane, QUEUES_WITH_JOBS_DUE, Worker};
 use carryover_kernel::{Call, Id, Sql};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
@@ -15,7 +15,13 @@ use crate::support::{App, CATALOGUE, Proxy, TestDatabase, wait_until};
 #[tokio::test]
 async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
     static RUNS: AtomicUsize = AtomicUsize::new(0);
-    static FAULTY: Job = Job { kind: "faulty", actor: "Test", patience: TimeDelta::seconds(1) };
+    static FAULTY: Job = Job {
+        kind: "faulty",
+        actor: "Test",
+        patience: TimeDelta::seconds(1),
+        lane: Lane::Timer,
+        at_once: 1,
+    };
     let handler = FAULTY.run_by(async |context| {
         let (runs, mut work) = (RUNS.fetch_add(1, Ordering::SeqCst) + 1, context.open().await?);
         let rename = Sql::new("UPDATE workspaces SET name = name || $2 WHERE workspace_id = $1");
@@ -98,12 +104,12 @@ async fn the_workers_cost_follows_the_jobs_that_are_due() {
 
     // A prepared statement comes to be planned without its values, so both plans must be good.
     let prepare = format!(
-        "SET ROLE carryover_worker; PREPARE due (timestamptz) AS {WORKSPACES_WITH_JOBS_DUE}"
+        "SET ROLE carryover_worker; PREPARE due (timestamptz, text[], text[]) AS {QUEUES_WITH_JOBS_DUE}"
     );
     sqlx::raw_sql(AssertSqlSafe(prepare)).execute(&mut connection).await.unwrap();
     for mode in ["force_custom_plan", "force_generic_plan"] {
         let explain = format!(
-            "SET plan_cache_mode = {mode}; EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE due (now() + interval '1 hour')"
+            "SET plan_cache_mode = {mode}; EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE due (now() + interval '1 hour', ARRAY['goal_deadline'], '{{}}')"
         );
         let plan: Value =
             sqlx::raw_sql(AssertSqlSafe(explain)).fetch_one(&mut connection).await.unwrap().get(0);

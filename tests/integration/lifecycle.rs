@@ -149,7 +149,9 @@ async fn a_handler_that_panics_is_refused_and_rolled_back() {
     let presented = Presented::new(app.owner().await.key(), Carrier::Cookie, Interface::Mcp);
     let operation = Operation::declare("faulty", Effect::Adds, "").run(faulty);
 
-    let refusal = kernel::invoke(&app.kernel, &presented, &operation, json!({})).await.unwrap_err();
+    let refusal = kernel::invoke(&app.kernel, &presented, &operation.into(), json!({}), None)
+        .await
+        .unwrap_err();
 
     assert_eq!(refusal.code, "internal");
     assert_eq!(app.database.texts("SELECT name FROM workspaces").await, ["My workspace"]);

@@ -2,6 +2,7 @@
 
 use carryover_time::Zone;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, Timelike};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Timestamp;
@@ -136,16 +137,37 @@ impl Series {
         (first.minus(DAY).utc(), end.map(|end| end.plus(DAY).utc()))
     }
 
-    /// All that overlap `[from, to)`, or have no length and start in it, in order.
-    pub fn occurrences(&self, zone: &Zone, from: Timestamp, to: Timestamp) -> Vec<Occurrence> {
-        if from >= to {
-            return Vec::new();
-        }
-        let earliest = |span: &Span| Stamp::from(from).minus(span.length()).minus(DAY);
+    /// Whether all its occurrences are alike, but for their day.
+    pub fn is_uniform(&self) -> bool {
+        self.singles.is_empty()
+    }
+
+    /// All that overlap `[from, to)`, or have no length and start in it, in order. Each is worked
+    /// out only when it is asked for.
+    pub fn occurrences(
+        &self,
+        zone: &Zone,
+        from: Timestamp,
+        to: Timestamp,
+    ) -> impl Iterator<Item = Occurrence> {
+        self.occurrences_since(zone, Timestamp::MIN_UTC, from, to)
+    }
+
+    /// Those of them that start no earlier than `since`.
+    pub fn occurrences_since(
+        &self,
+        zone: &Zone,
+        since: Timestamp,
+        from: Timestamp,
+        to: Timestamp,
+    ) -> impl Iterator<Item = Occurrence> {
+        let earliest =
+            move |span: &Span| Stamp::from(from).minus(span.length()).max(since.into()).minus(DAY);
         let latest = Stamp::from(to).plus(DAY);
-        let place = |of, wall, span: &Span, title: &str, free: bool| {
+        let place = move |of, wall, span: &Span, title: &str, free: bool| {
             let (start, end) = span.at(wall, zone);
-            (start < to && (end > from || start >= from)).then(|| Occurrence {
+            let overlaps = from < to && start < to && (end > from || start >= from);
+            (overlaps && start >= since).then(|| Occurrence {
                 key: self.key(of),
                 title: title.to_owned(),
                 start,
@@ -156,7 +178,7 @@ impl Series {
         };
         let regular = self
             .regular(earliest(&self.span), latest)
-            .filter_map(|wall| place(wall, wall, &self.span, &self.title, self.free));
+            .filter_map(move |wall| place(wall, wall, &self.span, &self.title, self.free));
         let singles = self
             .singles
             .iter()
@@ -164,9 +186,10 @@ impl Series {
             .filter_map(|Single { of, title, span, free }| {
                 place(*of, span.start, span, title.as_ref().unwrap_or(&self.title), *free)
             });
-        let mut found: Vec<_> = regular.chain(singles).collect();
-        found.sort_by(|one, other| (one.start, &one.key).cmp(&(other.start, &other.key)));
-        found
+        let order = |one: &Occurrence, other: &Occurrence| {
+            (one.start, &one.key).cmp(&(other.start, &other.key))
+        };
+        regular.merge_by(singles.sorted_by(order), move |one, other| order(one, other).is_le())
     }
 
     /// The unchanged starts between two wall times. The first counts even if the rule misses it.

@@ -19,7 +19,7 @@ mod refusal;
 pub mod testing;
 pub mod text;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use access::call::{Call, Checked};
 pub use access::caller::{
@@ -37,7 +37,9 @@ pub use database::named::Named;
 pub use database::sql::{Sql, containing};
 pub use database::tx::{Mode, Tx};
 pub use database::unit_of_work::UnitOfWork;
+pub use limits::allowance::{Allowance, Place, Weight};
 pub use limits::rate_limiter::{Payer, RateLimiter};
+pub use limits::spool::{Scratch, Spool, Unspooled};
 pub use limits::storage;
 pub use limits::throttle::Throttle;
 pub use net::outgoing;
@@ -67,6 +69,8 @@ pub struct Kernel {
     pub vault: Vault,
     pub outgoing: outgoing::Outgoing,
     pub rate_limiter: RateLimiter,
+    pub allowance: Allowance,
+    pub scratch: Arc<Scratch>,
     pub storage: storage::Storage,
     pub metrics: metrics::Metrics,
 }

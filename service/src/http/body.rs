@@ -1,43 +1,86 @@
-//! Reading a request's body, within limits on its size and its pace.
+//! Reading a request's body, within limits on its size and its pace. Anyone may send a small one.
+//! A large one is read only for a good credential, waits on disk, and is parsed in a [`Place`].
 
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use actix_web::HttpRequest;
 use actix_web::http::header;
-use actix_web::web::{Bytes, BytesMut, Data, Payload};
-use actix_web::{HttpMessage, HttpRequest};
-use carryover_kernel::{Fields, Operation, Refusal, Result};
-use chrono::TimeDelta;
+use actix_web::web::{Bytes, Payload};
+use carryover_kernel::{
+    Call, Fields, Kernel, Operation, Place, Presented, Refusal, Result, Weight,
+};
 use futures_util::{Stream, TryStreamExt, stream};
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
-
-use super::Service;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// How far a sender may fall behind the slowest rate, and so also its longest pause.
 const GRACE: Duration = Duration::from_secs(15);
 /// A byte every so often is 8 KB a second.
 const SLOWEST_BYTE: Duration = Duration::from_nanos(122_070);
-/// How much of all large bodies a replica holds at once.
-pub const ROOM_FOR_LARGE: usize = 96 * 1024 * 1024;
+/// So little costs less to parse than the credential would to check beforehand.
+const SLIGHT: usize = 8 * 1024;
+/// The most that is read straight into memory.
+pub const SMALL: usize = Operation::USUAL_SIZE_LIMIT;
 
+/// Reads a small body.
 pub async fn read(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Bytes> {
-    let declared =
-        text_of(request, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
-    check_size(declared.unwrap_or_default(), limit)?;
-    let (mut chunks, mut body) = (pin!(chunks(payload)), BytesMut::new());
+    let limit = limit.min(SMALL);
+    check_size(declared_size(request).unwrap_or_default(), limit)?;
+    let (mut chunks, mut body) = (pin!(chunks(payload)), Vec::new());
     while let Some(chunk) = chunks.try_next().await? {
         check_size(body.len() + chunk.len(), limit)?;
-        if body.len() > Operation::USUAL_SIZE_LIMIT {
-            take_room(request, chunk.len())?;
-        }
         body.extend_from_slice(&chunk);
     }
-    // Windows tools put one before the JSON that they save.
+    Ok(without_mark(body))
+}
+
+/// Reads a body of any size and hands it to `parse`. A large one comes with the place that it was
+/// parsed in, which the operation then runs in too.
+pub async fn parsed<T: Send + 'static>(
+    kernel: &Arc<Kernel>,
+    sender: &Presented,
+    (request, payload): (&HttpRequest, Payload),
+    limit: usize,
+    parse: impl AsyncFnOnce(Bytes) -> Result<T> + Send + 'static,
+) -> Result<(T, Option<Place>)> {
+    if is_slight(request) {
+        return Ok((parse(read(request, payload, limit).await?).await?, None));
+    }
+    // The rarer path is boxed, or every request's future would be as large.
+    Box::pin(async move {
+        check_size(declared_size(request).unwrap_or_default(), limit)?;
+        let mut spool = Call::reading(kernel, sender).await?.spool();
+        let mut chunks = pin!(chunks(payload));
+        while let Some(chunk) = chunks.try_next().await? {
+            check_size(spool.size() + chunk.len(), limit)?;
+            spool.put(chunk).await?;
+        }
+        let is_small = spool.size() <= SMALL;
+        let parse = async move || parse(without_mark(spool.into_bytes().await?)).await;
+        if is_small {
+            return Ok((parse().await?, None));
+        }
+        let place = Place::take(kernel, sender, Weight::Bulk).await?;
+        Ok((place.run(parse).await?, Some(place)))
+    })
+    .await
+}
+
+pub fn declared_size(request: &HttpRequest) -> Option<usize> {
+    text_of(request, header::CONTENT_LENGTH)?.parse().ok()
+}
+
+pub fn is_slight(request: &HttpRequest) -> bool {
+    declared_size(request).is_some_and(|size| size <= SLIGHT)
+}
+
+/// Windows tools put one before the JSON that they save.
+fn without_mark(body: Vec<u8>) -> Bytes {
     let start = if body.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    Ok(body.freeze().slice(start..))
+    Bytes::from(body).slice(start..)
 }
 
 /// The body as it arrives. It ends in a refusal if the sender breaks off, stalls or crawls.
@@ -59,18 +102,6 @@ pub fn chunks<E>(
             )),
         }
     })
-}
-
-/// Held until the request ends. It never waits, since two half-read bodies could wait for each other.
-fn take_room(request: &HttpRequest, bytes: usize) -> Result<()> {
-    let service =
-        request.app_data::<Data<Service>>().ok_or_else(|| Refusal::internal("no service"))?;
-    let room = Arc::clone(&service.room_for_large_bodies)
-        .try_acquire_many_owned(bytes.try_into().unwrap_or(u32::MAX));
-    let room =
-        room.map_err(|_| Refusal::rate_limited("large uploads at once", TimeDelta::seconds(10)))?;
-    request.extensions_mut().get_or_insert_with(Vec::new).push(room);
-    Ok(())
 }
 
 /// A header's value, if it is there and is text.

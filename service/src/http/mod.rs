@@ -26,7 +26,6 @@ use actix_web::{App, HttpRequest, HttpResponse, Route};
 use carryover_kernel::{Kernel, PublicUrl, Result, metrics};
 pub use client_address::TrustedProxies;
 pub use gate::REQUEST_LOG;
-use tokio::sync::Semaphore;
 
 use self::problem::Refused;
 use crate::catalogue::Catalogue;
@@ -42,7 +41,6 @@ pub struct Service {
     catalogue: Arc<Catalogue>,
     options: Options,
     proxies: TrustedProxies,
-    room_for_large_bodies: Arc<Semaphore>,
 }
 
 impl Service {
@@ -52,8 +50,7 @@ impl Service {
         options: Options,
         proxies: TrustedProxies,
     ) -> Self {
-        let room_for_large_bodies = Arc::new(Semaphore::new(body::ROOM_FOR_LARGE));
-        Self { kernel, catalogue, options, proxies, room_for_large_bodies }
+        Self { kernel, catalogue, options, proxies }
     }
 
     fn address_of(&self, request: &HttpRequest) -> IpAddr {

@@ -4,7 +4,7 @@
 use askama::Template;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text, schema,
+    AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text, Weight, schema,
 };
 use carryover_view::phrase::{after_any, plain};
 use carryover_view::{FollowUps, Meaning, Screen, ToolCall, Visit};
@@ -21,6 +21,7 @@ pub fn interpret_command() -> Operation {
         "Say what one line of the console's finite grammar means. It changes nothing.";
     let mut operation = Operation::declare("interpret_command", Effect::Reads, description)
         .offered_to(Audience::ApiOnly)
+        .weighing(Weight::Heavy)
         .run(interpret);
     for (_, follow_ups) in follow_ups() {
         schema::extend(&mut operation.output_schema, (follow_ups.fields)());

@@ -5,7 +5,7 @@ use carryover_kernel::archive::which_are_occupied;
 use carryover_kernel::paging::Paging;
 use carryover_kernel::text::excerpt;
 use carryover_kernel::{Call, Result};
-use carryover_view::{Screen, Tally, Visit, parts};
+use carryover_view::{Screen, Visit, parts};
 
 use super::activity::Feed;
 use super::standing::{Placed, Standing};
@@ -14,8 +14,8 @@ use crate::domains::{DOMAINS, Domain};
 use crate::workspace;
 
 /// Of each domain's work in progress, and of all that waits.
-const ON_HOME: (i64, usize) = (3, 6);
-const IN_INBOX: usize = 100;
+const ON_HOME: (u8, u8) = (3, 6);
+const IN_INBOX: u8 = 100;
 
 #[derive(Template)]
 #[template(path = "overview/home.html")]
@@ -37,8 +37,8 @@ pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
     {
         if is_occupied { &mut tried } else { &mut untried }.push(domain);
     }
-    let standing = Standing::of(call, &tried, ON_HOME.0).await?;
-    let tally = Tally::of(standing.needs_you.iter().map(|(_, item)| item), call.now);
+    let standing = Standing::of(call, &tried, (ON_HOME.0.into(), ON_HOME.1.into())).await?;
+    let tally = standing.tally;
     let is_new = untried.len() == DOMAINS.len();
     let host = call.link("").split("//").last().unwrap_or_default().to_owned();
     let shows_real_work = standing.in_progress.iter().any(|(_, item)| !item.sample);
@@ -51,12 +51,12 @@ pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
 
 impl Home<'_> {
     fn pressing(&self) -> &[Placed] {
-        self.standing.needs_you.get(..ON_HOME.1).unwrap_or(&self.standing.needs_you)
+        self.standing.needs_you.get(..ON_HOME.1.into()).unwrap_or(&self.standing.needs_you)
     }
 
     /// The domains with more in progress than is shown, and how much more.
     fn overflowing(&self) -> Vec<(&'static Domain, usize)> {
-        let shown = usize::try_from(ON_HOME.0).unwrap_or_default();
+        let shown = usize::from(ON_HOME.0);
         let totals = self.standing.totals.iter().filter(|(_, total)| *total > shown);
         totals.map(|(domain, total)| (*domain, total - shown)).collect()
     }
@@ -74,14 +74,15 @@ struct Inbox<'a> {
 }
 
 pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let all = super::inbox::whole(&mut call.tx, call.now).await?;
-    let tally = Tally::of(all.iter().map(|(_, waiting)| &waiting.item), call.now);
+    let all = super::inbox::whole(&mut call.tx, call.now, IN_INBOX.into()).await?;
+    let tally = all.tally(call.now);
     let page = Inbox {
         visit,
-        unshown: all.len().saturating_sub(IN_INBOX),
+        unshown: tally.count.saturating_sub(IN_INBOX.into()),
         items: all
+            .first
             .into_iter()
-            .take(IN_INBOX)
+            .take(IN_INBOX.into())
             .map(|(domain, waiting)| (domain, waiting.item))
             .collect(),
         feed: Feed::read(&mut call.tx, &Paging { limit: Some(8), cursor: None }).await?,

@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::{clipped, named};
 use carryover_kernel::{Call, Result};
-use carryover_view::Item;
+use carryover_view::{Item, Tally};
 
 use super::inbox;
 use crate::domains::Domain;
@@ -10,8 +10,11 @@ use crate::domains::Domain;
 pub type Placed = (&'static Domain, Item);
 
 pub struct Standing {
-    /// All of it, the most pressing first.
+    /// The first few of each domain, the most pressing first.
     pub needs_you: Vec<Placed>,
+    /// How much of that each domain has in all.
+    pub waiting: Vec<(&'static Domain, usize)>,
+    pub tally: Tally,
     /// The latest few of each domain, the latest first.
     pub in_progress: Vec<Placed>,
     /// How much each domain has in progress in all.
@@ -19,10 +22,15 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub async fn of(call: &mut Call, domains: &[&'static Domain], per_domain: i64) -> Result<Self> {
-        let waiting = inbox::of(domains, &mut call.tx, call.now).await?;
-        let needs_you =
-            waiting.into_iter().map(|(domain, waiting)| (domain, waiting.item)).collect();
+    /// Reads up to so many of each domain's: of what is in progress, and of what waits.
+    pub async fn of(
+        call: &mut Call,
+        domains: &[&'static Domain],
+        (per_domain, waiting_per_domain): (i64, i64),
+    ) -> Result<Self> {
+        let inbox = inbox::of(domains, &mut call.tx, call.now, waiting_per_domain).await?;
+        let tally = inbox.tally(call.now);
+        let needs_you = inbox.first.into_iter().map(|(domain, it)| (domain, it.item)).collect();
         let (mut in_progress, mut totals) = (Vec::<Placed>::new(), Vec::new());
         for &domain in domains {
             let under_way = (domain.overview.under_way)(call, per_domain).await?;
@@ -30,7 +38,7 @@ impl Standing {
             totals.push((domain, under_way.total));
         }
         in_progress.sort_by_key(|(_, item)| std::cmp::Reverse(item.touched_at));
-        Ok(Self { needs_you, in_progress, totals })
+        Ok(Self { needs_you, waiting: inbox.totals, tally, in_progress, totals })
     }
 
     pub fn total_in_progress(&self) -> usize {
@@ -44,7 +52,7 @@ impl Standing {
             1 => format!("one thing {one}"),
             _ => format!("{count} things {many}"),
         };
-        let needs = how_many(self.needs_you.len(), "needs you", "need you");
+        let needs = how_many(self.tally.count, "needs you", "need you");
         let goes_on = how_many(self.total_in_progress(), "is in progress", "are in progress");
         let first = match (self.needs_you.first(), self.in_progress.first()) {
             (Some((_, item)), _) => format!("; first, {}", spoken(item)),

@@ -70,12 +70,15 @@ async fn answer(call: &mut Call, Focus { domain }: Focus) -> Result<Reply<Answer
     let only = domain.map(|DomainName(domain)| domain.name).or(call.addressed);
     let is_wanted = |name| only.is_none_or(|only| only == name) && call.caller.reach.includes(name);
     let domains: Vec<_> = DOMAINS.iter().filter(|domain| is_wanted(domain.name)).collect();
-    let standing = Standing::of(call, &domains, PER_DOMAIN).await?;
+    let standing = Standing::of(call, &domains, (PER_DOMAIN, PER_DOMAIN)).await?;
     let summary = standing.summary();
 
     let mut more: BTreeMap<_, _> =
         standing.totals.iter().map(|(domain, total)| (domain.name, *total)).collect();
-    standing.needs_you.iter().for_each(|(domain, _)| *more.entry(domain.name).or_default() += 1);
+    standing
+        .waiting
+        .iter()
+        .for_each(|(domain, total)| *more.entry(domain.name).or_default() += total);
     let mut budget = Budget::of(BYTES);
     budget.spend(&(&summary, &more));
 

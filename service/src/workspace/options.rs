@@ -35,7 +35,7 @@ pub struct Options {
     pub challenges: bool,
     pub retention: Option<TimeDelta>,
     pub import_limit: usize,
-    /// Where an import waits while it is checked, if not in the system's temporary folder.
+    /// Where large uploads and downloads wait, if not in the system's temporary folder.
     pub scratch: Option<PathBuf>,
 }
 

@@ -41,10 +41,16 @@ pub fn csv<R: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = R>,
 ) -> Result<Vec<u8>> {
     // Without a byte-order mark, Excel does not read the file as UTF-8.
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{feff}"));
-    csv.write_record(header.iter().map(|name| csv_cell(name))).map_err(Refusal::internal)?;
+    let start = csv_rows([header.iter().map(|name| (*name).to_owned())])?;
+    Ok(["\u{feff}".into(), start, csv_rows(rows)?].concat())
+}
+
+/// More rows for such a file.
+pub fn csv_rows<R: IntoIterator<Item = String>>(
+    rows: impl IntoIterator<Item = R>,
+) -> Result<Vec<u8>> {
+    let mut csv =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     for row in rows {
         csv.write_record(row.into_iter().map(|text| csv_cell(&text))).map_err(Refusal::internal)?;
     }

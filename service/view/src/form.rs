@@ -19,6 +19,8 @@ pub struct Submission {
     pub fields: Vec<(String, String)>,
     /// The names under which any operation takes a passphrase.
     pub passphrases: Vec<String>,
+    /// It came with one that is too large to keep here, so it cannot be sent again as it is.
+    pub lacks_a_file: bool,
 }
 
 impl Submission {

@@ -22,7 +22,9 @@ pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Submission, Trouble};
 pub use history::history_page;
-pub use overview::{FollowUps, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting};
+pub use overview::{
+    FollowUps, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting,
+};
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use qr::qr_code;
 pub use times::Times;

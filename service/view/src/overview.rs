@@ -9,8 +9,8 @@ use crate::Forms;
 
 pub struct Overview {
     pub pitch: Pitch,
-    /// All that waits for the person. Every page counts these, so it must be quick.
-    pub waiting: for<'a> fn(&'a mut Tx, Timestamp) -> BoxFuture<'a, Result<Vec<Waiting>>>,
+    /// `None` if nothing of its ever waits for the person.
+    pub inbox: Option<Inbox>,
     /// Up to so many of the rest that is unfinished, the latest first.
     pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
@@ -21,6 +21,19 @@ pub struct Overview {
     pub understand: for<'a> fn(&'a mut Call, &'a str) -> BoxFuture<'a, Result<Option<Meaning>>>,
     pub follow_ups: Option<FollowUps>,
 }
+
+/// What of a domain's waits for the person.
+pub struct Inbox {
+    /// SQL that counts it, for every page. `$2` is the time.
+    pub count: &'static str,
+    /// Its items run out with time, so `count` is only the most that there can be. They are few,
+    /// and are read whenever there may be any.
+    pub lapses: bool,
+    /// The latest so many, or all of them if they lapse.
+    pub read: ReadInbox,
+}
+
+type ReadInbox = for<'a> fn(&'a mut Tx, Timestamp, i64) -> BoxFuture<'a, Result<Vec<Waiting>>>;
 
 /// What the console does for a domain, beyond calling one tool and saying its summary.
 pub struct FollowUps {
@@ -149,12 +162,4 @@ pub struct Tally {
     pub count: usize,
     /// When time alone will next take an item out.
     pub changes_in_ms: Option<i64>,
-}
-
-impl Tally {
-    pub fn of<'a>(waiting: impl ExactSizeIterator<Item = &'a Item>, now: Timestamp) -> Self {
-        let count = waiting.len();
-        let soonest = waiting.filter_map(|item| item.expires_at).min();
-        Self { count, changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()) }
-    }
 }

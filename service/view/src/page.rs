@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use askama::Template;
 use carryover_kernel::paging::{Cursor, Paging};
-use carryover_kernel::{Call, Fields, Id, Refusal, Result, Scope};
+use carryover_kernel::{Call, Fields, Id, Refusal, Result, Scope, Spool, Weight};
 use futures_util::future::LocalBoxFuture;
 
 use super::{Forms, Submission, Tally, Times};
@@ -18,6 +18,8 @@ pub struct Page {
     pub scope: Scope<'static>,
     /// Reads what is typed into the page's command line, if it has one.
     pub grammar: Option<fn(&str) -> Result<Command>>,
+    /// `None` if it is always small.
+    pub weight: Option<Weight>,
     draw: Box<Draw>,
 }
 
@@ -29,12 +31,18 @@ impl Page {
         let draw: Box<Draw> = Box::new(move |call, visit| {
             Box::pin(async move { draw(call, visit).await.map(Into::into) })
         });
-        Self { path, scope: Scope::Everything, grammar: None, draw }
+        Self { path, scope: Scope::Everything, grammar: None, weight: None, draw }
     }
 
     #[must_use]
     pub fn with_grammar(self, grammar: fn(&str) -> Result<Command>) -> Self {
         Self { grammar: Some(grammar), ..self }
+    }
+
+    /// For one whose cost grows with what the workspace holds.
+    #[must_use]
+    pub fn weighing(self, weight: Weight) -> Self {
+        Self { weight: Some(weight), ..self }
     }
 
     pub async fn draw(&self, call: &mut Call, visit: &Visit) -> Result<Drawn> {
@@ -109,7 +117,18 @@ impl Screen {
 pub struct Download {
     pub file_name: String,
     pub media_type: &'static str,
-    pub contents: Vec<u8>,
+    pub contents: Spool,
+}
+
+impl Download {
+    /// An empty one.
+    pub fn new(call: &Call, file_name: String, media_type: &'static str) -> Self {
+        Self { file_name, media_type, contents: call.spool() }
+    }
+
+    pub async fn holding(mut self, bytes: impl AsRef<[u8]>) -> Result<Self> {
+        self.contents.put(bytes).await.map(|()| self)
+    }
 }
 
 impl From<Screen> for Drawn {

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod hiding;
+mod long;
 mod pages;
 mod races;
 mod runners;

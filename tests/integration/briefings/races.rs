@@ -42,9 +42,11 @@ async fn queued(
     let mut blocker = app.database.connect().await;
     sqlx::raw_sql("BEGIN; SELECT FROM briefings FOR UPDATE").execute(&mut blocker).await.unwrap();
     let [(first, first_input), (second, second_input)] = calls;
+    // One replica would keep a workspace's heavy calls apart by itself.
+    let other = app.replica().await;
     let behind = async {
         app.database.until_waiting(1).await;
-        client.call(second, second_input).await
+        client.at(&other.url).call(second, second_input).await
     };
     let release = async {
         app.database.until_waiting(2).await;

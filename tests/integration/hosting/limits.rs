@@ -9,7 +9,7 @@ use tokio::net::TcpStream;
 use crate::goals::Model;
 use crate::pursuits::{Team, WINNER, fresh};
 use crate::support::{
-    App, CATALOGUE, Client, UNLIMITED, Via, assert_says, each, new_id, wait_until,
+    App, CATALOGUE, Client, UNLIMITED, Via, assert_says, cookie_of, each, new_id, wait_until,
 };
 
 async fn paced(proxies: &str) -> App {
@@ -149,13 +149,14 @@ async fn a_workspace_has_32_live_streams_and_a_closed_one_makes_room() {
 }
 
 #[tokio::test]
-async fn large_bodies_share_a_fixed_amount_of_memory() {
+async fn a_workspaces_unfinished_uploads_take_only_its_share_of_the_disk() {
     let app = App::start().await;
+    let cookie = cookie_of(&app.owner().await.key());
     let address = app.url.trim_start_matches("http://");
     let unfinished_upload = async || {
         let mut stream = TcpStream::connect(address).await.unwrap();
         let head = format!(
-            "POST /api/v1/import_opportunities HTTP/1.1\r\nhost: {address}\r\ncontent-length: 40000001\r\n\r\n"
+            "POST /api/v1/import_opportunities HTTP/1.1\r\nhost: {address}\r\ncookie: {cookie}\r\ncontent-length: 40000001\r\n\r\n"
         );
         let ((mut answers, mut requests), mut status) = (stream.split(), [0; 12]);
         let request = [head.into_bytes(), vec![b' '; 40_000_000]].concat();
@@ -166,7 +167,8 @@ async fn large_bodies_share_a_fixed_amount_of_memory() {
         status
     };
     let (first_answer, _, _others) =
-        select_all([(); 3].map(|()| Box::pin(unfinished_upload()))).await;
+        select_all([(); 5].map(|()| Box::pin(unfinished_upload()))).await;
     assert_eq!(&first_answer, b"HTTP/1.1 429");
-    app.owner().await.project(&["a"]).await;
+    let sheet = format!("Title,Description\nRoof,{}", "x".repeat(300_000));
+    app.owner().await.ok("preview_import", json!({ "name": "a.csv", "content": sheet })).await;
 }

@@ -1,4 +1,5 @@
 //! What a server that is open to the public needs.
 
 mod limits;
+mod load;
 mod running;

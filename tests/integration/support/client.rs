@@ -8,6 +8,11 @@ use serde_json::{Value, json};
 
 use super::{assert_says, each, merged};
 
+/// For a request that is written by hand.
+pub fn cookie_of(key: &carryover_kernel::Key) -> String {
+    format!("carryover-{}={}", key.workspace().uuid().simple(), key.reveal())
+}
+
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
 }

@@ -8,7 +8,7 @@ mod relay;
 mod wait;
 
 pub use app::{App, CATALOGUE, UNLIMITED};
-pub use client::{Answer, Client, Project, Via, new_id};
+pub use client::{Answer, Client, Project, Via, cookie_of, new_id};
 pub use page::selector;
 pub use postgres::TestDatabase;
 pub use process::Process;

@@ -25,5 +25,9 @@ pub fn archive() -> Archive {
         table!(briefing_drafts by briefing_id, digest {
             briefing_id: Uuid, digest: Digest, title: String, text: String, sections: Vec<Section>,
         }),
+        table!(briefing_draft_parts by briefing_id, digest, place {
+            briefing_id: Uuid, digest: Digest, place: i32, source_id: SourceId, section: Section, text: String,
+        })
+        .optional_table(),
     ])
 }

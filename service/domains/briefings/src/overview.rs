@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result, Tx, schema};
-use carryover_view::{FollowUps, Item, Overview, Pitch, UnderWay, Waiting};
+use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, UnderWay, Waiting};
 
 use super::rules::Briefing;
 use super::store::briefings::{self, Drafted};
@@ -16,7 +16,11 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a draft to review"),
         first_steps: None,
     },
-    waiting: |tx, _| Box::pin(waiting(tx)),
+    inbox: Some(Inbox {
+        count: briefings::COUNT_DRAFTED,
+        lapses: false,
+        read: |tx, _, rows| Box::pin(waiting(tx, rows)),
+    }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
                WHERE workspace_id = $1 AND id = ANY ($2)",
@@ -28,7 +32,7 @@ pub const OVERVIEW: Overview = Overview {
     }),
 };
 
-async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
+async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     let waiting = |Drafted { id, title, sample, digest, touched_at }| Waiting {
         key: format!("{id} {digest}"),
         line: "A briefing's draft is ready for you to review",
@@ -39,7 +43,7 @@ async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
             ..Item::new(title, sample, format!("/briefings/{id}/review"), touched_at)
         },
     };
-    Ok(briefings::drafted(tx).await?.into_iter().map(waiting).collect())
+    Ok(briefings::drafted(tx, rows).await?.into_iter().map(waiting).collect())
 }
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

@@ -38,8 +38,10 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
     let line = plain(line);
     let Some(rest) = after_any(&line, &OPENINGS) else { return Ok(None) };
     let wanted = after_any(rest, &["for the", "for", "called", "about"]).unwrap_or(rest);
-    let drafted =
-        briefings::drafted(&mut call.tx).await?.into_iter().map(|each| (each.id, each.title, true));
+    let drafted = briefings::drafted(&mut call.tx, ALL_ROWS)
+        .await?
+        .into_iter()
+        .map(|each| (each.id, each.title, true));
     let undrafted = briefings::undrafted(&mut call.tx, ALL_ROWS)
         .await?
         .0

@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::{excerpt, quoted};
 use carryover_kernel::{Call, Fields, Result, Tx};
-use carryover_view::{FollowUps, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::guidance::STATE;
@@ -18,7 +18,11 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a stalled goal"),
         first_steps: None,
     },
-    waiting: |tx, _| Box::pin(waiting(tx)),
+    inbox: Some(Inbox {
+        count: store::COUNT_NEEDING_ATTENTION,
+        lapses: false,
+        read: |tx, _, rows| Box::pin(waiting(tx, rows)),
+    }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
                WHERE workspace_id = $1 AND id = ANY ($2)",
@@ -27,7 +31,7 @@ pub const OVERVIEW: Overview = Overview {
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
-async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
+async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     let waiting = |Stalled { id, text, sample, turn, attention, question, touched_at }| {
         let (state, line, next_step) = match attention.0 {
             Attention::Question => (
@@ -48,7 +52,7 @@ async fn waiting(tx: &mut Tx) -> Result<Vec<Waiting>> {
         let item = Item { state, next_step, call: Some(reading(id)), ..item };
         Waiting { key: format!("{id} {turn} {state}"), line, item }
     };
-    Ok(store::needing_attention(tx).await?.into_iter().map(waiting).collect())
+    Ok(store::needing_attention(tx, rows).await?.into_iter().map(waiting).collect())
 }
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

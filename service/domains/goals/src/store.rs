@@ -1,7 +1,7 @@
 //! Goals, their ended phases and their turns.
 
 use carryover_kernel::history::{self, Event};
-use carryover_kernel::jobs::Job;
+use carryover_kernel::jobs::{Job, Lane};
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Call, Named, Refusal, Result, Sql, Timestamp, Tx};
 use chrono::TimeDelta;
@@ -12,8 +12,13 @@ use sqlx::{FromRow, Row};
 use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
 
 /// Falls due at a goal's deadline.
-pub static WATCHDOG: Job =
-    Job { kind: "goal_deadline", actor: "Watchdog", patience: TimeDelta::seconds(1) };
+pub static WATCHDOG: Job = Job {
+    kind: "goal_deadline",
+    actor: "Watchdog",
+    patience: TimeDelta::seconds(1),
+    lane: Lane::Timer,
+    at_once: 20,
+};
 
 macro_rules! select_goals_where {
     ($rest:literal) => {
@@ -90,12 +95,16 @@ pub struct Stalled {
     pub touched_at: Timestamp,
 }
 
-pub async fn needing_attention(tx: &mut Tx) -> Result<Vec<Stalled>> {
+pub const COUNT_NEEDING_ATTENTION: &str =
+    "SELECT count(*) FROM goals WHERE workspace_id = $1 AND status = 'needs_attention'";
+
+/// Last touched first.
+pub async fn needing_attention(tx: &mut Tx, rows: i64) -> Result<Vec<Stalled>> {
     tx.all(Sql::new(
         "SELECT id, left(text, 200) AS text, sample, turn, work #>> '{standing,needs_attention}' AS attention,
                 left(work #>> '{question,text}', 200) AS question, touched_at
-         FROM goals WHERE workspace_id = $1 AND status = 'needs_attention'",
-    ))
+         FROM goals WHERE workspace_id = $1 AND status = 'needs_attention' ORDER BY touched_at DESC LIMIT $2",
+    ).bind(rows))
     .await
 }
 

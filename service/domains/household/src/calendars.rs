@@ -1,11 +1,12 @@
 //! Taking a calendar file in, whether it was uploaded or fetched, and the job that fetches one hourly.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use carryover_icalendar::{self as ical, MOST_BYTES, MOST_EVENTS, Reading, Unreadable};
 use carryover_kernel::history::Event;
 use carryover_kernel::jobs::JobContext;
-use carryover_kernel::outgoing::{Answer, Limits};
+use carryover_kernel::outgoing::{Answer, Download, Failure, Limits};
 use carryover_kernel::text::{counted, quoted};
 use carryover_kernel::{Kind, Refusal, Result, Timestamp, Tx, UnitOfWork};
 use carryover_view::upload;
@@ -19,11 +20,8 @@ const BETWEEN_REFRESHES: TimeDelta = TimeDelta::hours(1);
 const LIMITS: Limits = Limits { patience: Duration::from_secs(30), most_bytes: MOST_BYTES };
 const UNREAD_LISTED: usize = 50;
 
-/// Off the request's thread, since the largest file takes a good part of a second.
-pub async fn read(ics: String) -> Result<Reading> {
-    let read =
-        tokio::task::spawn_blocking(move || ical::read(&ics)).await.map_err(Refusal::internal)?;
-    read.map_err(|unreadable| match unreadable {
+pub fn read(ics: String) -> Result<Reading> {
+    ical::read(&ics).map_err(|unreadable| match unreadable {
         Unreadable::TooLarge => Refusal::limit_reached(
             MOST_BYTES,
             "The calendar file is over 10 MB, so nothing was changed.",
@@ -76,10 +74,27 @@ pub async fn refresh(context: JobContext) -> Result<()> {
     let address = vault.get(&mut work.tx, calendar.id).await?;
     drop(work);
 
-    let fetched = fetch(&context, address.clone()).await;
+    let download = match fetch(&context, address.clone()).await {
+        // No fault of the calendar's, so the job is simply tried again.
+        Err(refusal) if refusal.kind == Kind::RateLimited => return Err(refusal),
+        download => download,
+    };
+    let place = context.place().await;
+    let take = async move || {
+        let fetched = async { reading_of(download?).await }.await;
+        conclude(context, address, fetched).await
+    };
+    place.run(take).await
+}
+
+async fn conclude(
+    context: JobContext,
+    address: Option<Vec<u8>>,
+    fetched: Result<Reading>,
+) -> Result<()> {
     let Some((mut work, mut calendar)) = open(&context).await? else { return Ok(()) };
     // The owner has given another address meanwhile, and that has a run of its own.
-    if vault.get(&mut work.tx, calendar.id).await? != address {
+    if context.kernel.vault.get(&mut work.tx, calendar.id).await? != address {
         return Ok(());
     }
     let (now, was_good) = (work.now(), calendar.read_at.is_some() && calendar.failure.is_none());
@@ -119,26 +134,35 @@ async fn open(context: &JobContext) -> Result<Option<(UnitOfWork, Calendar)>> {
     }
 }
 
-async fn fetch(context: &JobContext, address: Option<Vec<u8>>) -> Result<Reading> {
-    let failed = |cause: String| Refusal::unreadable(format!("It could not be fetched: {cause}."));
+async fn fetch(context: &JobContext, address: Option<Vec<u8>>) -> Result<Download> {
     let outgoing = &context.kernel.outgoing;
     let address = address.ok_or_else(|| {
-        failed("its address went with the server's old secret, so subscribe again".into())
+        failed("its address went with the server's old secret, so subscribe again")
     })?;
     let url = outgoing
         .check(&String::from_utf8_lossy(&address))
         .map_err(|problem| failed(format!("its address {problem}")))?;
-    let answer = outgoing.download(&url, LIMITS).await;
-    match answer.map_err(|failure| failed(failure.to_string()))? {
+    outgoing.download(&url, LIMITS, context.spool()).await.map_err(|failure| match failure {
+        Failure::Busy => Refusal::rate_limited("downloads at once", REFRESH.patience),
+        failure => failed(failure),
+    })
+}
+
+async fn reading_of(download: Download) -> Result<Reading> {
+    match download.unpack().await.map_err(failed)? {
         // Outlook sends a link that was revoked on to its mail page.
         Answer { status: 200, body } if body.trim_ascii_start().starts_with(b"<") => {
-            Err(failed("its address leads to a web page, so the link may have been revoked".into()))
+            Err(failed("its address leads to a web page, so the link may have been revoked"))
         }
         Answer { status: 200, body } => {
-            read(upload::decode(&body).map_err(|problem| Refusal::invalid("ics", problem))?).await
+            read(upload::decode(&body).map_err(|problem| Refusal::invalid("ics", problem))?)
         }
         Answer { status, .. } => Err(failed(format!("its server answered with status {status}"))),
     }
+}
+
+fn failed(cause: impl Display) -> Refusal {
+    Refusal::unreadable(format!("It could not be fetched: {cause}."))
 }
 
 async fn note_failure(context: &JobContext, failure: String) -> Result<()> {

@@ -11,7 +11,7 @@ pub fn calendar(text: &str) {
     let Ok(reading) = ical::read(text) else { return };
     let (zone, end) = (Zone::named(Some("Europe/London")), MONDAY + TimeDelta::days(31));
     let starts = |series: &Series| -> Vec<Timestamp> {
-        let occurrences = series.occurrences(&zone, MONDAY, end);
+        let occurrences: Vec<_> = series.occurrences(&zone, MONDAY, end).collect();
         assert!(occurrences.iter().all(|each| each.start <= each.end && each.start < end));
         occurrences.iter().map(|each| each.start).collect()
     };

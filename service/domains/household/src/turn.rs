@@ -9,7 +9,7 @@ use carryover_kernel::jobs::JobContext;
 use carryover_kernel::{Result, Timestamp, Tx, UnitOfWork};
 use uuid::Uuid;
 
-use super::rules::{Exchange, Negotiation, NegotiationId, Pick, World};
+use super::rules::{Exchange, Negotiation, NegotiationId, Pick, Window, World};
 use super::settings::Options;
 use super::store::home::Household;
 use super::store::wire::Direction;
@@ -32,7 +32,7 @@ impl Turn {
     pub async fn begin(
         tx: &mut Tx,
         options: &Options,
-        windows: &[(Timestamp, Timestamp)],
+        windows: &[Window],
         now: Timestamp,
     ) -> Result<Self> {
         let household = home::get(tx).await?;

@@ -8,7 +8,7 @@ use carryover_view::Waiting;
 use uuid::Uuid;
 
 use super::import::{Columns, Stamps};
-use super::overview::OVERVIEW;
+use super::overview;
 use super::rules::{
     Details, Gate, GateSet, Head, PermitStatus, Profile, SetAside, Slot, Status, Terms,
 };
@@ -53,7 +53,7 @@ pub fn archive() -> Archive {
 
 /// No approval that was still unused travels.
 async fn approve_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
-    let waiting = (OVERVIEW.waiting)(&mut call.tx, call.now).await?;
+    let waiting = overview::waiting(&mut call.tx, call.now).await?;
     let task = |each: &Waiting| {
         format!("Review the bid for {} here: no approval came along.", quoted(&each.item.title))
     };

@@ -24,34 +24,34 @@ const COLUMNS: [&str; 11] = [
 ];
 /// Each name is a column in every row, so files of many layouts must not add up without end.
 const MOST_DETAIL_COLUMNS: usize = 2 * MOST_DETAILS;
+const ROWS_AT_ONCE: usize = 500;
 
 pub async fn receipt(call: &mut Call, visit: &Visit) -> Result<Download> {
     let permit = permits::get(&mut call.tx, visit.id("permit")?).await?;
     let stem = escape::file_stem(&permit.title, desk::load(&mut call.tx).await?.sample);
-    let contents = permits::receipt(&mut call.tx, permit.id).await?.into();
-    Ok(Download {
-        file_name: format!("{stem}-receipt.json"),
-        media_type: "application/json",
-        contents,
-    })
+    let contents = permits::receipt(&mut call.tx, permit.id).await?;
+    Download::new(call, format!("{stem}-receipt.json"), "application/json").holding(contents).await
 }
 
 pub async fn sheet(call: &mut Call, _: &Visit) -> Result<Download> {
     let Survey { desk, judge, ranking } = Survey::of(call).await?;
-    let all = opportunities::at(&mut call.tx, ranking.all().iter().collect()).await?;
-    let names = all.iter().flat_map(|(opportunity, _)| opportunity.tender.details.keys());
-    let mut details: IndexSet<String> = names.cloned().collect();
-    details.truncate(MOST_DETAIL_COLUMNS);
+    let batches = || ranking.all().chunks(ROWS_AT_ONCE);
+    let mut details = IndexSet::new();
+    for places in batches() {
+        details.extend(opportunities::detail_names(&mut call.tx, places).await?);
+        details.truncate(MOST_DETAIL_COLUMNS);
+    }
     let header: Vec<_> =
         COLUMNS.into_iter().chain(VERDICTS).chain(details.iter().map(String::as_str)).collect();
-    Ok(Download {
-        file_name: format!("{}.csv", escape::file_stem("opportunities", desk.sample)),
-        media_type: "text/csv; charset=utf-8",
-        contents: escape::csv(
-            &header,
-            all.into_iter().map(|placed| row(placed, &details, &judge)),
-        )?,
-    })
+    let name = format!("{}.csv", escape::file_stem("opportunities", desk.sample));
+    let mut file = Download::new(call, name, "text/csv; charset=utf-8");
+    file.contents.put(escape::csv(&header, None::<Vec<_>>)?).await?;
+    for places in batches() {
+        let placed = opportunities::at(&mut call.tx, places.iter().collect()).await?;
+        let rows = placed.into_iter().map(|placed| row(placed, &details, &judge));
+        file.contents.put(escape::csv_rows(rows)?).await?;
+    }
+    Ok(file)
 }
 
 fn row(

@@ -10,6 +10,7 @@ mod export;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod import;
+mod intake;
 mod money;
 mod operations;
 mod overview;

@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx, history};
-use carryover_view::{FollowUps, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
 use serde_json::json;
 
 use super::change::DESK;
@@ -19,7 +19,11 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a bid to approve"),
         first_steps: None,
     },
-    waiting: |tx, now| Box::pin(waiting(tx, now)),
+    inbox: Some(Inbox {
+        count: desk::COUNT_PROPOSED,
+        lapses: true,
+        read: |tx, now, _| Box::pin(waiting(tx, now)),
+    }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT id, 'Bid decisions' AS title, '/pursuits/ledger' AS path, sample
                FROM pursuit_desks, unnest($2::uuid[]) AS id
@@ -29,7 +33,7 @@ pub const OVERVIEW: Overview = Overview {
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
-async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
+pub async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     let desk = desk::load(tx).await?;
     let Some(proposal) = desk.open_proposal(now).filter(|each| !is_approved(&desk, each, now))
     else {

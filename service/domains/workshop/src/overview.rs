@@ -17,7 +17,7 @@ pub const OVERVIEW: Overview = Overview {
         waits: None,
         first_steps: Some(first_steps),
     },
-    waiting: |_, _| Box::pin(async { Ok(Vec::new()) }),
+    inbox: None,
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
                WHERE workspace_id = $1 AND id = ANY ($2)",

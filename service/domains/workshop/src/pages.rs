@@ -1,6 +1,7 @@
 //! Workshop's pages. Their forms name the operations; nothing here writes.
 
 use askama::Template;
+use carryover_kernel::Weight::Heavy;
 use carryover_kernel::history::{self, Entry};
 use carryover_kernel::paging::{ALL_ROWS, Before};
 use carryover_kernel::text::{counted, excerpt};
@@ -16,13 +17,13 @@ use super::{export, grammar, preview, store};
 pub fn all() -> Vec<Page> {
     vec![
         Page::at("/workshop", bench),
-        Page::at("/workshop/preview", preview::page),
+        Page::at("/workshop/preview", preview::page).weighing(Heavy),
         Page::at("/workshop/{id}", project).with_grammar(grammar::parse),
         Page::at("/workshop/{id}/edit", edit),
         Page::at("/workshop/{id}/delete", delete),
         Page::at("/workshop/{id}/history", whole_history),
-        Page::at("/workshop/{id}/project.md", export::markdown),
-        Page::at("/workshop/{id}/project.json", export::json),
+        Page::at("/workshop/{id}/project.md", export::markdown).weighing(Heavy),
+        Page::at("/workshop/{id}/project.json", export::json).weighing(Heavy),
         Page::at("/workshop/{id}/pasted.txt", export::pasted),
         Page::at("/workshop/{id}/parts.csv", export::parts_csv),
     ]

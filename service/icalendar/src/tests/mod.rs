@@ -38,9 +38,15 @@ fn at(text: &str) -> Timestamp {
     chrono::NaiveDateTime::parse_from_str(&format!("{text}{time}"), "%F %R").unwrap().and_utc()
 }
 
-/// Also holds every occurrence to the series' bounds.
+/// Also holds every occurrence to the series' bounds, and to the same order when read from the middle.
 fn within(series: &Series, zone: &str, from: &str, to: &str) -> Vec<Occurrence> {
-    let found = series.occurrences(&Zone::named(Some(zone)), at(from), at(to));
+    let (zone, from, to) = (Zone::named(Some(zone)), at(from), at(to));
+    let found: Vec<_> = series.occurrences(&zone, from, to).collect();
+    assert!(found.is_sorted_by_key(|one| one.start));
+    if let Some(middle) = found.get(found.len() / 2) {
+        let rest = found.iter().filter(|one| one.start >= middle.start).cloned();
+        assert!(series.occurrences_since(&zone, middle.start, from, to).eq(rest));
+    }
     let (first, last) = series.bounds();
     assert!(found.iter().all(|one| first <= one.start && last.is_none_or(|last| one.end <= last)));
     found

@@ -68,7 +68,7 @@ fn the_ends_of_time_stay_in_bounds() {
         let series = Series::typed(String::new(), start, u32::MAX, false);
         let (first, last) = series.bounds();
         assert!(at("0001-01-01") <= first && last.unwrap().timestamp() < 253_402_300_800);
-        assert_eq!(series.occurrences(&zone, Timestamp::MIN_UTC, Timestamp::MAX_UTC).len(), 1);
+        assert_eq!(series.occurrences(&zone, Timestamp::MIN_UTC, Timestamp::MAX_UTC).count(), 1);
     }
     assert_eq!(zone.wall(Timestamp::MAX_UTC), NaiveDateTime::MAX);
 }

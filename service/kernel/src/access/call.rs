@@ -12,7 +12,7 @@ use crate::history::{self, Event};
 use crate::records::removal;
 use crate::{
     Author, Caller, Id, Interface, Kernel, Key, Mode, PassphraseHash, Presented, Refusal, Reply,
-    Result, Sql, Timestamp, Tx, Workspace, Zone, jobs,
+    Result, Spool, Sql, Timestamp, Tx, Workspace, Zone, jobs,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -114,6 +114,11 @@ impl Call {
     /// The full address of one of this server's paths.
     pub fn link(&self, path: &str) -> String {
         self.kernel.public_url.join(path)
+    }
+
+    /// For an answer that may be large.
+    pub fn spool(&self) -> Spool {
+        self.kernel.scratch.spool(self.workspace.id)
     }
 
     pub fn zone(&self) -> Zone {

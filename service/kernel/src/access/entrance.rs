@@ -14,7 +14,7 @@ use crate::receipts::RequestId;
 use crate::{Fields, Interface, Kernel, Key, Reply, Result, WorkspaceId, schema};
 
 type Enter =
-    Box<dyn Fn(Arrival, &Value) -> Result<BoxFuture<'static, Result<Entered>>> + Send + Sync>;
+    Box<dyn Fn(Arrival, Value) -> Result<BoxFuture<'static, Result<Entered>>> + Send + Sync>;
 
 pub struct Entrance {
     pub name: &'static str,
@@ -77,6 +77,6 @@ impl Entrance {
     pub async fn enter(&self, arrival: Arrival, input: Value) -> Result<Entered> {
         let mut fields = self.shape.tidy(input)?;
         let request_id = operation::take(&mut fields, "request_id")?;
-        (self.enter)(Arrival { request_id, ..arrival }, &fields.into())?.await
+        (self.enter)(Arrival { request_id, ..arrival }, fields.into())?.await
     }
 }

@@ -17,7 +17,11 @@ impl From<sqlx::Error> for Refusal {
         if details.is_some_and(is_callers_value) {
             return Self::unreadable("A value in the request is out of range.");
         }
-        // Those three are resources, locks and timeouts.
+        if sql_state(&error) == "55P03" {
+            tracing::info!("a lock was held for too long by another transaction");
+            return Self::unavailable();
+        }
+        // Those three are resources, objects in use and timeouts.
         if is_lost(&error) || matches!(class(&sql_state(&error)), "53" | "55" | "57") {
             tracing::warn!(%error, "the database is unavailable");
             return Self::unavailable();

@@ -3,9 +3,11 @@
 use std::io::ErrorKind;
 use std::pin::pin;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt, TryStreamExt};
 use sqlx::SqlSafeStr;
 use sqlx::postgres::PgRow;
 use tokio::sync::OwnedSemaphorePermit;
@@ -16,6 +18,7 @@ use crate::Mode;
 use crate::database::sql::Statement;
 
 const LONGEST_STATEMENT: Duration = Duration::from_secs(30);
+const LONGEST_STRETCH: Duration = Duration::from_millis(1);
 const LONGEST_BULK_STATEMENT: Duration = Duration::from_secs(30 * 60);
 
 /// A connection inside a transaction. Dropping it rolls that back, and nobody waits for it.
@@ -42,20 +45,51 @@ impl Lease {
     }
 
     pub async fn rows(&mut self, statement: Statement) -> sqlx::Result<Vec<PgRow>> {
-        let statement = statement.persistent(!self.pool.is_through_pooler);
+        let statement = self.pool.fitted(statement);
         let Self { pool, held: Some((pooled, _)), state, patience, .. } = self else {
             return Err(sqlx::Error::PoolClosed);
         };
         answer(&pool.health, statement.fetch_all(&mut pooled.connection), state, *patience).await
     }
 
-    /// Whoever reads these sets their own time limit.
+    /// Hands the rows over as they come, and lets the thread's other requests in between.
+    pub async fn for_each(
+        &mut self,
+        statement: Statement,
+        mut take: impl FnMut(PgRow) -> sqlx::Result<()> + Send,
+    ) -> sqlx::Result<()> {
+        let statement = self.pool.fitted(statement);
+        let Self { pool, held: Some((pooled, _)), state, patience, .. } = self else {
+            return Err(sqlx::Error::PoolClosed);
+        };
+        let all = async {
+            let (mut rows, mut since) = (statement.fetch(&mut pooled.connection), None);
+            while let Some(row) = rows.try_next().await? {
+                take(row)?;
+                if since.get_or_insert_with(Instant::now).elapsed() > LONGEST_STRETCH {
+                    tokio::task::yield_now().await;
+                    since = None;
+                }
+            }
+            Ok(())
+        };
+        answer(&pool.health, all, state, *patience).await
+    }
+
+    /// Whoever reads these sets their own time limit. If they stop early the connection is closed,
+    /// so that its next borrower need not wait for the rest.
     pub fn stream(
         &mut self,
         statement: Statement,
     ) -> sqlx::Result<BoxStream<'_, sqlx::Result<PgRow>>> {
         let (pooled, _) = self.held.as_mut().ok_or(sqlx::Error::PoolClosed)?;
-        Ok(statement.persistent(!self.pool.is_through_pooler).fetch(&mut pooled.connection))
+        let rows = self.pool.fitted(statement).fetch(&mut pooled.connection);
+        let (before, state) = (std::mem::replace(&mut self.state, State::Unknown), &mut self.state);
+        let end = stream::poll_fn(move |_| {
+            *state = before;
+            Poll::Ready(None)
+        });
+        Ok(rows.chain(end).boxed())
     }
 
     pub async fn allow_bulk(&mut self) -> sqlx::Result<()> {

@@ -16,11 +16,14 @@ use anyhow::{Context, ensure};
 pub(crate) use lease::Lease;
 pub(crate) use pool::LONGEST_WAIT;
 use sqlx::migrate::Migrator;
-use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Encode, PgConnection, Postgres, Row, Type};
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions, PgRow};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, Encode, FromRow, PgConnection, Postgres, Row, Type,
+};
 use tokio::sync::Notify;
 
 use self::pool::Pool;
+use self::sql::Statement;
 use crate::{Mode, Result, Timestamp, WorkspaceId};
 
 static MIGRATIONS: Migrator = sqlx::migrate!("./migrations");
@@ -83,7 +86,7 @@ impl Database {
         Ok((row.ok_or(sqlx::Error::RowNotFound)?.try_get(0)?, asked.elapsed()))
     }
 
-    /// Finds workspaces, under a role that can read only ids and dates. `$1` is `value`.
+    /// Finds workspaces, under a role that can read only ids, kinds and dates. `$1` is `value`.
     /// Any work is then done inside each workspace's own transaction.
     pub(crate) async fn list_workspaces<T>(
         &self,
@@ -93,9 +96,17 @@ impl Database {
     where
         T: Encode<'static, Postgres> + Type<Postgres>,
     {
-        let query = sqlx::query(query).bind(value);
+        let rows: Vec<(WorkspaceId,)> = self.list(sqlx::query(query).bind(value)).await?;
+        Ok(rows.into_iter().map(|(workspace,)| workspace).collect())
+    }
+
+    /// Under that same role.
+    pub(crate) async fn list<T: for<'r> FromRow<'r, PgRow>>(
+        &self,
+        query: Statement,
+    ) -> Result<Vec<T>> {
         let rows = self.begin_outside().await?.rows(query).await?;
-        rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
+        rows.iter().map(|row| Ok(T::from_row(row)?)).collect()
     }
 
     pub(crate) async fn begin(&self, opening: String, mode: Mode) -> Result<Lease> {

@@ -1,19 +1,20 @@
 //! Connections, each lent for one transaction.
 //!
 //! sqlx's own pool spends a round trip on every return, and lends a connection to any thread,
-//! though only the thread that opened it hears its socket. This one does neither.
+//! though only the runtime that opened it hears its socket. This one does neither.
 
 use std::sync::{Arc, Mutex};
-use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection, SqlSafeStr};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqlSafeStr};
+use tokio::runtime::{self, Handle};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::health_check::HealthCheck;
 use super::lease::Lease;
+use super::sql::Statement;
 use crate::{Mode, unpoisoned};
 
 /// For a free connection and the start of its transaction, together.
@@ -35,7 +36,7 @@ const LIMITS: [&str; 4] = [
 pub struct Pool {
     options: PgConnectOptions,
     /// Through PgBouncer, nothing may outlast a transaction: no setting and no named statement.
-    pub(super) is_through_pooler: bool,
+    is_through_pooler: bool,
     size: usize,
     vacancies: Arc<Semaphore>,
     /// The last used last.
@@ -45,7 +46,7 @@ pub struct Pool {
 
 pub(super) struct Pooled {
     pub(super) connection: PgConnection,
-    thread: ThreadId,
+    runtime: runtime::Id,
     opened: Instant,
     /// Since when it has been inside a read that is over.
     lingering: Option<Instant>,
@@ -80,7 +81,13 @@ impl Pool {
         timeout(LONGEST_WAIT, lease).await.unwrap_or(Err(sqlx::Error::PoolTimedOut))
     }
 
-    pub(super) fn put_back(&self, pooled: Pooled) {
+    pub(super) fn fitted(&self, statement: Statement) -> Statement {
+        if self.is_through_pooler { statement.persistent(false) } else { statement }
+    }
+
+    pub(super) fn put_back(&self, mut pooled: Pooled) {
+        // Or each connection would keep room for the largest file that ever went through it.
+        pooled.connection.shrink_buffers();
         unpoisoned(&self.idle).push(pooled);
     }
 
@@ -91,7 +98,7 @@ impl Pool {
         vacancy: OwnedSemaphorePermit,
         mode: Mode,
     ) {
-        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        let Ok(runtime) = Handle::try_current() else { return };
         if mode == Mode::Write || self.is_through_pooler {
             runtime.spawn(Arc::clone(self).end(pooled, vacancy));
         } else {
@@ -137,12 +144,12 @@ impl Pool {
         pooled.send(AssertSqlSafe(opening)).await.map(|()| pooled)
     }
 
-    /// This thread's own, or else none while there is room to open one.
+    /// This runtime's own, or else none while there is room to open one.
     fn take_idle(&self) -> Option<Pooled> {
-        let (mut idle, here) = (unpoisoned(&self.idle), thread::current().id());
+        let (mut idle, here) = (unpoisoned(&self.idle), Handle::current().id());
         let is_full = idle.len() > self.vacancies.available_permits();
         let index =
-            idle.iter().rposition(|pooled| pooled.thread == here).or(is_full.then_some(0))?;
+            idle.iter().rposition(|pooled| pooled.runtime == here).or(is_full.then_some(0))?;
         Some(idle.remove(index)).filter(|pooled| pooled.opened.elapsed() < LONGEST_LIFE)
     }
 
@@ -151,7 +158,7 @@ impl Pool {
         let connection = self.options.connect().await.map_err(std::io::Error::other)?;
         let mut pooled = Pooled {
             connection,
-            thread: thread::current().id(),
+            runtime: Handle::current().id(),
             opened: Instant::now(),
             lingering: None,
         };

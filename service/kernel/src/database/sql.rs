@@ -24,16 +24,17 @@ type Binding = Box<dyn FnOnce(&mut PgArguments, &Cell<usize>) -> Result<(), BoxD
 pub struct Sql {
     text: Cow<'static, str>,
     bindings: Vec<Binding>,
+    is_planned_afresh: bool,
 }
 
 impl Sql {
     pub fn new(text: &'static str) -> Self {
-        Self { text: text.into(), bindings: Vec::new() }
+        Self { text: text.into(), bindings: Vec::new(), is_planned_afresh: false }
     }
 
     /// For the kernel's statements that are put together from literals.
     pub(crate) fn composed(text: String) -> Self {
-        Self { text: text.into(), bindings: Vec::new() }
+        Self { text: text.into(), ..Self::new("") }
     }
 
     pub fn bind<T>(mut self, value: T) -> Self
@@ -42,6 +43,17 @@ impl Sql {
     {
         self.bindings.push(Box::new(|arguments, bytes| arguments.add(Weighed { value, bytes })));
         self
+    }
+
+    /// For a list that may be long, and that rows are compared with. Postgres hashes such a list only
+    /// if it sees it while planning; a kept plan would go through all of it for each row.
+    pub fn bind_many<T>(mut self, values: Vec<T>) -> Self
+    where
+        Vec<T>: Encode<'static, Postgres> + Type<Postgres> + Send + 'static,
+    {
+        const MANY: usize = 100;
+        self.is_planned_afresh |= values.len() > MANY;
+        self.bind(values)
     }
 
     /// Appends `other`, renumbering its placeholders to follow this statement's.
@@ -58,6 +70,7 @@ impl Sql {
             };
         }
         self.bindings.extend(other.bindings);
+        self.is_planned_afresh |= other.is_planned_afresh;
         self
     }
 
@@ -81,7 +94,8 @@ impl Sql {
         for binding in self.bindings {
             binding(&mut arguments, &bytes).map_err(Refusal::internal)?;
         }
-        Ok((sqlx::query_with(AssertSqlSafe(self.text), arguments), bytes.get()))
+        let statement = sqlx::query_with(AssertSqlSafe(self.text), arguments);
+        Ok((statement.persistent(!self.is_planned_afresh), bytes.get()))
     }
 }
 

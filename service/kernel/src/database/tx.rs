@@ -5,13 +5,14 @@ use std::sync::Arc;
 use futures_util::stream::BoxStream;
 use sqlx::postgres::PgRow;
 use sqlx::{Decode, FromRow, Postgres, Row, Type};
-use tokio::sync::{Notify, OwnedSemaphorePermit};
+use tokio::sync::Notify;
 use tokio::time::timeout;
 use uuid::Uuid;
 
 use crate::database::sql::Statement;
 use crate::database::{LONGEST_WAIT, Lease};
-use crate::{Database, Id, Kernel, Result, Sql, WorkspaceId, Zone};
+use crate::limits::queue::Turn;
+use crate::{Database, Id, Kernel, Result, Sql, Timestamp, WorkspaceId, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -35,7 +36,7 @@ pub struct Tx {
     /// It has scheduled a job that should not wait for the worker's next look.
     pub(crate) has_work_for_now: bool,
     work_added: Arc<Notify>,
-    turn: Option<OwnedSemaphorePermit>,
+    turn: Option<Turn>,
 }
 
 impl Tx {
@@ -86,7 +87,7 @@ impl Tx {
     }
 
     /// Keeps its place in a queue until it ends.
-    pub(crate) fn in_turn(mut self, turn: Option<OwnedSemaphorePermit>) -> Self {
+    pub(crate) fn in_turn(mut self, turn: Option<Turn>) -> Self {
         self.turn = turn;
         self
     }
@@ -116,6 +117,17 @@ impl Tx {
         self.rows(query).await?.iter().map(|row| Ok(T::from_row(row)?)).collect()
     }
 
+    /// For more rows than memory should hold at once.
+    pub async fn for_each<T: for<'r> FromRow<'r, PgRow>>(
+        &mut self,
+        query: Sql,
+        mut take: impl FnMut(T) + Send,
+    ) -> Result<()> {
+        self.flush().await?;
+        let statement = self.bound(query)?;
+        Ok(self.lease.for_each(statement, |row| T::from_row(&row).map(&mut take)).await?)
+    }
+
     pub async fn optional<T: for<'r> FromRow<'r, PgRow>>(
         &mut self,
         query: Sql,
@@ -143,6 +155,14 @@ impl Tx {
     pub async fn count(&mut self, query: Sql) -> Result<usize> {
         let count: Option<i64> = self.value(query).await?;
         Ok(count.and_then(|count| count.try_into().ok()).unwrap_or_default())
+    }
+
+    /// The results of several `SELECT count(*)`, in one round trip. `$2` in them is `now`.
+    pub async fn counts(&mut self, queries: &[&'static str], now: Timestamp) -> Result<Vec<usize>> {
+        let each: Vec<_> = queries.iter().map(|query| format!("({query})")).collect();
+        let all = Sql::composed(format!("SELECT ARRAY[{}]::bigint[]", each.join(", "))).bind(now);
+        let counts: Vec<i64> = self.value(all).await?.unwrap_or_default();
+        Ok(counts.into_iter().map(|count| count.try_into().unwrap_or_default()).collect())
     }
 
     /// The rows of a query that is limited to `rows`, and how many there are in all.
@@ -192,7 +212,7 @@ impl Tx {
         Ok(self.attempt(query).await??)
     }
 
-    /// For more rows than memory should hold at once.
+    /// Like [`for_each`](Self::for_each), for a reader who has to wait between rows.
     pub(crate) fn stream(&mut self, query: Sql) -> Result<BoxStream<'_, sqlx::Result<PgRow>>> {
         let statement = self.bound(query)?;
         Ok(self.lease.stream(statement)?)

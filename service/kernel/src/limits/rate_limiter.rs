@@ -5,11 +5,12 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Mutex;
 
 use chrono::TimeDelta;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 
+use super::queue::{FairQueue, Turn};
 use crate::{Key, Refusal, Result, Role, Throttle, Timestamp, WorkspaceId, unpoisoned};
 
 const CREDENTIAL: Throttle = Throttle {
@@ -38,13 +39,15 @@ const CREDENTIALS_KNOWN_FOR: TimeDelta = TimeDelta::hours(1);
 const BETWEEN_CLEARINGS: TimeDelta = TimeDelta::minutes(1);
 
 /// Holds nothing, and lets everyone in, when rate limits are off.
-pub struct RateLimiter(Option<Mutex<Books>>);
+pub struct RateLimiter {
+    books: Option<Mutex<Books>>,
+    calls: FairQueue<WorkspaceId>,
+}
 
 #[derive(Default)]
 struct Books {
     known: HashMap<(WorkspaceId, [u8; 32]), Known>,
     rested_at: HashMap<Account, Timestamp>,
-    turns: HashMap<WorkspaceId, Weak<Semaphore>>,
     cleared_at: Timestamp,
 }
 
@@ -71,15 +74,18 @@ pub enum Payer {
 
 impl RateLimiter {
     pub fn new(is_on: bool) -> Self {
-        Self(is_on.then(Mutex::default))
+        let calls = FairQueue::new(Semaphore::MAX_PERMITS, CALLS_AT_ONCE);
+        Self { books: is_on.then(Mutex::default), calls }
     }
 
     pub fn is_on(&self) -> bool {
-        self.0.is_some()
+        self.books.is_some()
     }
 
     pub fn charge(&self, key: Option<&Key>, address: IpAddr, now: Timestamp) -> Result<Payer> {
-        let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return Ok(Payer::Address) };
+        let Some(mut books) = self.books.as_ref().map(unpoisoned) else {
+            return Ok(Payer::Address);
+        };
         books.clear_rested(now);
         let Books { known, rested_at, .. } = &mut *books;
         let Some((key, known)) = key.and_then(|key| Some((key, known.get_mut(&name_of(key))?)))
@@ -95,7 +101,7 @@ impl RateLimiter {
 
     /// Gives an address its try back, if the key that it brought has turned out to be good.
     pub fn refund(&self, key: &Key, address: IpAddr) {
-        if let Some(mut books) = self.0.as_ref().map(unpoisoned)
+        if let Some(mut books) = self.books.as_ref().map(unpoisoned)
             && books.known.contains_key(&name_of(key))
             && let Some(rested_at) = books.rested_at.get_mut(&Account::UntriedKeys(address))
         {
@@ -104,7 +110,7 @@ impl RateLimiter {
     }
 
     pub fn charge_for_new_workspace(&self, address: IpAddr, now: Timestamp) -> Result<()> {
-        let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return Ok(()) };
+        let Some(mut books) = self.books.as_ref().map(unpoisoned) else { return Ok(()) };
         spend(
             &NEW_WORKSPACES,
             books.rested_at.entry(Account::NewWorkspaces(address)).or_default(),
@@ -114,7 +120,7 @@ impl RateLimiter {
 
     /// Notes what a check of the key found: its role, or that it opens nothing.
     pub(crate) fn learn(&self, key: &Key, role: Option<Role>, now: Timestamp) {
-        let Some(mut books) = self.0.as_ref().map(unpoisoned) else { return };
+        let Some(mut books) = self.books.as_ref().map(unpoisoned) else { return };
         if let Some(role) = role {
             books.known.entry(name_of(key)).or_insert(Known { role, rested_at: now });
         } else {
@@ -123,15 +129,9 @@ impl RateLimiter {
     }
 
     /// Waits until the workspace has few enough calls under way.
-    pub(crate) async fn turn(&self, workspace: WorkspaceId) -> Option<OwnedSemaphorePermit> {
-        let turns = {
-            let mut books = unpoisoned(self.0.as_ref()?);
-            let entry = books.turns.entry(workspace).or_default();
-            let turns = entry.upgrade().unwrap_or_else(|| Arc::new(Semaphore::new(CALLS_AT_ONCE)));
-            *entry = Arc::downgrade(&turns);
-            turns
-        };
-        turns.acquire_owned().await.ok()
+    pub(crate) async fn turn(&self, workspace: WorkspaceId) -> Option<Turn> {
+        self.books.as_ref()?;
+        Some(self.calls.turn(workspace).await)
     }
 }
 
@@ -141,7 +141,6 @@ impl Books {
             self.cleared_at = now;
             self.known.retain(|_, known| now - known.rested_at < CREDENTIALS_KNOWN_FOR);
             self.rested_at.retain(|_, rested_at| *rested_at > now);
-            self.turns.retain(|_, turns| turns.strong_count() > 0);
         }
     }
 }
@@ -218,10 +217,9 @@ mod tests {
     fn callers_who_have_rested_take_no_memory() {
         let (rate_limiter, home) = (RateLimiter::new(true), WorkspaceId::generate());
         let_in(&rate_limiter, Some(&known(&rate_limiter, home, Role::Owner)));
-        drop(rate_limiter.turn(home).now_or_never());
         rate_limiter.charge(None, SHARED, NOW + TimeDelta::hours(2)).unwrap();
-        let books = unpoisoned(rate_limiter.0.as_ref().unwrap());
-        assert_eq!([books.known.len(), books.turns.len(), books.rested_at.len()], [0, 0, 1]);
+        let books = unpoisoned(rate_limiter.books.as_ref().unwrap());
+        assert_eq!([books.known.len(), books.rested_at.len()], [0, 1]);
     }
 
     #[test]

@@ -8,11 +8,16 @@ use std::sync::Mutex;
 
 use chrono::TimeDelta;
 
-use crate::jobs::{Job, JobContext, JobHandler};
+use crate::jobs::{Job, JobContext, JobHandler, Lane};
 use crate::{Mode, Refusal, Result, Sql, Timestamp, Tx, Workspace, WorkspaceId, unpoisoned};
 
-static MEASURING: Job =
-    Job { kind: "measure_storage", actor: "Storage", patience: TimeDelta::minutes(2) };
+static MEASURING: Job = Job {
+    kind: "measure_storage",
+    actor: "Storage",
+    patience: TimeDelta::minutes(2),
+    lane: Lane::Background,
+    at_once: 1,
+};
 
 const MEGABYTE: usize = 1024 * 1024;
 /// On the way from empty to full.
@@ -20,6 +25,7 @@ const MEASUREMENTS: usize = 64;
 const MOST_TALLIES: usize = 100_000;
 /// Receipts lapse, so a full workspace can shrink with no write.
 const WHILE_FULL_EVERY: TimeDelta = TimeDelta::days(1);
+const WHILE_LOCKED_EVERY: TimeDelta = TimeDelta::seconds(5);
 
 pub struct Storage {
     limit: usize,
@@ -69,6 +75,13 @@ pub fn measuring() -> JobHandler {
 async fn measure(context: JobContext) -> Result<()> {
     let bytes = context.in_turn(size_of_rows(&context)).await?;
     let mut work = context.open().await?;
+    // An import holds the workspace for long, and would outdate this anyway.
+    let lock = "SELECT true FROM workspaces WHERE workspace_id = $1 FOR NO KEY UPDATE SKIP LOCKED";
+    if work.tx.value::<bool>(Sql::new(lock)).await?.is_none() {
+        let (workspace, now) = (work.tx.workspace(), work.now());
+        MEASURING.schedule(&mut work.tx, workspace, Some(now + WHILE_LOCKED_EVERY), now);
+        return work.commit().await;
+    }
     let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
     work.tx.execute(update.bind(bytes)).await?;
     // With no attempt counted, a write has asked for another measurement during this one.

@@ -19,7 +19,7 @@ use sqlx::postgres::PgRow;
 
 use crate::input::Shape;
 use crate::receipts::RequestId;
-use crate::{App, Call, Passphrase, Refusal, Result, Scope, Sql};
+use crate::{App, Call, Passphrase, Refusal, Result, Scope, Sql, Weight};
 
 const PASSPHRASE_FIELD: &str = "The workspace's passphrase. Only the owner can send it.";
 
@@ -83,7 +83,7 @@ where
 /// A handler that has its input and waits for the call, and for the opening query's row.
 pub(crate) type Prepared =
     Box<dyn for<'c> FnOnce(&'c mut Call, Option<PgRow>) -> BoxFuture<'c, Result<Fields>> + Send>;
-type Prepare = Box<dyn Fn(&Value) -> Result<(Option<Sql>, Prepared)> + Send + Sync>;
+type Prepare = Box<dyn Fn(Value) -> Result<(Option<Sql>, Prepared)> + Send + Sync>;
 type Refresh =
     Box<dyn for<'c> Fn(&'c mut Call, Value) -> BoxFuture<'c, Result<Fields>> + Send + Sync>;
 
@@ -105,6 +105,8 @@ pub struct Declaration {
     pub passphrase: Option<&'static str>,
     /// The most bytes that a request for it may have.
     pub size_limit: usize,
+    /// `None` if it is always small.
+    pub weight: Option<Weight>,
     /// What a host that can should show for its result.
     pub app: Option<&'static App>,
     /// Whether it sends anything beyond the workspace.
@@ -141,6 +143,7 @@ impl Operation {
             secrets: Vec::new(),
             passphrase: None,
             size_limit: Self::USUAL_SIZE_LIMIT,
+            weight: None,
             app: None,
             reaches_out: false,
             needs_request_id: false,
@@ -222,6 +225,11 @@ impl Declaration {
 
     pub fn taking_up_to(self, size_limit: usize) -> Self {
         Self { size_limit, ..self }
+    }
+
+    /// For one whose cost grows with a file or with what the workspace holds.
+    pub fn weighing(self, weight: Weight) -> Self {
+        Self { weight: Some(weight), ..self }
     }
 
     pub fn also_spelled(mut self, field: &'static str, alias: &'static str) -> Self {
@@ -377,7 +385,7 @@ pub(crate) fn to_fields(value: impl Serialize) -> Result<Fields> {
     }
 }
 
-pub(crate) fn parse<Input: DeserializeOwned>(input: &Value) -> Result<Input> {
+pub(crate) fn parse<Input: DeserializeOwned>(input: Value) -> Result<Input> {
     Input::deserialize(input)
         .map_err(|error| Refusal::unreadable(format!("The input cannot be read: {error}.")))
 }

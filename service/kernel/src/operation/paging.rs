@@ -13,7 +13,7 @@ const DEFAULT_LIMIT: u16 = 50;
 /// The row count that asks for a whole list, for pages and downloads.
 pub const ALL_ROWS: i64 = i64::MAX;
 /// A tool result stays under 60 KB. The rest is kept for the summary, cursor and envelope.
-const BYTES_PER_RESULT: usize = 52_000;
+pub const BYTES_PER_RESULT: usize = 52_000;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct Paging {

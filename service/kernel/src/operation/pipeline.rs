@@ -13,25 +13,38 @@ use crate::directory::Label;
 use crate::operation::{Prepared, WriteExtras, take, to_fields};
 use crate::receipts::{self, Fingerprint, RequestId};
 use crate::{
-    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Presented,
-    Refusal, Result, Scope, Sql, history, metrics,
+    Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Place,
+    Presented, Refusal, Result, Scope, Sql, history, metrics,
 };
 
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
     as your cookie. Call open_workbench and give the person the link, so that they can keep it.";
 
+/// `place` is the one in which a large input was read, if it was.
 pub async fn invoke(
     kernel: &Arc<Kernel>,
     presented: &Presented,
-    operation: &Operation,
+    operation: &Arc<Operation>,
     input: Value,
+    place: Option<Place>,
 ) -> Result<Fields> {
-    let invocation = Invocation { kernel, presented, operation };
-    // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
-    let answer = async { invocation.witness(invocation.answer(input).await).await };
-    let outcome = AssertUnwindSafe(answer).catch_unwind().await;
+    let place = match (place, operation.about.weight) {
+        (None, Some(weight)) => Box::pin(Place::take(kernel, presented, weight)).await.map(Some),
+        (place, _) => Ok(place),
+    };
+    let result = match place {
+        Ok(None) => Invocation { kernel, presented, operation }.run(input).await,
+        Ok(Some(place)) => {
+            let owned = (Arc::clone(kernel), presented.clone(), Arc::clone(operation));
+            let run = async move || {
+                let (kernel, presented, operation) = &owned;
+                Invocation { kernel, presented, operation }.run(input).await
+            };
+            place.run(run).await
+        }
+        Err(refusal) => Err(refusal),
+    };
     let name = operation.about.name;
-    let result = outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))));
     let outcome = metrics::outcome(&result);
     kernel.metrics.count_call(name, outcome);
     tracing::Span::current().record("operation", name).record("outcome", outcome);
@@ -60,6 +73,14 @@ struct Retry {
 }
 
 impl Invocation<'_> {
+    async fn run(&self, input: Value) -> Result<Fields> {
+        let answer = async { self.witness(self.answer(input).await).await };
+        // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
+        let outcome = AssertUnwindSafe(answer).catch_unwind().await;
+        let name = self.operation.about.name;
+        outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))))
+    }
+
     async fn answer(&self, input: Value) -> Result<Fields> {
         let request = match self.read(input) {
             Ok(request) => request,
@@ -133,7 +154,7 @@ impl Invocation<'_> {
             Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),
             _ => None,
         };
-        let (opening, run) = (self.operation.prepare)(&fields.into())?;
+        let (opening, run) = (self.operation.prepare)(fields.into())?;
         Ok(Request { retry, domain, passphrase, opening, run })
     }
 

@@ -1,8 +1,11 @@
 //! Receipts make a retry safe: a request that was carried out once is answered, not repeated.
 
+use std::collections::BTreeMap;
+use std::io;
+
 use chrono::TimeDelta;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sqlx::Row;
@@ -28,9 +31,46 @@ impl Fingerprint {
     /// Fingerprints are stored: this must give the same answer in every later release.
     pub fn of(operation: &str, input: &Fields, secrets: &[&str]) -> Self {
         let public = input.iter().filter(|(name, _)| !secrets.contains(&name.as_str()));
-        let mut input: Value = public.map(|(name, value)| (name.clone(), value.clone())).collect();
-        input.sort_all_objects();
-        Self(Sha256::digest(format!("{operation} {input}")).into())
+        let mut hashing = Hashing(Sha256::new_with_prefix(format!("{operation} ")));
+        // Neither JSON values nor the hash can fail to be written.
+        let _ = serde_json::to_writer(&mut hashing, &sorted(public));
+        Self(hashing.0.finalize().into())
+    }
+}
+
+/// A value with its objects' fields in order. It borrows, since the input may hold a whole file.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Sorted<'a> {
+    Object(BTreeMap<&'a String, Self>),
+    List(Vec<Self>),
+    Plain(&'a Value),
+}
+
+impl<'a> From<&'a Value> for Sorted<'a> {
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Object(fields) => sorted(fields.iter()),
+            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            plain => Self::Plain(plain),
+        }
+    }
+}
+
+fn sorted<'a>(fields: impl Iterator<Item = (&'a String, &'a Value)>) -> Sorted<'a> {
+    Sorted::Object(fields.map(|(name, value)| (name, value.into())).collect())
+}
+
+struct Hashing(Sha256);
+
+impl io::Write for Hashing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -88,9 +128,9 @@ mod tests {
 
     #[test]
     fn a_fingerprint_is_the_hash_of_the_name_and_the_sorted_input_without_its_secret() {
-        let input = json!({ "name": "nut", "token": "hush", "location": "tin" });
+        let input = json!({ "name": "nut", "token": "hush", "in": [{ "z": 1, "a": "\n" }] });
         let fingerprint = Fingerprint::of("stash_part", input.as_object().unwrap(), &["token"]);
-        let expected = Sha256::digest(r#"stash_part {"location":"tin","name":"nut"}"#);
+        let expected = Sha256::digest(r#"stash_part {"in":[{"a":"\n","z":1}],"name":"nut"}"#);
         assert_eq!(fingerprint, Fingerprint(expected.into()));
     }
 }

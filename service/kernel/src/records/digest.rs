@@ -11,7 +11,11 @@ pub struct Digest(#[schemars(length(max = 100))] String);
 
 impl Digest {
     pub fn of(content: impl AsRef<[u8]>) -> Self {
-        Self(hex::encode(Sha256::digest(content)))
+        Self::of_pieces([content])
+    }
+
+    pub fn of_pieces(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        Self(hex::encode(pieces.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize()))
     }
 }
 

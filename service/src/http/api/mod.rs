@@ -4,9 +4,10 @@ mod docs;
 mod openapi;
 
 use actix_web::http::Method;
-use actix_web::web::{Data, Path, Payload, ServiceConfig, get, resource};
+use actix_web::web::{Bytes, Data, Path, Payload, ServiceConfig, get, resource};
 use actix_web::{HttpRequest, HttpResponse};
-use carryover_kernel::{self as kernel, Entrance, Fields, Interface, Operation, Refusal, Result};
+use carryover_kernel::input::json;
+use carryover_kernel::{self as kernel, Entrance, Fields, Interface, Refusal, Result};
 use serde_json::Value;
 
 use super::jar::Jar;
@@ -34,17 +35,25 @@ async fn call(
         .catalogue
         .operation(&name)
         .ok_or_else(|| Refusal::missing("There is no such operation. They are listed at /docs."))?;
-    let input = match *request.method() {
-        Method::POST => parse(&body::read(&request, payload, operation.about.size_limit).await?),
+    match *request.method() {
+        Method::POST => {}
         _ if operation.is_write() => return Ok(wrong_method("POST")),
-        Method::GET => Ok(body::to_fields(body::pairs(request.query_string().as_bytes())).into()),
+        Method::GET => {}
         _ => return Ok(wrong_method("GET, POST")),
-    };
-    let jar = Jar::of(&request, &service.kernel.public_url);
+    }
+    let limit = operation.about.size_limit;
+    body::check_size(body::declared_size(&request).unwrap_or_default(), limit)?;
+    let (kernel, jar) = (&service.kernel, Jar::of(&request, &service.kernel.public_url));
     let presented =
         jar.presented(&request, Interface::Api)?.ok_or_else(|| no_credential(&service))?;
+    let (input, place) = if request.method() == Method::GET {
+        (body::to_fields(body::pairs(request.query_string().as_bytes())).into(), None)
+    } else {
+        let parse = async |body: Bytes| parse(&body, json::MOST_VALUES);
+        body::parsed(kernel, &presented, (&request, payload), limit, parse).await?
+    };
 
-    let result = kernel::invoke(&service.kernel, &presented, operation, input?).await?;
+    let result = kernel::invoke(kernel, &presented, operation, input, place).await?;
     let mut response = HttpResponse::Ok().json(&result);
     if result.contains_key(SIGNED_OUT) {
         jar.forget(&mut response, presented.key.workspace());
@@ -63,7 +72,8 @@ async fn enter(
     if request.method() != Method::POST {
         return Ok(wrong_method("POST"));
     }
-    let input = parse(&body::read(request, payload, Operation::USUAL_SIZE_LIMIT).await?)?;
+    let body = body::read(request, payload, body::SMALL).await?;
+    let input = parse(&body, json::MOST_VALUES_OF_STRANGERS)?;
     let jar = Jar::of(request, &service.kernel.public_url);
     let entered =
         entrance.enter(arrival::of(service, request, &jar, Interface::Api), input).await?;
@@ -72,10 +82,11 @@ async fn enter(
     Ok(response)
 }
 
-fn parse(body: &[u8]) -> Result<Value> {
+fn parse(body: &[u8], most_values: usize) -> Result<Value> {
     if body.trim_ascii().is_empty() {
         return Ok(Fields::new().into());
     }
+    json::check_values(body, most_values)?;
     serde_json::from_slice(body)
         .map_err(|error| Refusal::unreadable(format!("The body is not valid JSON: {error}.")))
 }

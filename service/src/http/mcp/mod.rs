@@ -1,6 +1,7 @@
 //! The MCP endpoints: who is let in, and how a client with no credential gets one.
 
 mod apps;
+mod message;
 mod shortcut;
 mod tools;
 mod transport;
@@ -8,12 +9,13 @@ mod transport;
 use std::sync::Arc;
 
 use actix_web::http::{Method, StatusCode};
-use actix_web::web::{Bytes, Data, Payload, ServiceConfig, resource};
+use actix_web::web::{Data, Payload, ServiceConfig, resource};
 use actix_web::{HttpRequest, HttpResponse};
+use carryover_kernel::input::json;
 use carryover_kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
+use message::Message;
 use serde_json::Value;
 use tools::Tools;
-use transport::Envelope;
 
 use super::jar::Jar;
 use super::problem::{self, Refused, wrong_method};
@@ -49,20 +51,11 @@ async fn endpoint(
     }
     let addressed = domain.map(|domain| domain.name);
     let presented = presented?.map(|presented| Presented { addressed, ..presented });
-    let body = body::read(&request, payload, service.catalogue.largest_tool_request()).await?;
-    let envelope = Envelope::of(&body);
-    let tool = envelope.as_ref().ok().and_then(Envelope::tool);
-    body::check_size(body.len(), service.catalogue.size_limit(tool))?;
-    let envelope = match envelope {
-        Ok(envelope) => envelope,
-        Err(error) => return Ok(transport::malformed(&error)),
-    };
-
-    let exchange = Exchange { service, domain, request, body, envelope, jar };
+    let exchange = Exchange { service, domain, request, jar };
     // The rarer paths are boxed, or every request's future would be as large as theirs.
     Ok(match presented {
-        Some(presented) => exchange.with_credential(presented).await?,
-        None => Box::pin(exchange.without_credential()).await?,
+        Some(presented) => exchange.with_credential(presented, payload).await?,
+        None => Box::pin(exchange.without_credential(payload)).await?,
     })
 }
 
@@ -70,27 +63,31 @@ struct Exchange {
     service: Data<Service>,
     domain: Option<&'static Domain>,
     request: HttpRequest,
-    body: Bytes,
-    envelope: Envelope,
     jar: Jar,
 }
 
 impl Exchange {
-    async fn with_credential(self, presented: Presented) -> Result<HttpResponse> {
+    async fn with_credential(self, presented: Presented, payload: Payload) -> Result<HttpResponse> {
+        let (kernel, catalogue) = (&self.service.kernel, Arc::clone(&self.service.catalogue));
+        let limit = catalogue.largest_tool_request();
+        let read = async move |body| Message::read(body, json::MOST_VALUES, &catalogue);
+        let (Message { body, arguments, fault, calls_a_tool }, place) =
+            body::parsed(kernel, &presented, (&self.request, payload), limit, read).await?;
+        if let Some(fault) = fault {
+            return Ok(transport::malformed(&fault));
+        }
         // A tool call checks the credential in its own transaction, at no extra cost.
         let mut reach = Reach::default();
-        if !self.envelope.calls_a_tool() {
-            let call = Box::pin(Call::reading(&self.service.kernel, &presented)).await?;
+        if !calls_a_tool {
+            let call = Box::pin(Call::reading(kernel, &presented)).await?;
             reach = call.caller.reach.clone();
             Box::pin(call.close()).await?;
         }
-        let tools =
-            Arc::new(Tools::new(&self.service, self.domain, Some(presented.clone()), reach));
-        let mut response = match shortcut::answer(&tools, &self.request, &self.body).await {
+        let tools = Tools::new(&self.service, self.domain, Some(presented.clone()), reach);
+        let tools = Arc::new(tools.with_large(arguments.zip(place)));
+        let mut response = match shortcut::answer(&tools, &self.request, &body).await {
             Some(response) => response,
-            None => {
-                Box::pin(transport::forward(Arc::clone(&tools), &self.request, self.body)).await?
-            }
+            None => Box::pin(transport::forward(Arc::clone(&tools), &self.request, body)).await?,
         };
         tools.rejection().map_or(Ok(()), Err)?;
         self.jar.renew(&mut response, &presented);
@@ -99,23 +96,23 @@ impl Exchange {
 
     /// Discovery is answered and a tool call is not, and both come with a new workspace's cookie.
     /// A client that drops it can therefore never put work where it will not find it again.
-    async fn without_credential(self) -> Result<HttpResponse> {
-        let tools = Arc::new(Tools::new(&self.service, self.domain, None, Reach::default()));
-        let mut response =
-            transport::forward(Arc::clone(&tools), &self.request, self.body.clone()).await?;
-        if tools.rejection().is_some() {
-            let message = format!(
-                "This call has no credential, so nothing was done. There are two remedies. {} Or, if \
-                 your client keeps cookies, call again with the cookie that came with this answer.",
-                token_remedy(&self.service)
-            );
-            response = problem::response(&Refusal::unauthenticated(message));
-        }
+    async fn without_credential(self, payload: Payload) -> Result<HttpResponse> {
+        let Service { kernel, catalogue, .. } = &**self.service;
+        let size = body::declared_size(&self.request).unwrap_or_default();
+        body::check_size(size, catalogue.largest_tool_request())?;
+        // Only a tool call can be large, so that needs no reading.
+        let (mut response, name) = if size > body::SMALL {
+            (self.no_credential(), None)
+        } else {
+            let body = body::read(&self.request, payload, body::SMALL).await?;
+            let message = Message::read(body, json::MOST_VALUES_OF_STRANGERS, catalogue)?;
+            let name = client_name(&message.body);
+            (self.discover(message).await?, name)
+        };
         if matches!(response.status(), StatusCode::OK | StatusCode::UNAUTHORIZED) {
-            let name = client_name(&self.body);
             let (name, from) =
                 (name.as_deref().unwrap_or("Assistant"), self.service.address_of(&self.request));
-            match workspace::start(&self.service.kernel, Role::Assistant, name, from).await {
+            match workspace::start(kernel, Role::Assistant, name, from).await {
                 Ok(key) => self.jar.keep(&mut response, &key),
                 // Hosted assistants share addresses and keep no cookies. They still get their answer.
                 Err(refusal) if refusal.kind == Kind::RateLimited => {}
@@ -123,6 +120,23 @@ impl Exchange {
             }
         }
         Ok(response)
+    }
+
+    async fn discover(&self, Message { body, fault, .. }: Message) -> Result<HttpResponse> {
+        if let Some(fault) = fault {
+            return Ok(transport::malformed(&fault));
+        }
+        let tools = Arc::new(Tools::new(&self.service, self.domain, None, Reach::default()));
+        let response = transport::forward(Arc::clone(&tools), &self.request, body).await?;
+        Ok(if tools.rejection().is_some() { self.no_credential() } else { response })
+    }
+
+    fn no_credential(&self) -> HttpResponse {
+        problem::response(&Refusal::unauthenticated(format!(
+            "This call has no credential, so nothing was done. There are two remedies. {} Or, if \
+             your client keeps cookies, call again with the cookie that came with this answer.",
+            token_remedy(&self.service)
+        )))
     }
 }
 

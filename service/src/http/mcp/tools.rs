@@ -1,12 +1,12 @@
 //! The operations as MCP tools.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use actix_web::web::Data;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    self as kernel, Effect, Fields, Kind, Operation, Presented, Reach, Refusal, Scope,
+    self as kernel, Effect, Fields, Kind, Operation, Place, Presented, Reach, Refusal, Scope,
 };
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
@@ -48,6 +48,8 @@ pub struct Tools {
     presented: Option<Presented>,
     /// Narrows what is listed. A call is judged by the kernel, whatever this says.
     reach: Reach,
+    /// The arguments of a large call, which its message no longer holds.
+    large: Mutex<Option<(Fields, Place)>>,
     rejection: OnceLock<Refusal>,
     /// The request's, since rmcp calls a tool from a task of its own.
     span: Span,
@@ -65,9 +67,14 @@ impl Tools {
             domain,
             presented,
             reach,
+            large: Mutex::default(),
             rejection: OnceLock::new(),
             span: Span::current(),
         }
+    }
+
+    pub fn with_large(self, large: Option<(Fields, Place)>) -> Self {
+        Self { large: large.into(), ..self }
     }
 
     /// Set when a call found the credential bad, which is for HTTP to say, not for a tool.
@@ -75,22 +82,24 @@ impl Tools {
         self.rejection.get().cloned()
     }
 
-    pub fn named(&self, name: &str) -> Option<&Operation> {
+    pub fn named(&self, name: &str) -> Option<&Arc<Operation>> {
         self.offered().find(|operation| operation.about.name == name)
     }
 
-    pub async fn call(&self, operation: &Operation, input: Fields) -> CallToolResult {
+    pub async fn call(&self, operation: &Arc<Operation>, input: Fields) -> CallToolResult {
         let Some(presented) = &self.presented else {
             return self.refuse(Refusal::unknown_credential());
         };
-        let call = kernel::invoke(&self.service.kernel, presented, operation, input.into());
+        let (arguments, place) = self.large.lock().ok().and_then(|mut large| large.take()).unzip();
+        let input = arguments.unwrap_or(input).into();
+        let call = kernel::invoke(&self.service.kernel, presented, operation, input, place);
         match Box::pin(call).await {
             Ok(result) => CallToolResult::structured(result.into()),
             Err(refusal) => self.refuse(refusal),
         }
     }
 
-    fn offered(&self) -> impl Iterator<Item = &Operation> {
+    fn offered(&self) -> impl Iterator<Item = &Arc<Operation>> {
         self.service.catalogue.tools_within(self.domain, &self.reach)
     }
 

@@ -10,37 +10,9 @@ use http_body_util::{BodyExt, Full};
 use rmcp::ErrorData;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde::Deserialize;
 
 use super::Tools;
-
-/// As much of a JSON-RPC message as is needed to decide who may send it, and how large it may be.
-#[derive(Deserialize)]
-pub struct Envelope {
-    method: String,
-    params: Option<Params>,
-}
-
-#[derive(Deserialize)]
-struct Params {
-    name: Option<String>,
-}
-
-impl Envelope {
-    pub fn of(body: &[u8]) -> Result<Self, ErrorData> {
-        let envelope =
-            serde_json::from_slice(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"));
-        envelope.ok_or_else(|| diagnose(body))
-    }
-
-    pub fn calls_a_tool(&self) -> bool {
-        self.method == "tools/call"
-    }
-
-    pub fn tool(&self) -> Option<&str> {
-        self.params.as_ref()?.name.as_deref().filter(|_| self.calls_a_tool())
-    }
-}
+use super::message::diagnose;
 
 pub async fn forward(
     tools: Arc<Tools>,
@@ -83,12 +55,4 @@ pub async fn forward(
 pub fn malformed(error: &ErrorData) -> HttpResponse {
     HttpResponse::BadRequest()
         .json(serde_json::json!({ "jsonrpc": "2.0", "id": null, "error": error }))
-}
-
-fn diagnose(body: &[u8]) -> ErrorData {
-    const EXPECTED: &str = "Send one JSON-RPC request at a time: an object with jsonrpc \"2.0\", id, method and params.";
-    match serde_json::from_slice::<serde_json::Value>(body) {
-        Err(error) => ErrorData::parse_error(format!("The body is not valid JSON: {error}."), None),
-        Ok(_) => ErrorData::invalid_request(EXPECTED, None),
-    }
 }

@@ -1,5 +1,6 @@
 //! `GET /export` and `POST /import`. Neither holds the file in memory.
 
+use std::cell::Cell;
 use std::pin::pin;
 
 use actix_web::HttpResponse;
@@ -20,12 +21,13 @@ use crate::workspace::archive::{self, Upload};
 
 /// What a form may add to its file.
 const FORM_OVERHEAD: usize = 64 * 1024;
+/// With room for the chunks that are read ahead.
+const MOST_BEFORE_THE_FILE: usize = 1024 * 1024;
 
 pub async fn export(browser: Browser) -> HttpResponse {
     let exported = async {
         let owner = presented(&browser, browser.parameter("workspace").as_deref())?;
-        let (file_name, contents) = archive::export(&browser.service.kernel, &owner).await?;
-        Ok(pages::attachment(file_name, "application/json").streaming(contents.map_ok(Bytes::from)))
+        pages::attachment(archive::export(&browser.service.kernel, &owner).await?).await
     };
     match exported.await {
         Ok(response) => response,
@@ -60,17 +62,23 @@ pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResp
 async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> Result<Fields> {
     let mut payload = pin!(body::chunks(payload));
     let limit = browser.service.options.import_limit;
-    let declared =
-        text_of(&browser.request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
+    let declared = body::declared_size(&browser.request);
     let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
     let Ok(boundary) = multer::parse_boundary(content_type) else {
         return restore(browser, None, declared, payload).await;
     };
 
+    let is_receiving = &Cell::new(false);
     // The parser wants a stream that could move between threads, and a payload cannot.
     let (sender, mut receiver) = mpsc::channel(1);
     let forward = async move {
+        let mut so_far = 0;
         while let Some(chunk) = payload.next().await {
+            // The parser holds all that is no field's contents, however much that is.
+            so_far += chunk.as_ref().map_or(0, Bytes::len);
+            if so_far > MOST_BEFORE_THE_FILE && !is_receiving.get() {
+                break;
+            }
             let _ = sender.send(chunk).await;
         }
         drop(sender);
@@ -93,6 +101,7 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
         {
             let name = part.name().unwrap_or_default().to_owned();
             if name == "file" && part.file_name() != Some("") {
+                is_receiving.set(true);
                 let declared = declared.map(|length: usize| length.saturating_sub(FORM_OVERHEAD));
                 return restore(
                     browser,
@@ -120,8 +129,10 @@ async fn restore(
     mut file: impl Stream<Item = Result<Bytes>> + Unpin,
 ) -> Result<Fields> {
     let (kernel, owner) = (&browser.service.kernel, presented(browser, workspace)?);
-    archive::check_empty(&mut Call::reading(kernel, &owner).await?).await?;
-    let mut upload = Upload::begin(&browser.service.options, declared)?;
+    let mut call = Call::reading(kernel, &owner).await?;
+    archive::check_empty(&mut call).await?;
+    let mut upload = Upload::begin(&call, &browser.service.options, declared)?;
+    drop(call);
     while let Some(chunk) = file.try_next().await? {
         upload.take(&chunk).await?;
     }

@@ -2,38 +2,49 @@
 
 use actix_web::HttpResponse;
 use actix_web::web::Payload;
-use carryover_kernel::{self as kernel, Fields, Kind, Operation, Presented, Refusal, Result};
+use carryover_kernel::{
+    self as kernel, Fields, Kind, Operation, Place, Presented, Refusal, Result,
+};
 use carryover_view::{Returned, Submission};
 use serde_json::Value;
 
 use super::pages::{self, After};
-use super::{Browser, from_page, layout, see_other, submission, workspaces};
+use super::submission::Received;
+use super::{Browser, from_page, see_other, submission, workspaces};
 use crate::http::body::to_fields;
 use crate::workspace::SIGNED_OUT;
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
-    let (submission, verdict) = match submission::read(&browser, payload).await {
-        Ok(read) => read,
-        Err(refusal) => return layout::refused(&refusal, None),
-    };
-    match answer(&browser, index, &submission, verdict).await {
+    let (Received { submission, files, verdict }, place) =
+        match submission::read(&browser, payload).await {
+            Ok(read) => read,
+            Err(refusal) => return pages::failed(&browser, &refusal, None).await,
+        };
+    let large = verdict.map(|()| Large { files, place });
+    match answer(&browser, index, &submission, large).await {
         Ok(response) => response,
         Err(refusal) => pages::failed(&browser, &refusal, Some(&submission)).await,
     }
+}
+
+/// What a form may have that is let go of once its operation has run.
+struct Large {
+    files: Vec<(String, String)>,
+    place: Option<Place>,
 }
 
 async fn answer(
     browser: &Browser,
     index: usize,
     submission: &Submission,
-    verdict: Result<()>,
+    large: Result<Large>,
 ) -> Result<HttpResponse> {
     // The workspace that the form was drawn for, even if another tab has switched since.
     let key =
         browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
     let presented = from_page(key);
-    let outcome = match verdict.and_then(|()| submission.check_repeats()) {
-        Ok(()) => run(browser, index, &presented, submission).await,
+    let outcome = match large.and_then(|large| submission.check_repeats().map(|()| large)) {
+        Ok(large) => run(browser, index, &presented, submission, large).await,
         Err(refusal) => Err(refusal),
     };
     let mut response = match outcome {
@@ -65,6 +76,7 @@ async fn run<'a>(
     index: usize,
     presented: &Presented,
     submission: &Submission,
+    Large { files, place }: Large,
 ) -> Result<(&'a Operation, Fields)> {
     let named = |name: &str| {
         browser
@@ -73,8 +85,8 @@ async fn run<'a>(
             .operation(name)
             .ok_or_else(|| Refusal::unreadable("This form names no known operation."))
     };
-    let mut input = to_fields(submission.arguments().cloned());
-    let command = submission.get("_command").zip(pages::page(browser, index)?.grammar);
+    let mut input = to_fields(submission.arguments().cloned().chain(files));
+    let command = submission.get("_command").zip(browser.service.catalogue.page(index)?.grammar);
     let command = command.map(|(line, grammar)| grammar(line)).transpose()?;
     let operation = match &command {
         Some(command) => named(command.operation)?,
@@ -85,7 +97,7 @@ async fn run<'a>(
     input.retain(|field, _| operation.takes(field) || !(is_shared || field == "request_id"));
     input.extend(command.into_iter().flat_map(|command| command.arguments));
     let result =
-        kernel::invoke(&browser.service.kernel, presented, operation, input.into()).await?;
+        kernel::invoke(&browser.service.kernel, presented, operation, input.into(), place).await?;
     Ok((operation, result))
 }
 

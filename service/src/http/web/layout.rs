@@ -69,7 +69,9 @@ struct Explanation<'a> {
 pub fn explanation(refusal: &Refusal, submission: Option<&Submission>) -> Result<Screen> {
     let (heading, resend) = match refusal.kind {
         Kind::NotFound => ("Not here", None),
-        Kind::Unavailable | Kind::Internal | Kind::RateLimited => ("Please try again", submission),
+        Kind::Unavailable | Kind::Internal | Kind::RateLimited => {
+            ("Please try again", submission.filter(|it| !it.lacks_a_file))
+        }
         _ => ("That did not work", None),
     };
     Screen::new(heading, &Explanation { heading, refusal, resend })

@@ -5,6 +5,7 @@ mod archive;
 mod assets;
 mod claim;
 mod consent;
+mod drawing;
 mod entrances;
 mod forms;
 mod layout;
@@ -20,6 +21,7 @@ use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use carryover_kernel::{Carrier, Interface, Key, Presented, Refusal, Result, Role};
 use carryover_view::Submission;
 
+use self::submission::Received;
 use super::body::{self, text_of};
 use super::jar::Jar;
 use super::oauth::AUTHORIZE;
@@ -97,7 +99,7 @@ impl Browser {
 
     /// A form that names no operation.
     async fn plain_submission(&self, payload: Payload) -> Result<Submission> {
-        let (submission, verdict) = submission::read(self, payload).await?;
+        let Received { submission, verdict, .. } = submission::read_small(self, payload).await?;
         verdict.map(|()| submission)
     }
 

@@ -2,27 +2,20 @@
 
 use std::collections::HashMap;
 
-use actix_web::http::StatusCode;
+use actix_web::body::SizedStream;
 use actix_web::http::header::{
-    Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
+    Charset, ContentDisposition, ContentType, DispositionParam, DispositionType, ExtendedValue,
 };
+use actix_web::web::Bytes;
 use actix_web::{HttpResponse, HttpResponseBuilder};
-use carryover_kernel::{
-    Call, Fields, Interface, Kind, Presented, Refusal, Result, Scope, receipts,
-};
-use carryover_view::{Download, Drawn, Forms, Page, Returned, Submission, Times, Visit};
+use carryover_kernel::{Interface, Kind, Place, Presented, Refusal, Result, Spool};
+use carryover_view::{Download, Submission};
+use futures_util::stream;
 
-use super::layout::{self, Chrome, Layout};
-use super::{Browser, from_page, workspaces};
-use crate::http::problem::{self};
-use crate::overview::inbox;
-
-/// What led to this drawing of the page.
-pub enum After {
-    Link,
-    Answer(Submission, Fields),
-    Refusal(Returned),
-}
+pub use super::drawing::After;
+use super::drawing::{Drawing, Finished};
+use super::{Browser, from_page, layout, workspaces};
+use crate::http::problem;
 
 pub async fn show(browser: Browser, index: usize) -> HttpResponse {
     let shown = async {
@@ -46,78 +39,47 @@ async fn presented_or_first_visit(browser: &Browser) -> Result<Presented> {
     }
 }
 
-pub fn page(browser: &Browser, index: usize) -> Result<&Page> {
-    browser
-        .service
-        .catalogue
-        .pages
-        .get(index)
-        .ok_or_else(|| Refusal::internal("a route has no page"))
-}
-
 pub async fn draw(
     browser: &Browser,
     index: usize,
     presented: &Presented,
     after: After,
 ) -> Result<HttpResponse> {
-    let (mut call, version) = Call::looking(&browser.service.kernel, presented).await?;
-    let is_for_a_program = matches!(after, After::Link) && !browser.wants_html();
-    let (mut status, sent, answer, returned) = match after {
-        After::Link => (StatusCode::OK, None, None, None),
-        After::Answer(sent, answer) => (StatusCode::OK, Some(sent), Some(answer), None),
-        After::Refusal(it) => {
-            (problem::status(&it.refusal), Some(it.submission.clone()), None, Some(it))
+    let Browser { service, request, .. } = browser;
+    let drawing = Drawing {
+        service: service.clone(),
+        index,
+        presented: presented.clone(),
+        after,
+        path: request.path().into(),
+        parameters: parameters(browser),
+        wants_html: browser.wants_html(),
+    };
+    let finished = match service.catalogue.page(index)?.weight {
+        None => drawing.finish().await?,
+        Some(weight) => {
+            let place = Place::take(&service.kernel, presented, weight).await?;
+            place.run(async || drawing.finish().await).await?
         }
     };
-    let (forms, times) = (Forms::new(Some(&call.workspace), returned), Times::of(&call));
-    let visit = Visit { parameters: parameters(browser), forms, times, answer, sent };
-
-    // The frame of a screen speaks of the whole workspace.
-    let may_see_screens = call.caller.reach.check(Scope::Everything, false);
-    let screen = match page(browser, index)?.draw(&mut call, &visit).await {
-        Ok(Drawn::Screen(screen)) => may_see_screens.map(|()| screen)?,
-        Ok(Drawn::Download(Download { file_name, media_type, contents })) => {
-            return call.close().await.map(|()| attachment(file_name, media_type).body(contents));
+    match finished {
+        Finished::Html(status, html) => {
+            send(HttpResponse::build(status).content_type(ContentType::html()), html).await
         }
-        Err(refusal) if is_for_a_program || may_see_screens.is_err() => return Err(refusal),
-        Err(refusal)
-            if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
-        {
-            status = problem::status(&refusal);
-            layout::explanation(&refusal, None)?
-        }
-        Err(refusal) => return Err(refusal),
-    };
-    let notice = notice(&mut call, &visit, status).await?;
-    let chrome = Chrome {
-        version,
-        inbox: match screen.tally {
-            Some(tally) => tally,
-            None => inbox::tally(&mut call.tx, call.now).await?,
-        },
-        workspace: call.workspace.clone(),
-        is_owner: call.caller.is_owner(),
-        time_zone: visit.times.zone(),
-    };
-    call.close().await?;
-    let (troubles, stranded) = (visit.forms.troubles(), visit.forms.stranded());
-    let path = browser.request.path();
-    Ok(Layout { screen, path, chrome: Some(chrome), notice, troubles, stranded }.respond(status))
+        Finished::Download(file) => attachment(file).await,
+    }
 }
 
-/// What the last form did. After a redirect that is read from its receipt, so that no link can
-/// make a page say something that did not happen.
-async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<String>> {
-    match (&visit.answer, visit.parameter("saved").parse::<uuid::Uuid>()) {
-        (Some(answer), _) => {
-            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(str::to_owned))
-        }
-        (None, Ok(request_id)) if status.is_success() => {
-            receipts::summary(&mut call.tx, &request_id.to_string()).await
-        }
-        (None, _) => Ok(None),
+/// At the reader's pace, which by now holds up nothing.
+async fn send(response: &mut HttpResponseBuilder, mut contents: Spool) -> Result<HttpResponse> {
+    if let Some(bytes) = contents.take_if_small() {
+        return Ok(response.body(bytes));
     }
+    let size = contents.size() as u64;
+    let chunks = stream::try_unfold(contents.finish().await?, async |mut rest| {
+        Ok::<_, Refusal>(rest.next_chunk().await?.map(|chunk| (Bytes::from(chunk), rest)))
+    });
+    Ok(response.body(SizedStream::new(size, chunks)))
 }
 
 fn parameters(browser: &Browser) -> HashMap<String, String> {
@@ -141,7 +103,9 @@ pub async fn failed(
     }
 }
 
-pub fn attachment(file_name: String, media_type: &str) -> HttpResponseBuilder {
+pub async fn attachment(
+    Download { file_name, media_type, contents }: Download,
+) -> Result<HttpResponse> {
     let plain = file_name.replace(|c: char| !c.is_ascii(), "_");
     let exact = ExtendedValue {
         charset: Charset::Ext("UTF-8".into()),
@@ -152,5 +116,5 @@ pub fn attachment(file_name: String, media_type: &str) -> HttpResponseBuilder {
         disposition: DispositionType::Attachment,
         parameters: vec![DispositionParam::Filename(plain), DispositionParam::FilenameExt(exact)],
     };
-    HttpResponse::Ok().content_type(media_type).insert_header(disposition).take()
+    send(HttpResponse::Ok().content_type(media_type).insert_header(disposition), contents).await
 }

@@ -1,39 +1,97 @@
 //! Reading a form's body, with or without files in it.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use actix_web::http::header;
 use actix_web::web::{Bytes, Payload};
-use carryover_kernel::input::Attachment;
-use carryover_kernel::{Refusal, Result};
+use carryover_kernel::input::{Attachment, json};
+use carryover_kernel::{Call, Kind, Place, Presented, Refusal, Result};
 use carryover_view::{Submission, upload};
 
-use super::Browser;
+use super::{Browser, from_page};
+use crate::catalogue::Catalogue;
 use crate::http::body::{self, text_of};
 
-/// The form, and why its operation must not run, if there is a reason. The form is read even then,
-/// so that it can come back with what was typed.
-pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Result<()>)> {
-    let catalogue = &browser.service.catalogue;
-    let boundary =
-        multer::parse_boundary(text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default());
-    let largest = if boundary.is_ok() {
-        catalogue.largest_upload()
-    } else {
-        catalogue.largest_tool_request()
+const MOST_FIELDS: usize = json::MOST_VALUES_OF_STRANGERS;
+/// A longer value came from a file, which is better chosen again than sent back in a page.
+const LONGEST_RETURNED: usize = 2 * 1024 * 1024;
+
+pub struct Received {
+    /// What can come back to the person.
+    pub submission: Submission,
+    /// The rest of the operation's arguments.
+    pub files: Vec<(String, String)>,
+    /// Why its operation must not run, if there is a reason. The form is read even then, so that it
+    /// can come back with what was typed.
+    pub verdict: Result<()>,
+}
+
+pub async fn read(browser: &Browser, payload: Payload) -> Result<(Received, Option<Place>)> {
+    let Some(sender) = sender(browser).await? else {
+        // A small form is still read, so that someone who has lost their key keeps their words.
+        if body::declared_size(&browser.request) > Some(body::SMALL) {
+            return Err(Refusal::unknown_credential());
+        }
+        return Ok((read_small(browser, payload).await?, None));
     };
-    let body = body::read(&browser.request, payload, largest).await?;
+    let (catalogue, boundary) = (Arc::clone(&browser.service.catalogue), boundary(browser));
+    let largest = match boundary {
+        Some(_) => catalogue.largest_upload(),
+        None => catalogue.largest_tool_request(),
+    };
+    let parse = async move |body| parse(body, boundary, &catalogue).await;
+    body::parsed(&browser.service.kernel, &sender, (&browser.request, payload), largest, parse)
+        .await
+}
+
+/// From anyone.
+pub async fn read_small(browser: &Browser, payload: Payload) -> Result<Received> {
+    let body = body::read(&browser.request, payload, body::SMALL).await?;
+    parse(body, boundary(browser), &browser.service.catalogue).await
+}
+
+/// A form names its workspace only inside, so any of the browser's keys vouches for a large one.
+async fn sender(browser: &Browser) -> Result<Option<Presented>> {
+    const MOST_TRIED: usize = 10;
+    if body::declared_size(&browser.request).is_some_and(|size| size <= body::SMALL) {
+        return Ok(None);
+    }
+    let held = browser.jar.held().iter().filter_map(|(_, key)| key.clone());
+    let keys = browser.jar.key(None).ok().flatten().into_iter().chain(held);
+    for presented in keys.take(MOST_TRIED).map(from_page) {
+        match Call::reading(&browser.service.kernel, &presented).await {
+            Ok(_) => return Ok(Some(presented)),
+            Err(refusal) if refusal.kind == Kind::Unauthenticated => {}
+            Err(refusal) => return Err(refusal),
+        }
+    }
+    Ok(None)
+}
+
+fn boundary(browser: &Browser) -> Option<String> {
+    multer::parse_boundary(text_of(&browser.request, header::CONTENT_TYPE)?).ok()
+}
+
+async fn parse(body: Bytes, boundary: Option<String>, catalogue: &Catalogue) -> Result<Received> {
     let size = body.len();
     let (mut pairs, files) = match boundary {
-        Ok(boundary) => parts(body, boundary)
+        Some(boundary) => parts(body, boundary)
             .await
             .map_err(|_| Refusal::unreadable("The form did not arrive whole."))?,
-        Err(_) => (body::pairs(&body), Vec::new()),
+        None => {
+            let pairs = url::form_urlencoded::parse(&body).into_owned();
+            (pairs.take(MOST_FIELDS + 1).collect(), Vec::new())
+        }
     };
+    if pairs.len() + files.len() > MOST_FIELDS {
+        return Err(json::too_many_values(MOST_FIELDS));
+    }
     // Browsers send each line end in a form as CR LF, whatever was typed.
     pairs.iter_mut().for_each(|(_, value)| *value = value.replace("\r\n", "\n"));
 
-    let mut submission = Submission { fields: pairs, passphrases: catalogue.passphrases.clone() };
+    let passphrases = catalogue.passphrases.clone();
+    let mut submission = Submission { fields: pairs, passphrases, lacks_a_file: false };
     let operation = submission.get("_operation");
     let takes_documents = operation
         .and_then(|name| catalogue.operation(name))
@@ -46,7 +104,10 @@ pub async fn read(browser: &Browser, payload: Payload) -> Result<(Submission, Re
     let verdict = verdict.and_then(|()| {
         files.into_iter().try_for_each(|file| attach(&mut submission, goes_whole(&file), file))
     });
-    Ok((submission, verdict))
+    let is_long = |(_, value): &mut (_, String)| value.len() > LONGEST_RETURNED;
+    let files: Vec<_> = submission.fields.extract_if(.., is_long).collect();
+    submission.lacks_a_file = !files.is_empty();
+    Ok(Received { submission, files, verdict })
 }
 
 struct File {
@@ -61,7 +122,9 @@ async fn parts(body: Bytes, boundary: String) -> multer::Result<Parts> {
     let mut parts =
         multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(body)]), boundary);
     let (mut pairs, mut files) = Parts::default();
-    while let Some(part) = parts.next_field().await? {
+    while pairs.len() + files.len() <= MOST_FIELDS
+        && let Some(part) = parts.next_field().await?
+    {
         let name = part.name().unwrap_or_default().to_owned();
         match part.file_name().map(str::to_owned) {
             None => pairs.push((name, part.text().await?)),

@@ -4,8 +4,9 @@
 use std::time::Duration;
 
 use carryover_kernel::history::Event;
-use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext, JobHandler};
+use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext, JobHandler, Lane};
 use carryover_kernel::outgoing::Limits;
+use carryover_kernel::paging::ALL_ROWS;
 use carryover_kernel::text::sample_label;
 use carryover_kernel::{Id, Kernel, Result, Timestamp, Tx};
 use chrono::TimeDelta;
@@ -21,11 +22,21 @@ const GIVES_UP_AFTER: TimeDelta = TimeDelta::days(1);
 const LIMITS: Limits = Limits { patience: Duration::from_secs(10), most_bytes: 256 * 1024 };
 const TEST_KEY: &str = "test";
 
-pub static WATCHER: Job =
-    Job { kind: AFTER_CHANGE, actor: "Webhook", patience: TimeDelta::seconds(2) };
+pub static WATCHER: Job = Job {
+    kind: AFTER_CHANGE,
+    actor: "Webhook",
+    patience: TimeDelta::seconds(2),
+    lane: Lane::Background,
+    at_once: 1,
+};
 
-pub static COURIER: Job =
-    Job { kind: "webhook_message", actor: "Webhook", patience: TimeDelta::seconds(15) };
+pub static COURIER: Job = Job {
+    kind: "webhook_message",
+    actor: "Webhook",
+    patience: TimeDelta::seconds(15),
+    lane: Lane::Background,
+    at_once: 4,
+};
 
 pub fn jobs() -> Vec<JobHandler> {
     vec![WATCHER.run_by(watch), COURIER.run_by(carry)]
@@ -52,8 +63,12 @@ async fn watch(context: JobContext) -> Result<()> {
 }
 
 async fn look(tx: &mut Tx, now: Timestamp, announces: bool) -> Result<()> {
-    let waiting: Vec<_> =
-        inbox::whole(tx, now).await?.into_iter().map(|(_, waiting)| waiting).collect();
+    let waiting: Vec<_> = inbox::whole(tx, now, ALL_ROWS)
+        .await?
+        .first
+        .into_iter()
+        .map(|(_, waiting)| waiting)
+        .collect();
     let keys = waiting.iter().map(|each| each.key.clone()).chain([TEST_KEY.into()]);
     let known = store::keep_only(tx, keys.collect()).await?;
     for new in waiting.into_iter().filter(|each| !known.contains(&each.key)) {

@@ -59,7 +59,7 @@ pub fn delete(tx: &mut Tx) {
 pub async fn keep_only(tx: &mut Tx, keys: Vec<String>) -> Result<Vec<String>> {
     tx.stage(
         Sql::new("DELETE FROM webhook_outbox WHERE workspace_id = $1 AND item_key <> ALL ($2)")
-            .bind(keys),
+            .bind_many(keys),
     );
     tx.values(Sql::new("SELECT item_key FROM webhook_outbox WHERE workspace_id = $1")).await
 }

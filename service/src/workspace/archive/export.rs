@@ -1,47 +1,35 @@
-//! Writes the file as it is downloaded, from one snapshot, with one row on each line.
+//! Writes the file from one snapshot, with one row on each line. It is whole before its download
+//! begins, so a slow reader holds no connection.
 
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use carryover_kernel::{Call, Kernel, Presented, Refusal, Result};
-use futures_util::{Stream, StreamExt, stream};
+use carryover_kernel::{Call, Kernel, Place, Presented, Refusal, Result, Spool, Weight};
+use carryover_view::Download;
+use futures_util::StreamExt;
 use serde_json::json;
-use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::{FORMAT, Settings, VERSION, tables, turn};
+use super::{FORMAT, Settings, VERSION, tables};
 
-const CHUNK_BYTES: usize = 64 * 1024;
-/// A download holds its snapshot open, so one that stalls or crawls is cut off.
-const LONGEST_STALL: Duration = Duration::from_secs(30);
-const LONGEST_DOWNLOAD: Duration = Duration::from_secs(30 * 60);
+const LONGEST_EXPORT: Duration = Duration::from_secs(30 * 60);
 
-/// The file's name and its contents. These end in an error unless they are whole.
-pub async fn export(
-    kernel: &Arc<Kernel>,
-    owner: &Presented,
-) -> Result<(String, impl Stream<Item = Result<String>> + use<>)> {
+pub async fn export(kernel: &Arc<Kernel>, owner: &Presented) -> Result<Download> {
     Call::reading(kernel, owner).await?.require_owner()?;
-    let turn = turn().await?;
-    let call = Call::reading(kernel, owner).await?;
-    let file_name = format!("carryover-{}.json", call.zone().wall(call.now).date());
-
-    let (sender, mut receiver) = mpsc::channel(4);
-    let writing = tokio::spawn(async move {
-        let _turn = turn;
-        let file = Outlet { sender, unsent: String::new() };
-        timeout(LONGEST_DOWNLOAD, write(call, file)).await.map_err(|_| abandoned())?
-    });
-    let failure = stream::once(writing)
-        .filter_map(async |ended| ended.map_err(Refusal::internal).flatten().err().map(Err));
-    Ok((
-        file_name,
-        stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure),
-    ))
+    let place = Place::take(kernel, owner, Weight::Bulk).await?;
+    let (kernel, owner) = (Arc::clone(kernel), owner.clone());
+    let export = async move || {
+        let call = Call::reading(&kernel, &owner).await?;
+        let name = format!("carryover-{}.json", call.zone().wall(call.now).date());
+        let mut file = Download::new(&call, name, "application/json");
+        let written = timeout(LONGEST_EXPORT, write(call, &mut file.contents)).await;
+        written.map_err(|_| Refusal::unavailable())?.map(|()| file)
+    };
+    place.run(export).await
 }
 
-async fn write(mut call: Call, mut file: Outlet) -> Result<()> {
+async fn write(mut call: Call, file: &mut Spool) -> Result<()> {
     call.tx.allow_bulk().await?;
     let workspace = call.workspace.clone();
     let settings = Settings {
@@ -50,7 +38,7 @@ async fn write(mut call: Call, mut file: Outlet) -> Result<()> {
         relay: workspace.relay_approvals,
     };
     let (now, settings) = (json!(call.now), json!(settings));
-    file.write(&format!(
+    file.put(format!(
         "{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\n\"exported_at\":{now},\n\"workspace\":{settings},\n\"tables\":{{"
     ))
     .await?;
@@ -59,39 +47,13 @@ async fn write(mut call: Call, mut file: Outlet) -> Result<()> {
         if table.is_optional && rows.as_mut().peek().await.is_none() {
             continue;
         }
-        file.write(&format!("{}\n\"{}\":[", if index == 0 { "" } else { "," }, table.name)).await?;
+        file.put(format!("{}\n\"{}\":[", if index == 0 { "" } else { "," }, table.name)).await?;
         while let Some(row) = rows.next().await {
-            file.write(std::mem::replace(&mut separator, ",\n")).await?;
-            file.write(&row?).await?;
+            file.put(std::mem::replace(&mut separator, ",\n")).await?;
+            file.put(row?).await?;
         }
-        file.write("]").await?;
+        file.put("]").await?;
     }
-    file.write("\n}}\n").await?;
-    file.flush().await?;
+    file.put("\n}}\n").await?;
     call.close().await
-}
-
-struct Outlet {
-    sender: mpsc::Sender<String>,
-    unsent: String,
-}
-
-impl Outlet {
-    async fn write(&mut self, text: &str) -> Result<()> {
-        self.unsent.push_str(text);
-        if self.unsent.len() < CHUNK_BYTES { Ok(()) } else { self.flush().await }
-    }
-
-    /// An empty chunk would read as the end of the download.
-    async fn flush(&mut self) -> Result<()> {
-        if self.unsent.is_empty() {
-            return Ok(());
-        }
-        let chunk = std::mem::take(&mut self.unsent);
-        self.sender.send_timeout(chunk, LONGEST_STALL).await.map_err(|_| abandoned())
-    }
-}
-
-fn abandoned() -> Refusal {
-    Refusal::unreadable("The download stopped or was too slow.")
 }

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use carryover_kernel::archive::{LooseEnd, are_occupied};
 use carryover_kernel::history::Event;
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Call, Kernel, Kind, Presented, Refusal, Reply, Result, Zone};
+use carryover_kernel::{
+    Call, Kernel, Kind, Place, Presented, Refusal, Reply, Result, Weight, Zone,
+};
 use serde::Serialize;
-use tokio::task::spawn_blocking;
 
 use super::reader::{self, Contents, unusable};
-use super::spool::Upload;
-use super::{ARCHIVES, Settings, tables, turn};
+use super::shelf::Shelf;
+use super::upload::Upload;
+use super::{ARCHIVES, Settings, tables};
 use crate::workspace::approval_policy::Policy;
 use crate::workspace::store;
 
@@ -40,24 +42,27 @@ pub async fn import(
     owner: &Presented,
     upload: Upload,
 ) -> Result<Reply<Imported>> {
-    let (file, mut shelf) = upload.end().await?;
-    // It goes along to the thread, so a caller who hangs up does not free it early.
-    let turn = turn().await?;
-    let read =
-        move || reader::read(file, &mut shelf).map(|contents| (contents, Arc::new(shelf), turn));
-    let (Contents { settings, batches, rows }, shelf, _turn) =
-        spawn_blocking(read).await.map_err(Refusal::internal)??;
+    let place = Place::take(kernel, owner, Weight::Bulk).await?;
+    let (kernel, owner) = (Arc::clone(kernel), owner.clone());
+    place.run(async move || restore(&kernel, &owner, upload).await).await
+}
+
+async fn restore(
+    kernel: &Arc<Kernel>,
+    owner: &Presented,
+    upload: Upload,
+) -> Result<Reply<Imported>> {
+    let mut shelf = Shelf(kernel.scratch.file()?);
+    let Contents { settings, batches, rows } =
+        reader::read(upload.file.into_file().await?, &mut shelf)?;
 
     let mut call = Call::by_owner(kernel, owner).await?;
     call.lock_workspace().await?;
     check_empty(&mut call).await?;
     tables().for_each(|table| table.clear_vacant(&mut call.tx));
     for table in tables() {
-        for &place in batches.get(table.name).into_iter().flatten() {
-            let shelf = Arc::clone(&shelf);
-            let batch =
-                spawn_blocking(move || shelf.get(place)).await.map_err(Refusal::internal)??;
-            let stored = table.import(&mut call.tx, batch).await?;
+        for &batch in batches.get(table.name).into_iter().flatten() {
+            let stored = table.import(&mut call.tx, shelf.get(batch)?).await?;
             stored.map_err(|cause| unusable(format!("is damaged: in {}, {cause}", table.name)))?;
         }
     }

@@ -3,19 +3,17 @@
 mod export;
 mod import;
 mod reader;
-mod spool;
+mod shelf;
+mod upload;
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use carryover_kernel::archive::{Archive, Table, hold_real_work, table};
-use carryover_kernel::{ActorRole, Channel, Digest, Interface, Refusal, Result, Timestamp, Tx};
-use chrono::TimeDelta;
+use carryover_kernel::{ActorRole, Channel, Digest, Interface, Result, Timestamp, Tx};
 pub use export::export;
 pub use import::{check_empty, import};
 use serde::{Deserialize, Serialize};
-pub use spool::Upload;
-use tokio::sync::{Semaphore, SemaphorePermit};
+pub use upload::Upload;
 use uuid::Uuid;
 
 use crate::domains::DOMAINS;
@@ -73,17 +71,9 @@ pub async fn holds_real_work(tx: &mut Tx) -> Result<bool> {
     hold_real_work(tables().collect::<Vec<_>>(), tx).await
 }
 
-/// Each transfer holds a connection for long, and requests need the rest.
-async fn turn() -> Result<SemaphorePermit<'static>> {
-    static TRANSFERS: Semaphore = Semaphore::const_new(4);
-    let waiting = tokio::time::timeout(Duration::from_secs(20), TRANSFERS.acquire()).await;
-    let busy = |_| Refusal::rate_limited("exports and imports at once", TimeDelta::seconds(30));
-    waiting.map_err(busy)?.map_err(Refusal::internal)
-}
-
 #[cfg(feature = "fuzzing")]
 pub(crate) fn fuzz(file: &[u8]) {
     if let Ok(scratch) = tempfile::tempfile() {
-        let _ = reader::read(file, &mut spool::Shelf(scratch));
+        let _ = reader::read(file, &mut shelf::Shelf(scratch));
     }
 }

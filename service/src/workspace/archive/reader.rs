@@ -14,7 +14,7 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::spool::{Place, Shelf};
+use super::shelf::{Extent, Shelf};
 use super::{FORMAT, Settings, VERSION, tables};
 
 const BATCH_BYTES: usize = 1024 * 1024;
@@ -23,7 +23,7 @@ const LARGEST_ROW: usize = 32 * 1024 * 1024;
 pub struct Contents {
     pub settings: Settings,
     /// By table. Each is a JSON list of rows.
-    pub batches: HashMap<&'static str, Vec<Place>>,
+    pub batches: HashMap<&'static str, Vec<Extent>>,
     pub rows: usize,
 }
 
@@ -64,7 +64,7 @@ struct Reading<'a> {
     shelf: &'a mut Shelf,
     allowance: &'a Cell<usize>,
     header: Row,
-    batches: HashMap<&'static str, Vec<Place>>,
+    batches: HashMap<&'static str, Vec<Extent>>,
     rows: usize,
     /// The first. It is told only at the end, since the version may come later and explain it.
     fault: Option<Refusal>,

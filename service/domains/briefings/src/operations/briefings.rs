@@ -2,7 +2,7 @@
 
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Nothing;
-use carryover_kernel::paging::Budget;
+use carryover_kernel::paging::{BYTES_PER_RESULT, Budget};
 use carryover_kernel::text::{counted, listed};
 use carryover_kernel::{
     Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, approvals,
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::results::{Progress, SourceCard};
 use crate::rules::{Briefing, BriefingId, SourceId, Status, Title};
-use crate::store::{briefings as store, sources};
+use crate::store::{briefings as store, drafts, sources};
 
 /// A change to a briefing that exists.
 #[derive(Deserialize, JsonSchema)]
@@ -68,7 +68,8 @@ pub async fn reply<More>(
     lead: &str,
     more: More,
 ) -> Result<Reply<Saved<More>>> {
-    let text = store::draft_text(&mut call.tx, briefing).await?;
+    let text =
+        drafts::text(&mut call.tx, briefing, 0, BYTES_PER_RESULT).await?.unwrap_or_default().text;
     let (progress, _) = Progress::of(briefing, &text, &mut Budget::of_a_write(), call.now);
     Ok(Reply::new(
         format!("{lead}; {} {}.", briefing.named(), briefing.standing()),

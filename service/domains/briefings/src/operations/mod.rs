@@ -7,6 +7,7 @@ mod sources;
 
 pub use briefings::begin;
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
+use carryover_kernel::Weight::Heavy;
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 
 /// A source of 100,000 characters, each of them escaped at the greatest length.
@@ -21,7 +22,7 @@ pub fn all() -> Vec<Operation> {
              Workshop projects: for those use list_projects. With no id it lists both; with \
              briefing_id it gives that briefing and its draft; with source_id, that source's facts and text.",
         )
-        .run(reads::read_workshop),
+        .weighing(Heavy).run(reads::read_workshop),
         declare(
             "save_source",
             Replaces,
@@ -33,7 +34,7 @@ pub fn all() -> Vec<Operation> {
         .needing_request_id()
         .taking_up_to(LARGEST_SOURCE_REQUEST)
         .on_replay(sources::as_it_is_now)
-        .run(sources::save_source),
+        .weighing(Heavy).run(sources::save_source),
         write("start_briefing", Adds, "Start a briefing from some or all of the sources. Then call take_over.")
             .run(briefings::start_briefing),
         write(
@@ -53,10 +54,10 @@ pub fn all() -> Vec<Operation> {
              A missing, empty or repeated label is reported as a problem, and blocks only the draft.",
         )
         .with_secret("lease_token")
-        .open_and_run(briefings::lock, runners::check_next_source),
+        .weighing(Heavy).open_and_run(briefings::lock, runners::check_next_source),
         write("prepare_briefing", Adds, "Write the cited Markdown draft, once every source is checked and has no problem.")
             .with_secret("lease_token")
-            .open_and_run(briefings::lock, runners::prepare_briefing),
+            .weighing(Heavy).open_and_run(briefings::lock, runners::prepare_briefing),
         write(
             "confirm_briefing",
             Adds,

@@ -1,7 +1,7 @@
 //! `read_workshop`: everything in brief, or one briefing or one source in full.
 
 use carryover_kernel::history::{self, Entry};
-use carryover_kernel::paging::{Before, Budget, Cursor, Paging, summarised};
+use carryover_kernel::paging::{BYTES_PER_RESULT, Before, Budget, Cursor, Paging, summarised};
 use carryover_kernel::text::{counted, listed, named};
 use carryover_kernel::{Call, Digest, Refusal, Reply, Result};
 use schemars::JsonSchema;
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::results::{BriefingCard, Marked, Progress, SourceCard, shortened};
 use crate::rules::{BriefingId, Fact, Findings, Note, Problem, SourceId, Version};
+use crate::store::drafts::{self, Stretch};
 use crate::store::{briefings, sources};
 
 #[derive(Deserialize, JsonSchema)]
@@ -113,15 +114,17 @@ async fn everything(call: &mut Call, paging: &Paging) -> Result<(String, Found)>
 async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Result<(String, Found)> {
     const ENTRIES: u8 = 10;
     let briefing = briefings::get(&mut call.tx, id).await?;
-    let text = briefings::draft_text(&mut call.tx, &briefing).await?;
-    let unread = match paging.position::<(Digest, usize)>()? {
-        None => Some(text.as_str()),
+    let start = match paging.position::<(Digest, usize)>()? {
+        None => Some(0),
         // Pages of two different drafts must never be read as one.
-        Some((digest, offset)) => {
-            text.get(offset..).filter(|_| briefing.work.draft == Some(digest))
-        }
+        Some((digest, offset)) => (briefing.work.draft == Some(digest)).then_some(offset),
     };
-    let unread = unread.ok_or_else(|| {
+    // More than any result can hold, so it is cut short only where the draft ends.
+    let unread = match start {
+        Some(start) => drafts::text(&mut call.tx, &briefing, start, BYTES_PER_RESULT).await?,
+        None => None,
+    };
+    let (start, Stretch { text, .. }) = start.zip(unread).ok_or_else(|| {
         Refusal::conflict("draft_changed", "The draft has changed since the first page.")
             .advising("Read it again without a cursor.")
     })?;
@@ -129,9 +132,9 @@ async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Resul
     // Held to half the room, so that the text always moves on.
     Budget::of_a_write().fit(&mut history, ENTRIES.into());
 
-    let (progress, rest) = Progress::of(&briefing, unread, &mut Budget::beside(&history), call.now);
-    let next_cursor =
-        (!rest.is_empty()).then(|| Cursor::at(&(&briefing.work.draft, text.len() - rest.len())));
+    let (progress, rest) = Progress::of(&briefing, &text, &mut Budget::beside(&history), call.now);
+    let next_cursor = (!rest.is_empty())
+        .then(|| Cursor::at(&(&briefing.work.draft, start + text.len() - rest.len())));
     let found = Found {
         briefing: Some(WholeBriefing { progress, history }),
         next_cursor,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::briefings::{Locked, Saved, reply, save};
 use crate::rules::{BriefingId, Lease, LeaseId, RunnerName, SourceId};
-use crate::store::{briefings as store, sources};
+use crate::store::{briefings as store, drafts, sources};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TakeOver {
@@ -88,16 +88,20 @@ pub async fn prepare_briefing(
     (input, found): Locked<UnderLease>,
 ) -> Result<Reply<Saved>> {
     let mut briefing = input.admitted(found, Some(&input.change.lease_token), call)?;
-    let mut sections = store::sections(&mut call.tx, briefing.id).await?;
-    for section in &mut sections {
-        if briefing.must_read_again(section) {
-            let source =
-                sources::get(&mut call.tx, &section.source_id, Some(section.version)).await?;
-            *section = briefing.note_check(&source);
+    let ids: Vec<_> = briefing.checks().map(|(id, _)| id.clone()).collect();
+    let mut parts = Vec::new();
+    for id in ids {
+        let Some(mut section) = store::section(&mut call.tx, briefing.id, &id).await? else {
+            continue;
+        };
+        if briefing.must_read_again(&section) {
+            let source = sources::get(&mut call.tx, &id, Some(section.version)).await?;
+            section = briefing.note_check(&source);
             store::save_section(&mut call.tx, briefing.id, section.clone());
         }
+        parts.push(section.written());
     }
-    let draft = briefing.prepare(sections, call.now)?;
-    store::save_draft(&mut call.tx, &briefing, draft);
+    let draft = briefing.prepare(parts, call.now)?;
+    drafts::save(&mut call.tx, &briefing, draft).await?;
     save(call, &briefing, &format!("Wrote the draft from {}", briefing.citations()), ()).await
 }

@@ -76,13 +76,10 @@ impl SaveSource {
     }
 }
 
-/// Off the request's thread, since a Word file has to be unpacked.
-async fn text_of(file: Attachment) -> Result<String> {
+fn text_of(file: Attachment) -> Result<String> {
     let bytes = file.into_bytes()?;
-    let read = move || {
-        if upload::is_document(&bytes) { word::read(&bytes) } else { upload::decode(&bytes) }
-    };
-    let text = tokio::task::spawn_blocking(read).await.map_err(Refusal::internal)?;
+    let text =
+        if upload::is_document(&bytes) { word::read(&bytes) } else { upload::decode(&bytes) };
     let text = text.map_err(String::from).and_then(|text| Text::<LONGEST_TEXT>::new(&text));
     text.map(String::from).map_err(|problem| Refusal::invalid(Attachment::FIELD, problem))
 }
@@ -107,7 +104,7 @@ struct ShortSource {
 
 pub async fn save_source(call: &mut Call, mut input: SaveSource) -> Result<Reply<Saved>> {
     if let Some(file) = input.file.take() {
-        input.text = Some(text_of(file).await?);
+        input.text = Some(text_of(file)?);
     }
     call.lock_workspace().await?;
     match input.source_id.clone() {

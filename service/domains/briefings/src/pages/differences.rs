@@ -5,47 +5,44 @@ use std::time::{Duration, Instant};
 use carryover_kernel::text::lines;
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
-use crate::rules::{Draft, Passage, Section, SourceId};
+use crate::rules::{Passage, Section, SourceId};
 
 /// After this the comparison stays right, but may show more lines as changed than it needs to.
 const TIME_TO_COMPARE: Duration = Duration::from_millis(200);
 
 pub struct Difference {
+    pub source_id: SourceId,
     pub title: String,
     /// The citation then and now. `None` where the source was not used.
     pub was: Option<String>,
     pub is: Option<String>,
-    /// In order, each with whether it is new.
+    /// Those that are shown, in order, each with whether it is new.
     pub lines: Vec<(bool, String)>,
+    /// Where the rest begin, and how many they are.
+    pub rest: Option<(usize, usize)>,
 }
 
-pub fn between(earlier: &Draft, draft: &Draft) -> Vec<Difference> {
-    let deadline = Instant::now() + TIME_TO_COMPARE;
-    let kept = draft.sections.iter().map(|is| (section(earlier, &is.source_id), Some(is)));
-    let dropped = earlier.sections.iter().filter(|was| section(draft, &was.source_id).is_none());
-    let pairs = kept.chain(dropped.map(|was| (Some(was), None)));
-    pairs
-        .filter(|(was, is)| was != is)
-        .filter_map(|(was, is)| difference(was, is, deadline))
-        .collect()
-}
-
-fn section<'a>(draft: &'a Draft, id: &SourceId) -> Option<&'a Section> {
-    draft.sections.iter().find(|section| section.source_id == *id)
-}
-
-fn difference(
-    was: Option<&Section>,
-    is: Option<&Section>,
-    deadline: Instant,
-) -> Option<Difference> {
-    let [before, after] = [was, is].map(|section| section.map(statements).unwrap_or_default());
-    Some(Difference {
-        title: is.or(was)?.title.clone(),
-        was: was.map(Section::citation),
-        is: is.map(Section::citation),
-        lines: changed_lines(&before, &after, deadline),
-    })
+impl Difference {
+    /// With up to `most` of its lines, from the one at `first`. `None` if the two are the same.
+    pub fn between(
+        was: Option<&Section>,
+        is: Option<&Section>,
+        first: usize,
+        most: usize,
+    ) -> Option<Self> {
+        let Section { source_id, title, .. } = is.or(was).filter(|_| was != is)?;
+        let [before, after] = [was, is].map(|section| section.map(statements).unwrap_or_default());
+        let all = changed_lines(&before, &after, Instant::now() + TIME_TO_COMPARE);
+        let end = first.saturating_add(most);
+        Some(Self {
+            source_id: source_id.clone(),
+            title: title.clone(),
+            was: was.map(Section::citation),
+            is: is.map(Section::citation),
+            rest: (all.len() > end).then(|| (end, all.len() - end)),
+            lines: all.into_iter().skip(first).take(most).collect(),
+        })
+    }
 }
 
 fn changed_lines(before: &[String], after: &[String], deadline: Instant) -> Vec<(bool, String)> {

@@ -1,9 +1,12 @@
 //! A source's blocks as HTML, for the review and for print.
 
+use std::borrow::Borrow;
+
 use askama::Template;
 use carryover_kernel::document::{Kind, Phrase, Row};
 use lazy_regex::regex;
 
+use super::sources;
 use crate::rules::{Caution, Entry, Hidden, Node, Passage, Section};
 
 #[derive(Clone, Copy)]
@@ -33,6 +36,12 @@ impl Section {
         levels.dedup();
         let (frame, nodes) = (Frame { section: self, level, can_hide }, self.nodes());
         Blocks { frame, nodes: &nodes, levels: &levels }.render().map(|html| html.trim().into())
+    }
+
+    /// Where its source shows that line.
+    pub(super) fn link_to(&self, line: impl Borrow<usize>) -> String {
+        let (line, version) = (*line.borrow(), self.version);
+        format!("{}?version={version}#line-{line}", sources::path_to(&self.source_id, line))
     }
 
     /// The line to come back to once the passage is hidden.

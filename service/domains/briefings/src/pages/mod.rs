@@ -3,11 +3,13 @@
 mod briefing;
 mod differences;
 mod document;
+mod excerpt;
 mod review;
 mod runner;
 mod sources;
 
 use askama::Template;
+use carryover_kernel::Weight::Heavy;
 use carryover_kernel::paging::{Before, Cursor};
 use carryover_kernel::{Call, Result};
 use carryover_view::{Form, Page, Screen, Visit, parts};
@@ -21,14 +23,18 @@ pub fn all() -> Vec<Page> {
     vec![
         Page::at("/briefings", desk),
         Page::at("/briefings/new-source", sources::new),
-        Page::at("/briefings/sources/{id}", sources::read),
+        Page::at("/briefings/sources/{id}", sources::read).weighing(Heavy),
+        Page::at("/briefings/sources/{id}/lines/{first}", sources::read).weighing(Heavy),
         Page::at("/briefings/sources/{id}/edit", sources::edit),
         Page::at("/briefings/{id}", briefing::work),
         Page::at("/briefings/{id}/edit", briefing::edit),
         Page::at("/briefings/{id}/history", briefing::whole_history),
-        Page::at("/briefings/{id}/review", review::review),
-        Page::at("/briefings/{id}/print", review::print),
-        Page::at("/briefings/{id}/download", review::download),
+        Page::at("/briefings/{id}/review", review::review).weighing(Heavy),
+        Page::at("/briefings/{id}/review/{from}", review::review).weighing(Heavy),
+        Page::at("/briefings/{id}/changes/{source}", review::changes).weighing(Heavy),
+        Page::at("/briefings/{id}/print", review::print).weighing(Heavy),
+        Page::at("/briefings/{id}/print/{from}", review::print).weighing(Heavy),
+        Page::at("/briefings/{id}/download", review::download).weighing(Heavy),
     ]
 }
 

@@ -5,9 +5,11 @@ use carryover_kernel::text::{counted, lines};
 use carryover_kernel::{Call, Result};
 use carryover_view::{Form, Screen, Visit, parts};
 
-use crate::rules::{BriefingId, Content, Note, Passage, Source, SourceId, Version};
+use crate::rules::{BriefingId, Content, LONGEST_TEXT, Note, Passage, Source, SourceId, Version};
 use crate::sample::NOTES;
 use crate::store::{briefings, sources};
+
+const LINES_A_PAGE: usize = 2_000;
 
 #[derive(Template)]
 #[template(path = "source_form.html")]
@@ -52,9 +54,31 @@ struct SourcePage<'a> {
     source: &'a Source,
     newest: Version,
     note: Note,
+    /// The number of the first line that is shown.
+    first: usize,
+}
+
+/// The page that has that line.
+pub fn path_to(id: &SourceId, line: usize) -> String {
+    match line.saturating_sub(1) / LINES_A_PAGE * LINES_A_PAGE + 1 {
+        1 => format!("/briefings/sources/{id}"),
+        first => format!("/briefings/sources/{id}/lines/{first}"),
+    }
 }
 
 impl SourcePage<'_> {
+    fn shown(&self) -> impl Iterator<Item = (usize, &str)> {
+        (1..).zip(lines(&self.source.content.text)).skip(self.first - 1).take(LINES_A_PAGE)
+    }
+
+    /// The pages before and after, where there are any.
+    fn neighbours(&self) -> Vec<(&'static str, String)> {
+        let (next, all) = (self.first + LINES_A_PAGE, lines(&self.source.content.text).count());
+        let both = [("Earlier lines", self.first - 1), ("Later lines", next)];
+        let existing = both.into_iter().filter(|(_, line)| (1..=all).contains(line));
+        existing.map(|(words, line)| (words, path_to(&self.source.id, line))).collect()
+    }
+
     /// The blocks that begin on that line.
     fn starting_on(&self, line: &usize) -> &[Passage] {
         let before = |line| self.note.passages.partition_point(|it| it.block.line < line);
@@ -79,7 +103,8 @@ pub async fn read(call: &mut Call, visit: &Visit) -> Result<Screen> {
         }
     };
     let note = Note::read(&source.content);
-    Screen::new(&source.content.title, &SourcePage { visit, source, newest, note })
+    let first = visit.parameter("first").parse().unwrap_or(1).clamp(1, LONGEST_TEXT);
+    Screen::new(&source.content.title, &SourcePage { visit, source, newest, note, first })
 }
 
 fn id(visit: &Visit) -> SourceId {

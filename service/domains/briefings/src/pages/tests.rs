@@ -110,7 +110,7 @@ proptest! {
         let expected: BTreeSet<_> = all.difference(&hidden).cloned().collect();
 
         let printed = section.verbatim.clone().unwrap_or_else(|| section.html(2, false).unwrap());
-        let draft = Draft::write("Fair", false, vec![section]).text;
+        let draft = Draft::write("Fair", false, vec![section.written()]).text();
         for output in [&printed, &draft, &rendered(&draft)] {
             prop_assert_eq!(&words(output), &expected, "{}", output);
         }

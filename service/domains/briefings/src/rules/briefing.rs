@@ -6,7 +6,7 @@ use carryover_kernel::{Digest, Id, Refusal, Result, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Lease, Note, Problem, Section, Source, SourceId, Title, Version};
+use super::{Draft, Lease, Note, Problem, Section, Source, SourceId, Title, Version, Written};
 
 const MAX_BRIEFINGS: usize = 1000;
 const MAX_SOURCES: usize = 50;
@@ -200,7 +200,7 @@ impl Briefing {
     }
 
     /// `sections` are what the checks found, in any order.
-    pub fn prepare(&mut self, mut sections: Vec<Section>, now: Timestamp) -> Result<Draft> {
+    pub fn prepare(&mut self, mut sections: Vec<Written>, now: Timestamp) -> Result<Draft> {
         self.refuse_if_not_ready()?;
         let ordered = self.work.items.iter().map(|item| {
             let version = item.check.as_ref()?.version;

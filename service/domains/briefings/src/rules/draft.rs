@@ -97,6 +97,17 @@ impl Section {
         }
     }
 
+    pub fn written(&self) -> Written {
+        let Self { source_id, version, title, hash, passages, .. } = self;
+        Written {
+            source_id: source_id.clone(),
+            version: *version,
+            passages: passages.len(),
+            text: self.markdown(),
+            listing: format!("- [{}] {}, SHA-256 `{hash}`\n", self.citation(), markdown(title)),
+        }
+    }
+
     fn markdown(&self) -> String {
         let (title, citation, nodes) = (markdown(&self.title), self.citation(), self.nodes());
         let body = match &self.verbatim {
@@ -104,7 +115,7 @@ impl Section {
             None if nodes.is_empty() => format!("{} [{citation}]", self.when_empty()),
             None => write::nodes(&nodes, &citation),
         };
-        format!("\n## {title}\n\n{body}\n")
+        ["\n## ", &title, "\n\n", &body, "\n"].concat()
     }
 }
 
@@ -127,28 +138,42 @@ fn without_hidden(text: &str, passages: &[Passage]) -> String {
     kept.into_iter().map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
+/// A section as Markdown, which takes far less memory than its blocks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written {
+    pub source_id: SourceId,
+    pub version: Version,
+    pub passages: usize,
+    pub text: String,
+    /// Its line among the sources.
+    listing: String,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub title: String,
-    pub text: String,
     pub digest: Digest,
-    pub sections: Vec<Section>,
+    /// Their texts, one after another, are the whole document.
+    pub parts: Vec<Written>,
 }
 
 impl Draft {
-    pub fn write(title: &str, sample: bool, sections: Vec<Section>) -> Self {
+    /// There is at least one part.
+    pub fn write(title: &str, sample: bool, mut parts: Vec<Written>) -> Self {
         let label = if sample { "\nFictional sample.\n" } else { "" };
-        let body: String = sections.iter().map(Section::markdown).collect();
-        let listed = |section: &Section| {
-            format!(
-                "- [{}] {}, SHA-256 `{}`\n",
-                section.citation(),
-                markdown(&section.title),
-                section.hash
-            )
-        };
-        let sources: String = sections.iter().map(listed).collect();
-        let text = format!("# {}\n{label}{body}\n## Sources\n\n{sources}", markdown(title));
-        Self { title: title.to_owned(), digest: Digest::of(&text), text, sections }
+        let sources: String = parts.iter().map(|part| part.listing.as_str()).collect();
+        if let Some(first) = parts.first_mut() {
+            first.text.insert_str(0, &format!("# {}\n{label}", markdown(title)));
+        }
+        if let Some(last) = parts.last_mut() {
+            last.text.extend(["\n## Sources\n\n", &sources]);
+        }
+        let digest = Digest::of_pieces(parts.iter().map(|part| &part.text));
+        Self { title: title.to_owned(), digest, parts }
+    }
+
+    #[cfg(test)]
+    pub fn text(&self) -> String {
+        self.parts.iter().map(|part| part.text.as_str()).collect()
     }
 }

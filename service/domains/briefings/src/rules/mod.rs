@@ -15,7 +15,7 @@ mod tree;
 
 pub use briefing::{Briefing, BriefingId, Check, Item, Status, Work};
 use carryover_kernel::Text;
-pub use draft::{Draft, Section};
+pub use draft::{Draft, Section, Written};
 pub use extraction::{Fact, Findings, Problem};
 pub use hiding::{Caution, Choices, Hidden};
 pub use lease::{Lease, LeaseId, RunnerName};

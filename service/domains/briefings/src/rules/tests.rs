@@ -25,7 +25,10 @@ fn draft_of(sources: &[Source]) -> Draft {
     Draft::write(
         "Fair",
         false,
-        sources.iter().map(|it| Section::of(it, Note::read(&it.content).passages)).collect(),
+        sources
+            .iter()
+            .map(|it| Section::of(it, Note::read(&it.content).passages).written())
+            .collect(),
     )
 }
 
@@ -61,7 +64,7 @@ fn a_draft_cites_every_block_and_lists_versions_and_hashes() {
         Digest::of("entrance: West door\nBring a coat")
     );
     let draft = draft_of(&[venue]);
-    assert_eq!((&draft.text, draft.digest), (&expected, Digest::of(&expected)));
+    assert_eq!((&draft.text(), draft.digest), (&expected, Digest::of(&expected)));
 }
 
 #[test]
@@ -71,7 +74,8 @@ fn markup_in_a_source_stays_text_in_the_draft() {
         Source::first(SourceId("rota".into()), Content { verbatim: true, ..content(text) }, false)
             .unwrap();
     let draft = draft_of(&[source("venue", text), verbatim]);
-    let events: Vec<_> = Parser::new(&draft.text).collect();
+    let markdown = draft.text();
+    let events: Vec<_> = Parser::new(&markdown).collect();
     let count = |wanted: fn(&Event) -> bool| events.iter().filter(|event| wanted(event)).count();
     assert_eq!(count(|event| matches!(event, Event::Start(Tag::Heading { .. }))), 4);
     assert_eq!(count(|event| matches!(event, Event::InlineHtml(_) | Event::Html(_))), 0);
@@ -178,7 +182,10 @@ impl World {
                         );
                         self.sections.push(section);
                     }
-                    Err(_) => self.drafts.push(briefing.prepare(self.sections.clone(), now)?),
+                    Err(_) => self.drafts.push(
+                        briefing
+                            .prepare(self.sections.iter().map(Section::written).collect(), now)?,
+                    ),
                 }
                 self.turn_ends = now + turn;
             }

@@ -1,4 +1,4 @@
-//! Briefings, what their checks found, and their drafts.
+//! Briefings, and what their checks found.
 
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Digest, Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
@@ -6,7 +6,7 @@ use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
-use crate::rules::{Briefing, BriefingId, Draft, Section, SourceId, Work};
+use crate::rules::{Briefing, BriefingId, Section, SourceId, Work};
 
 macro_rules! select_briefings_where {
     ($rest:literal) => {
@@ -80,12 +80,19 @@ pub struct Drafted {
     pub touched_at: Timestamp,
 }
 
-/// Those whose draft waits for a yes.
-pub async fn drafted(tx: &mut Tx) -> Result<Vec<Drafted>> {
-    tx.all(Sql::new(
-        "SELECT id, title, sample, work ->> 'draft' AS digest, touched_at FROM briefings
-         WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NOT NULL",
-    ))
+pub const COUNT_DRAFTED: &str = "SELECT count(*) FROM briefings
+    WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NOT NULL";
+
+/// Those whose draft waits for a yes, last touched first.
+pub async fn drafted(tx: &mut Tx, rows: i64) -> Result<Vec<Drafted>> {
+    tx.all(
+        Sql::new(
+            "SELECT id, title, sample, work ->> 'draft' AS digest, touched_at FROM briefings
+         WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NOT NULL
+         ORDER BY touched_at DESC LIMIT $2",
+        )
+        .bind(rows),
+    )
     .await
 }
 
@@ -122,51 +129,16 @@ pub fn save_section(tx: &mut Tx, briefing: BriefingId, section: Section) {
     tx.stage(Sql::new(update).bind(briefing).bind(section.source_id.0.clone()).bind(Json(section)));
 }
 
-pub async fn sections(tx: &mut Tx, briefing: BriefingId) -> Result<Vec<Section>> {
-    let query = "SELECT section FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND section IS NOT NULL";
-    let rows: Vec<Json<Section>> = tx.values(Sql::new(query).bind(briefing)).await?;
-    Ok(rows.into_iter().map(|Json(section)| section).collect())
-}
-
-/// Drops the drafts that nothing refers to any more.
-pub fn save_draft(
-    tx: &mut Tx,
-    briefing: &Briefing,
-    Draft { title, text, digest, sections }: Draft,
-) {
-    let delete = "DELETE FROM briefing_drafts
-                  WHERE workspace_id = $1 AND briefing_id = $2 AND digest <> $3 AND digest IS DISTINCT FROM $4";
-    tx.stage(
-        Sql::new(delete)
-            .bind(briefing.id)
-            .bind(digest.clone())
-            .bind(briefing.work.last_confirmed.clone()),
-    );
-    let insert =
-        "INSERT INTO briefing_drafts (workspace_id, briefing_id, digest, title, text, sections)
-                  VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-    tx.stage(
-        Sql::new(insert).bind(briefing.id).bind(digest).bind(title).bind(text).bind(Json(sections)),
-    );
-}
-
-pub async fn draft(
+/// What the last check of that source found.
+pub async fn section(
     tx: &mut Tx,
     briefing: BriefingId,
-    digest: Option<&Digest>,
-) -> Result<Option<Draft>> {
-    let Some(digest) = digest.cloned() else { return Ok(None) };
-    let query = "SELECT title, text, sections FROM briefing_drafts WHERE workspace_id = $1 AND briefing_id = $2 AND digest = $3";
-    let row: Option<(_, _, Json<_>)> =
-        tx.optional(Sql::new(query).bind(briefing).bind(digest.clone())).await?;
-    Ok(row.map(|(title, text, Json(sections))| Draft { title, text, digest, sections }))
-}
-
-/// The current draft's text, or nothing.
-pub async fn draft_text(tx: &mut Tx, briefing: &Briefing) -> Result<String> {
-    let Some(digest) = briefing.work.draft.clone() else { return Ok(String::new()) };
-    let query = "SELECT text FROM briefing_drafts WHERE workspace_id = $1 AND briefing_id = $2 AND digest = $3";
-    Ok(tx.value(Sql::new(query).bind(briefing.id).bind(digest)).await?.unwrap_or_default())
+    source: &SourceId,
+) -> Result<Option<Section>> {
+    let query = "SELECT section FROM briefing_uses
+                 WHERE workspace_id = $1 AND briefing_id = $2 AND source_id = $3 AND section IS NOT NULL";
+    let found = tx.value(Sql::new(query).bind(briefing).bind(source.0.clone())).await?;
+    Ok(found.map(|Json(section)| section))
 }
 
 /// Takes its checks, drafts, approvals and history along.

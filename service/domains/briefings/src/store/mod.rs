@@ -6,4 +6,5 @@
 //! first and has it refused.
 
 pub mod briefings;
+pub mod drafts;
 pub mod sources;

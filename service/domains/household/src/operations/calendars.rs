@@ -39,7 +39,7 @@ pub struct Imported {
 }
 
 pub async fn import(call: &mut Call, Import { whose, ics }: Import) -> Result<Reply<Imported>> {
-    let reading = intake::read(ics).await?;
+    let reading = intake::read(ics)?;
     let mut calendar = Calendar { host: None, ..named_or_new(call, whose).await? };
     Vault::remove(&mut call.tx, calendar.id);
     REFRESH.end(&mut call.tx, calendar.id);

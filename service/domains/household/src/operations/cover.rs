@@ -14,7 +14,7 @@ use super::typed::{self, Typed};
 use crate::agenda::Item;
 use crate::results::{FeedLine, NegotiationView, path_of};
 use crate::rules::{
-    Diary, Entry, EventId, Negotiation, NegotiationId, ProposalId, Status, describes,
+    Diary, Entry, EventId, Negotiation, NegotiationId, ProposalId, Status, Window, describes,
 };
 use crate::sample;
 use crate::settings::Options;
@@ -42,9 +42,9 @@ pub async fn find_help(
         events::get(&mut call.tx, id).await?;
     }
     let (day, zone) = (typed::date("date", &input.date)?, call.zone());
-    let window = (zone.midnight(day), zone.midnight(day + Days::new(1)));
+    let window = Window::new(zone.midnight(day), zone.midnight(day + Days::new(1)));
     let mut turn = Turn::begin(&mut call.tx, &options, &[window], call.now).await?;
-    let entry = input.pick(&turn.world.diary, window.0)?.clone();
+    let entry = input.pick(&turn.world.diary, window.from)?.clone();
 
     if let Some(cover) = turn.world.diary.bindings.iter().find(|binding| binding.covers(&entry)) {
         let negotiation = negotiations::get(&mut call.tx, cover.negotiation_id).await?;

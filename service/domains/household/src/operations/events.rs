@@ -129,7 +129,7 @@ pub async fn skip(
     let (mut event, zone) = (events::get(&mut call.tx, event_id).await?, call.zone());
     let day = typed::date("date", &input.date)?;
     let (from, to) = (zone.midnight(day), zone.midnight(day + Days::new(1)));
-    if !event.series.occurrences(&zone, from, to).iter().any(|each| each.start >= from) {
+    if !event.series.occurrences(&zone, from, to).any(|each| each.start >= from) {
         return Err(Refusal::invalid("date", "is not a day on which this event begins"));
     }
     let is_skipped = input.skip.unwrap_or(true);

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use carryover_icalendar::MOST_BYTES;
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
+use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 
 use super::app::CARDS;
@@ -45,7 +46,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              call negotiation_status about five seconds later. If the event is not on the calendar, add it first.",
         )
         .showing(&CARDS)
-        .run_with(options, cover::find_help),
+        .weighing(Heavy).run_with(options, cover::find_help),
         Operation::declare(
             "negotiation_status",
             Reads,
@@ -70,7 +71,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             .showing(&CARDS)
             .run(ledger::ledger),
         Operation::declare("list_calendar", Reads, "The household's events between two dates, with agreed cover.")
-            .run(listing::list_calendar),
+            .weighing(Heavy).run(listing::list_calendar),
         Operation::declare("add_calendar_event", Adds, "Add an event to the household's calendar. Other families never see its title.")
             .run(events::add),
         negotiating(
@@ -171,6 +172,7 @@ fn for_the_calendar() -> Vec<Operation> {
             "Read an iCalendar file. Under a name already in use, it updates that calendar.",
         )
         .taking_up_to(LARGEST_IMPORT_REQUEST)
+        .weighing(Bulk)
         .run(calendars::import),
         owners(
             "subscribe_calendar",

@@ -8,7 +8,7 @@ use carryover_view::{Screen, Visit, parts};
 use chrono::{Datelike, Days, NaiveDate, Weekday};
 
 use super::Frame;
-use crate::agenda::{self, Item};
+use crate::agenda::{self, Item, Listing};
 use crate::results::path_of;
 use crate::rules::Activities;
 use crate::store::calendars::{self, Calendar};
@@ -16,6 +16,7 @@ use crate::store::events::{self, Event};
 
 /// The rest of such a day is only counted.
 const ITEMS_A_DAY: usize = 40;
+const MOST_COUNTED: usize = 100;
 
 #[derive(Template)]
 #[template(path = "week.html")]
@@ -23,7 +24,7 @@ struct WeekPage<'a> {
     frame: Frame<'a>,
     monday: NaiveDate,
     today: NaiveDate,
-    items: Vec<Item>,
+    days: Vec<(NaiveDate, Vec<Item>)>,
     activities: Activities,
 }
 
@@ -31,10 +32,17 @@ pub async fn week(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let frame = Frame::of(call, visit).await?;
     let today = frame.zone.wall(call.now).date();
     let monday = day_asked(visit).unwrap_or(today).week(Weekday::Mon).first_day();
-    let (from, to) = (frame.zone.midnight(monday), frame.zone.midnight(monday + Days::new(7)));
-    let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[(from, to)]).await?;
-    let items = agenda::between(&diary, from, to);
-    Screen::new("Calendar", &WeekPage { frame, monday, today, items, activities: diary.activities })
+    let dates: Vec<_> = monday.iter_days().take(7).collect();
+    let listing = |day: &NaiveDate| {
+        let [from, to] = [*day, *day + Days::new(1)].map(|day| frame.zone.midnight(day));
+        Listing::new(from, to, ITEMS_A_DAY + MOST_COUNTED + 1)
+    };
+    let mut listings: Vec<_> = dates.iter().map(listing).collect();
+    let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?;
+    let activities = diary.activities.clone();
+    agenda::fill(&mut call.tx, diary, &mut listings, |_| true).await?;
+    let days = dates.into_iter().zip(listings.into_iter().map(Listing::into_items)).collect();
+    Screen::new("Calendar", &WeekPage { frame, monday, today, days, activities })
 }
 
 fn day_asked(visit: &Visit) -> Option<NaiveDate> {
@@ -42,18 +50,13 @@ fn day_asked(visit: &Visit) -> Option<NaiveDate> {
 }
 
 impl WeekPage<'_> {
-    /// Each day, its items, and how many more it has.
-    fn days(&self) -> Vec<(NaiveDate, Vec<&Item>, usize)> {
-        let of = |day: NaiveDate| {
-            let (from, to) =
-                (self.frame.zone.midnight(day), self.frame.zone.midnight(day + Days::new(1)));
-            let mut items = self
-                .items
-                .iter()
-                .filter(|item| item.span.0 < to && (item.span.1 > from || item.span.0 >= from));
-            (day, items.by_ref().take(ITEMS_A_DAY).collect(), items.count())
-        };
-        self.monday.iter_days().take(7).map(of).collect()
+    /// How many of a day's items are not shown, in words.
+    fn unshown(&self, items: &[Item]) -> Option<String> {
+        match items.len().saturating_sub(ITEMS_A_DAY) {
+            0 => None,
+            more @ ..=MOST_COUNTED => Some(more.to_string()),
+            _ => Some(format!("over {MOST_COUNTED}")),
+        }
     }
 
     fn neighbours(&self) -> (NaiveDate, NaiveDate) {
@@ -97,11 +100,7 @@ pub async fn event(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let event = events::get(&mut call.tx, visit.id("event")?).await?;
     let first_day = day_asked(visit).unwrap_or(frame.zone.wall(call.now).date());
     let [from, to] = [first_day, first_day + Days::new(366)].map(|day| frame.zone.midnight(day));
-    let coming = event
-        .series
-        .occurrences(&frame.zone, from, to)
-        .into_iter()
-        .filter(|each| each.start >= from);
+    let coming = event.series.occurrences_since(&frame.zone, from, from, to);
     let (skipped, kept): (Vec<_>, Vec<_>) = coming
         .map(|each| frame.zone.wall(each.start).date())
         .partition(|day| event.skipped.contains(day));

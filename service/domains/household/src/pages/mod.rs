@@ -5,6 +5,7 @@ mod families;
 mod requests;
 mod side_by_side;
 
+use carryover_kernel::Weight::Heavy;
 use carryover_kernel::{Call, Result, Zone};
 use carryover_view::{Form, Page, Visit};
 
@@ -14,12 +15,12 @@ use super::store::home::{self, Household};
 
 pub fn all() -> Vec<Page> {
     vec![
-        Page::at("/household", requests::home),
+        Page::at("/household", requests::home).weighing(Heavy),
         Page::at("/household/requests", requests::all),
         Page::at("/household/requests/{id}", requests::one),
         Page::at("/household/requests/{id}/history", requests::whole_feed),
-        Page::at("/household/calendar", calendar::week),
-        Page::at("/household/calendar/{day}", calendar::week),
+        Page::at("/household/calendar", calendar::week).weighing(Heavy),
+        Page::at("/household/calendar/{day}", calendar::week).weighing(Heavy),
         Page::at("/household/events/{id}", calendar::event),
         Page::at("/household/calendars", calendar::sources),
         Page::at("/household/ledger", families::ledger),

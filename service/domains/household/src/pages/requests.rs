@@ -8,7 +8,7 @@ use carryover_view::{Screen, Visit, history_page, parts};
 use chrono::{NaiveDate, TimeDelta};
 
 use super::Frame;
-use crate::agenda::Item;
+use crate::agenda::{self, Item, Listing};
 use crate::results::{NegotiationView, path_of};
 use crate::rules::{EventId, Negotiation, Peer, Side, Status};
 use crate::sample;
@@ -52,11 +52,14 @@ pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
 async fn coming(call: &mut Call, frame: &Frame<'_>) -> Result<Vec<(EventId, NaiveDate, Item)>> {
     const SHOWN: usize = 4;
     let (from, to) = (call.now, call.now + TimeDelta::days(7));
-    let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[(from, to)]).await?;
-    let items = diary.entries.iter().map(|entry| (entry.event_id, Item::of(entry, &diary)));
-    let open = items
-        .filter(|(_, item)| item.span.0 > from && item.day.is_none() && item.covered_by.is_none());
-    Ok(open.take(SHOWN).map(|(id, item)| (id, frame.zone.wall(item.span.0).date(), item)).collect())
+    let is_open =
+        |item: &Item| item.event_id.is_some() && item.day.is_none() && item.covered_by.is_none();
+    let begun = (from, uuid::Uuid::max(), String::new());
+    let mut listings = [Listing::new(from, to, SHOWN).after(Some(begun)).only(is_open)];
+    let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?;
+    agenda::fill(&mut call.tx, diary, &mut listings, |_| true).await?;
+    let dated = |item: Item| Some((item.event_id?, frame.zone.wall(item.span.0).date(), item));
+    Ok(listings.into_iter().flat_map(Listing::into_items).filter_map(dated).collect())
 }
 
 impl HomePage<'_> {

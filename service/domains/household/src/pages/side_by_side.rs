@@ -6,7 +6,7 @@ use carryover_view::{Screen, Visit, parts};
 use chrono::Days;
 
 use super::Frame;
-use crate::agenda::{self, Item};
+use crate::agenda::{self, Item, Listing};
 use crate::results::NegotiationView;
 use crate::rules::Peer;
 use crate::sample;
@@ -19,6 +19,8 @@ struct Column {
     peers: Vec<Peer>,
     coming: Vec<Item>,
 }
+
+const MOST_COMING: usize = 50;
 
 #[derive(Template)]
 #[template(path = "side_by_side.html")]
@@ -53,8 +55,10 @@ async fn column(tx: &mut Tx, now: Timestamp) -> Result<Column> {
     };
     let thursday = sample::next_thursday(zone.wall(now).date());
     let (from, to) = (zone.midnight(thursday), zone.midnight(thursday + Days::new(7)));
-    let coming =
-        agenda::between(&events::diary(tx, Some(&household), &[(from, to)]).await?, from, to);
+    let (diary, mut listings) =
+        (events::diary(tx, Some(&household), &[]).await?, [Listing::new(from, to, MOST_COMING)]);
+    agenda::fill(tx, diary, &mut listings, |_| true).await?;
+    let [coming] = listings.map(Listing::into_items);
     Ok(Column {
         name: household.name,
         is_ours: household.sample_home.is_none(),

@@ -22,6 +22,34 @@ pub struct Diary {
     pub bindings: Vec<Binding>,
 }
 
+/// A stretch of the calendar that a decision needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub from: Timestamp,
+    pub to: Timestamp,
+    /// When it only looks for something to ask in return.
+    pub only_tradeable: bool,
+}
+
+impl Window {
+    pub fn new(from: Timestamp, to: Timestamp) -> Self {
+        Self { from, to, only_tradeable: false }
+    }
+
+    pub fn for_swaps(from: Timestamp, to: Timestamp) -> Self {
+        Self { from, to, only_tradeable: true }
+    }
+
+    pub fn of(slot: &Slot) -> Self {
+        Self::new(slot.when, slot.end())
+    }
+
+    /// From the start of the first to the end of the last.
+    pub fn around(all: &[Self]) -> Option<(Timestamp, Timestamp)> {
+        all.iter().map(|it| it.from).min().zip(all.iter().map(|it| it.to).max())
+    }
+}
+
 /// One occurrence of one of the household's own events.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {

@@ -8,7 +8,7 @@ use super::asking::standing_with;
 use super::diary::OwnEvent;
 use super::exchange::Ending;
 use super::negotiation::{SWAPS_WITHIN, WORTH_PROPOSING, is_within_reach};
-use super::{Exchange, Negotiation, Peer, Side, Status, World};
+use super::{Exchange, Negotiation, Peer, Side, Status, Window, World};
 
 /// Beyond this many from one family in a day, the answer no longer depends on the calendar.
 const THREADS_A_DAY: usize = 20;
@@ -42,10 +42,10 @@ impl Negotiation {
     }
 
     /// As [`windows`](Self::windows), for one that is yet to be made.
-    pub fn windows_of_request(offer: &Offer, now: Timestamp) -> Vec<(Timestamp, Timestamp)> {
+    pub fn windows_of_request(offer: &Offer, now: Timestamp) -> Vec<Window> {
         match &offer.message {
             Message::Request(Terms { ask, .. }) if is_within_reach(ask, now) => {
-                vec![(ask.when, ask.end()), (now, now + SWAPS_WITHIN)]
+                vec![Window::of(ask), Window::for_swaps(now, now + SWAPS_WITHIN)]
             }
             _ => Vec::new(),
         }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::diary::OwnEvent;
-use super::{Binding, Delivery, Exchange, ExchangeId, Pick, Posting, World, in_sentence};
+use super::{Binding, Delivery, Exchange, ExchangeId, Pick, Posting, Window, World, in_sentence};
 
 pub type NegotiationId = Id<Negotiation>;
 pub type ProposalId = Id<Proposal>;
@@ -173,7 +173,7 @@ impl Negotiation {
     }
 
     /// The stretches of the calendar that its next step may ask about.
-    pub fn windows(&self, arriving: Option<&Offer>, now: Timestamp) -> Vec<(Timestamp, Timestamp)> {
+    pub fn windows(&self, arriving: Option<&Offer>, now: Timestamp) -> Vec<Window> {
         if self.status.is_over() || self.status == Status::Agreed {
             return Vec::new();
         }
@@ -188,10 +188,8 @@ impl Negotiation {
         let may_move = self.side == Side::Helping
             && (arriving.is_some()
                 || self.exchanges.iter().any(|each| each.thread.standing().author == each.them));
-        slots
-            .map(|slot| (slot.when, slot.end()))
-            .chain(may_move.then_some((now, now + SWAPS_WITHIN)))
-            .collect()
+        let for_swaps = Window::for_swaps(now, now + SWAPS_WITHIN);
+        slots.map(Window::of).chain(may_move.then_some(for_swaps)).collect()
     }
 
     pub fn binding(&self) -> Option<Binding> {

@@ -92,7 +92,7 @@ pub async fn replace_events(tx: &mut Tx, calendar: &Calendar, reading: Reading) 
         ids.iter().zip(stays).filter(|(_, stays)| !stays).map(|(id, _)| *id).collect();
     let removed = gone.len();
     let delete = "DELETE FROM household_events WHERE workspace_id = $1 AND id = ANY ($2)";
-    tx.execute(Sql::new(delete).bind(gone)).await?;
+    tx.execute(Sql::new(delete).bind_many(gone)).await?;
 
     let renamed = pairs.into_iter().zip(&reading.events).filter_map(|(pair, (uid, _))| {
         let (id, (old_uid, _)) = ids.get(pair?).zip(known.get(pair?))?;
@@ -129,9 +129,9 @@ async fn rename(tx: &mut Tx, (ids, uids): (Vec<EventId>, Vec<String>)) -> Result
         return Ok(());
     }
     let clear = "UPDATE household_events SET uid = NULL WHERE workspace_id = $1 AND id = ANY ($2)";
-    tx.execute(Sql::new(clear).bind(ids.clone())).await?;
+    tx.execute(Sql::new(clear).bind_many(ids.clone())).await?;
     let set = "UPDATE household_events e SET uid = new.uid
                FROM unnest($2::uuid[], $3::text[]) AS new (id, uid)
                WHERE e.workspace_id = $1 AND e.id = new.id";
-    tx.execute(Sql::new(set).bind(ids).bind(uids)).await.map(drop)
+    tx.execute(Sql::new(set).bind_many(ids).bind(uids)).await.map(drop)
 }

@@ -3,11 +3,12 @@
 use carryover_icalendar::{MOST_EVENTS, Series};
 use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx, Zone};
 use chrono::NaiveDate;
+use itertools::Itertools;
 use sqlx::types::Json;
 
 use super::home::Household;
 use super::negotiations;
-use crate::rules::{Activities, Diary, Entry, EventId};
+use crate::rules::{Activities, Diary, Entry, EventId, Window};
 use crate::store::calendars::CalendarId;
 
 #[derive(Clone, Debug, sqlx::FromRow)]
@@ -57,7 +58,18 @@ impl Event {
         from: Timestamp,
         to: Timestamp,
     ) -> impl Iterator<Item = Entry> {
-        let occurrences = self.series.occurrences(zone, from, to).into_iter();
+        self.entries_since(zone, Timestamp::MIN_UTC, from, to)
+    }
+
+    /// Those that touch `[from, to)` and start no earlier than `since`, in order and only as asked for.
+    pub fn entries_since(
+        &self,
+        zone: &Zone,
+        since: Timestamp,
+        from: Timestamp,
+        to: Timestamp,
+    ) -> impl Iterator<Item = Entry> {
+        let occurrences = self.series.occurrences_since(zone, since, from, to);
         occurrences.filter(|each| !self.skipped.contains(&zone.wall(each.start).date())).map(
             |occurrence| Entry {
                 event_id: self.id,
@@ -69,6 +81,19 @@ impl Event {
             },
         )
     }
+
+    /// What the rules need of it for that window. Those that began earlier matter only by keeping
+    /// someone busy, and for that one is as good as many that are alike.
+    pub fn entries_for(&self, zone: &Zone, window: &Window) -> Vec<Entry> {
+        let Window { from, to, only_tradeable } = *window;
+        if only_tradeable && !self.tradeable {
+            return Vec::new();
+        }
+        let begun = self.entries(zone, from, to).take_while(|it| it.occurrence.start < from);
+        let begun = begun.take(if self.series.is_uniform() { 1 } else { usize::MAX });
+        let begun = begun.unique_by(|it| (it.occurrence.title.clone(), it.occurrence.is_busy));
+        begun.chain(self.entries_since(zone, from, from, to)).collect()
+    }
 }
 
 pub async fn get(tx: &mut Tx, id: EventId) -> Result<Event> {
@@ -76,10 +101,14 @@ pub async fn get(tx: &mut Tx, id: EventId) -> Result<Event> {
     event.ok_or_else(|| Refusal::not_found("event").advising("list_calendar gives the ids."))
 }
 
-/// Those that may have an occurrence in that stretch of time.
-pub async fn around(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Event>> {
-    tx.all(Sql::new(select_events_where!("ends_at >= $2 AND starts_at < $3")).bind(from).bind(to))
-        .await
+/// Each that may have an occurrence in that stretch of time. They are too many to hold at once.
+pub async fn for_each_around(
+    tx: &mut Tx,
+    (from, to): (Timestamp, Timestamp),
+    take: impl FnMut(Event) + Send,
+) -> Result<()> {
+    let query = Sql::new(select_events_where!("ends_at >= $2 AND starts_at < $3"));
+    tx.for_each(query.bind(from).bind(to), take).await
 }
 
 pub async fn count(tx: &mut Tx) -> Result<usize> {
@@ -131,11 +160,11 @@ pub(super) fn bounds(series: &Series) -> (Timestamp, Timestamp) {
     (start, end.unwrap_or(Timestamp::MAX_UTC))
 }
 
-/// The calendar as far as it touches those stretches of time.
+/// The calendar as far as it touches those windows.
 pub async fn diary(
     tx: &mut Tx,
     household: Option<&Household>,
-    windows: &[(Timestamp, Timestamp)],
+    windows: &[Window],
 ) -> Result<Diary> {
     let listed =
         |list: fn(&Household) -> &Vec<String>| household.map(list).into_iter().flatten().cloned();
@@ -151,17 +180,13 @@ pub async fn diary(
         entries: Vec::new(),
         bindings: Vec::new(),
     };
-    let (starts, ends) =
-        (windows.iter().map(|window| window.0), windows.iter().map(|window| window.1));
-    let Some((from, to)) = starts.min().zip(ends.max()) else { return Ok(diary) };
+    let Some((from, to)) = Window::around(windows) else { return Ok(diary) };
 
-    let events = around(tx, from, to).await?;
-    let mut windows = windows.to_vec();
-    windows.sort_unstable();
-    windows.dedup();
-    for (from, to) in windows {
-        diary.entries.extend(events.iter().flat_map(|event| event.entries(&diary.zone, from, to)));
-    }
+    let windows: Vec<_> = windows.iter().unique().collect();
+    let Diary { entries, zone, .. } = &mut diary;
+    let take =
+        |event: Event| entries.extend(windows.iter().flat_map(|it| event.entries_for(zone, it)));
+    for_each_around(tx, (from, to), take).await?;
     diary.entries.sort_by_key(|entry| (entry.occurrence.start, entry.event_id.uuid()));
     diary.entries.dedup();
     diary.adults.extend(adults(tx).await?);

@@ -77,14 +77,25 @@ pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {
     all(tx, Sql::new(query).bind(rows)).await
 }
 
+macro_rules! of_needing_us {
+    ($what:literal) => {
+        concat!(
+            "SELECT ",
+            $what,
+            " FROM household_negotiations WHERE workspace_id = $1 AND ends_at > $2
+              AND (status = 'proposal_ready' OR state -> 'must_contact_family' = 'true')"
+        )
+    };
+}
+
+pub const COUNT_NEEDING_US: &str = of_needing_us!("count(*)");
+
 /// Those with a proposal for this family, or a family to contact, each with when it came.
 pub async fn needing_us(
     tx: &mut Tx,
     now: Timestamp,
 ) -> Result<Vec<(Timestamp, Json<Negotiation>)>> {
-    let query = "SELECT touched_at, state FROM household_negotiations WHERE workspace_id = $1 AND ends_at > $2
-                 AND (status = 'proposal_ready' OR state -> 'must_contact_family' = 'true')";
-    tx.all(Sql::new(query).bind(now)).await
+    tx.all(Sql::new(of_needing_us!("touched_at, state")).bind(now)).await
 }
 
 /// Those that wait for another family, or for help that may still come. Last touched first.

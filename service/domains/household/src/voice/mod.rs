@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use self::sentence::{Day, Plea};
-use super::rules::{Entry, describes};
+use super::rules::{Entry, Window, describes};
 use super::store::{events, home};
 
 pub const PHRASES: &[&str] = &[
@@ -109,8 +109,8 @@ async fn ask_for_help(
 
 async fn still_to_come(call: &mut Call, day: NaiveDate) -> Result<Vec<Entry>> {
     let (zone, household) = (call.zone(), home::find(&mut call.tx).await?);
-    let window = (zone.midnight(day), zone.midnight(day + Days::new(1)));
+    let window = Window::new(zone.midnight(day), zone.midnight(day + Days::new(1)));
     let mut entries = events::diary(&mut call.tx, household.as_ref(), &[window]).await?.entries;
-    entries.retain(|entry| entry.occurrence.start >= window.0.max(call.now));
+    entries.retain(|entry| entry.occurrence.start >= window.from.max(call.now));
     Ok(entries)
 }

@@ -1,5 +1,6 @@
 //! What a file would add and change, worked out before anything is written.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use carryover_kernel::text::{counted, quoted};
@@ -8,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::notice::Merged;
-use super::{Answers, Difference, Layout, Question, Reading, Skipped, Stamps, changes};
+use super::{Answers, Difference, Layout, Notice, Question, Skipped, Stamps, changes};
 use crate::money::{Currency, Money};
 use crate::rules::{Opportunity, OpportunityId, Status};
 
@@ -19,10 +20,11 @@ pub struct Kept {
     pub stamps: Stamps,
 }
 
+/// Takes a file's notices a few at a time, and keeps only its report.
 pub struct Plan {
-    pub writes: Vec<Kept>,
-    pub report: Report,
-    pub layout: Option<Layout>,
+    report: Report,
+    edits_kept: usize,
+    currencies: HashMap<Currency, usize>,
 }
 
 /// A file that waits for the owner's word.
@@ -46,7 +48,7 @@ pub struct Preview {
     pub layout: Option<Layout>,
 }
 
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub added: usize,
     pub changed: usize,
@@ -76,90 +78,92 @@ pub struct Listed {
 }
 
 impl Plan {
-    pub fn new(
-        Reading { notices, mut skipped, mut notes, layout }: Reading,
-        mut known: HashMap<String, Kept>,
+    /// With what the file's reader has skipped and noted.
+    pub fn new(mut skips: Vec<Skipped>, notes: Vec<String>) -> Self {
+        let skipped = skips.len();
+        skips.truncate(MOST_LISTED);
+        let report = Report { skipped, skips, notes, ..Report::default() };
+        Self { report, edits_kept: 0, currencies: HashMap::new() }
+    }
+
+    /// Returns what must be written, if anything. `old` is the one that has the notice's key.
+    pub fn take(
+        &mut self,
+        notice: Notice,
+        old: Option<Kept>,
         zone: &Zone,
-        mut new_id: impl FnMut() -> OpportunityId,
-    ) -> Self {
-        let (mut writes, mut additions, mut altered) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut unchanged, mut edits_kept) = (0, 0);
-        for notice in notices {
-            let old = known.remove(&notice.key);
-            let Merged { tender, stamps, caution, keeps_an_edit } =
-                notice.merge(old.as_ref().map(|old| (&old.opportunity.tender, &old.stamps)));
-            edits_kept += usize::from(keeps_an_edit);
-            let before =
-                old.as_ref().map(|old| &old.opportunity.tender).filter(|it| **it != tender);
-            let fields = before.map(|before| changes(before, &tender));
-            let differences = before.map(|before| Difference::between(before, &tender, zone));
-            let listed = Listed {
-                title: tender.title.clone(),
-                value: tender.value,
-                deadline: tender.deadline,
-                status: tender.status,
-                fields: fields.into_iter().flatten().map(str::to_owned).collect(),
-                differences: differences.unwrap_or_default(),
-                remarks: caution.map(str::to_owned).into_iter().chain(notice.remarks).collect(),
-            };
-            match (&old, caution) {
-                (None, _) => additions.push(listed),
-                _ if !listed.fields.is_empty() => altered.push(listed),
-                (_, Some(why)) => {
-                    skipped.push(Skipped { place: quoted(&tender.title), reason: why.into() })
-                }
-                (_, None) => unchanged += 1,
-            }
-            // A newer release that says the same is written too: it must outrank the older ones.
-            if old
-                .as_ref()
-                .is_some_and(|old| (&old.opportunity.tender, &old.stamps) == (&tender, &stamps))
-            {
-                continue;
-            }
-            let opportunity = match old {
-                Some(old) => Opportunity { tender, ..old.opportunity },
-                None => Opportunity::new(new_id(), tender),
-            };
-            writes.push(Kept { opportunity, stamps });
-        }
-        if edits_kept > 0 {
-            let tenders = counted(edits_kept, "tender");
-            notes.push(format!(
-                "Later changes to {tenders} stand, since those cells are as they were."
-            ));
-        }
-        let (added, changed, skips) = (additions.len(), altered.len(), skipped.len());
-        skipped.truncate(MOST_LISTED);
-        let report = Report {
-            added,
-            changed,
-            unchanged,
-            skipped: skips,
-            additions: first_of(additions),
-            changes: first_of(altered),
-            skips: skipped,
-            notes,
+        new_id: impl FnOnce() -> OpportunityId,
+    ) -> Option<Kept> {
+        let Merged { tender, stamps, caution, keeps_an_edit } =
+            notice.merge(old.as_ref().map(|old| (&old.opportunity.tender, &old.stamps)));
+        self.edits_kept += usize::from(keeps_an_edit);
+        let before = old.as_ref().map(|old| &old.opportunity.tender).filter(|it| **it != tender);
+        let fields = before.map(|before| changes(before, &tender));
+        let differences = before.map(|before| Difference::between(before, &tender, zone));
+        let listed = Listed {
+            title: tender.title.clone(),
+            value: tender.value,
+            deadline: tender.deadline,
+            status: tender.status,
+            fields: fields.into_iter().flatten().map(str::to_owned).collect(),
+            differences: differences.unwrap_or_default(),
+            remarks: caution.map(str::to_owned).into_iter().chain(notice.remarks).collect(),
         };
-        Self { writes, report, layout }
+        self.report.note(listed, old.is_none(), caution);
+        let opportunity = match old {
+            // A newer release that says the same is written too: it must outrank the older ones.
+            Some(old) if (&old.opportunity.tender, &old.stamps) == (&tender, &stamps) => {
+                return None;
+            }
+            Some(old) => Opportunity { tender, ..old.opportunity },
+            None => Opportunity::new(new_id(), tender),
+        };
+        if let Some(value) = opportunity.tender.value {
+            *self.currencies.entry(value.currency).or_default() += 1;
+        }
+        Some(Kept { opportunity, stamps })
     }
 
     /// Of equally common ones, the first in the alphabet.
     pub fn commonest_currency(&self) -> Option<Currency> {
-        let mut counts: HashMap<Currency, usize> = HashMap::new();
-        for value in self.writes.iter().filter_map(|kept| kept.opportunity.tender.value) {
-            *counts.entry(value.currency).or_default() += 1;
-        }
         let order =
-            |(currency, count): &(Currency, usize)| (usize::MAX - count, currency.to_string());
-        counts.into_iter().min_by_key(order).map(|(currency, _)| currency)
+            |(currency, count): &(&Currency, &usize)| (Reverse(**count), currency.to_string());
+        self.currencies.iter().min_by_key(order).map(|(currency, _)| *currency)
+    }
+
+    pub fn into_report(mut self) -> Report {
+        if self.edits_kept > 0 {
+            let tenders = counted(self.edits_kept, "tender");
+            let note =
+                format!("Later changes to {tenders} stand, since those cells are as they were.");
+            self.report.notes.push(note);
+        }
+        self.report
     }
 }
 
-fn first_of(mut listed: Vec<Listed>) -> Vec<Listed> {
-    listed.sort_by_key(|each| each.remarks.is_empty());
-    listed.truncate(MOST_LISTED);
-    listed
+impl Report {
+    fn note(&mut self, listed: Listed, is_new: bool, caution: Option<&str>) {
+        if is_new {
+            self.added += 1;
+            list(&mut self.additions, listed);
+        } else if !listed.fields.is_empty() {
+            self.changed += 1;
+            list(&mut self.changes, listed);
+        } else if let Some(why) = caution {
+            self.skipped += 1;
+            self.skips.push(Skipped { place: quoted(&listed.title), reason: why.into() });
+            self.skips.truncate(MOST_LISTED);
+        } else {
+            self.unchanged += 1;
+        }
+    }
+}
+
+/// Behind the others of its sort, with those that have remarks first.
+fn list(all: &mut Vec<Listed>, new: Listed) {
+    all.insert(all.partition_point(|each| new.remarks.is_empty() || !each.remarks.is_empty()), new);
+    all.truncate(MOST_LISTED);
 }
 
 /// "3 new, 1 changed, 0 unchanged and 2 skipped".

@@ -1,25 +1,21 @@
 //! Importing a file, at once or after a preview. Either all of it goes in or none.
 
-use std::collections::HashMap;
-
 use carryover_kernel::history::Event;
 use carryover_kernel::input::{Attachment, Nothing};
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Call, Digest, Id, Refusal, Reply, Result, Text};
+use carryover_kernel::{Call, Digest, Refusal, Reply, Result, Text};
 use carryover_view::upload;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{With, currency_in, with};
 use crate::change::Change;
-use crate::import::{
-    Answers, Columns, Contents, Context, LARGEST_FILE, Plan, Preview, Question, Report, Trouble,
-};
+use crate::import::{Answers, Columns, Contents, Preview, Question, Report};
+use crate::intake::{File, Outcome, Pass, go_through};
 use crate::results::State;
-use crate::rules::{Deed, check_room, too_many};
-use crate::sample;
+use crate::rules::Deed;
 use crate::spelling::{DateOrder, DecimalMark};
-use crate::store::{layouts, opportunities, uploads};
+use crate::store::uploads;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Upload {
@@ -44,14 +40,6 @@ struct GivenAnswers {
     columns: Option<Columns>,
     /// Which of a workbook's sheets to read.
     sheet: Option<Text<255>>,
-}
-
-struct File {
-    name: String,
-    contents: Contents,
-    answers: Answers,
-    /// Its answers then hold all that was remembered, so that nothing later can change its reading.
-    was_previewed: bool,
 }
 
 impl GivenAnswers {
@@ -164,16 +152,16 @@ async fn take_waiting(change: &mut Change<'_>, digest: &Digest) -> Result<(File,
 
 async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed>>> {
     let (name, revision) = (quoted(&file.name), change.desk.revision);
-    let (file, planned) = plan(&mut change, file).await?;
-    let (summary, report, layout, questions) = match planned {
-        Ok(Plan { report, layout, .. }) => {
-            (format!("Previewed {name}: {report}"), Some(report), layout, Vec::new())
-        }
-        Err(questions) => {
-            let raised = counted(questions.len(), "question");
-            (format!("Previewed {name}, which raises {raised}"), None, None, questions)
-        }
-    };
+    let (summary, report, layout, questions) =
+        match go_through(&mut change, &file, Pass::Dry).await? {
+            Ok(Outcome { report, layout, .. }) => {
+                (format!("Previewed {name}: {report}"), Some(report), layout, Vec::new())
+            }
+            Err(questions) => {
+                let raised = counted(questions.len(), "question");
+                (format!("Previewed {name}, which raises {raised}"), None, None, questions)
+            }
+        };
     let File { name, contents, mut answers, .. } = file;
     if let Some(layout) = &layout {
         answers.columns.clone_from(&layout.chosen);
@@ -189,11 +177,9 @@ async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed
 }
 
 async fn carry_out(mut change: Change<'_>, file: File) -> Result<Reply<With<Report>>> {
-    let (file, planned) = plan(&mut change, file).await?;
-    let plan = planned.map_err(unanswered)?;
-    change.desk.currency = change.desk.currency.or_else(|| plan.commonest_currency());
-    let Plan { writes, report, .. } = plan;
-    opportunities::save_imported(&mut change.call.tx, writes).await?;
+    let outcome = go_through(&mut change, &file, Pass::Saving).await?;
+    let Outcome { report, currency, .. } = outcome.map_err(unanswered)?;
+    change.desk.currency = change.desk.currency.or(currency);
     let summary = format!("Imported {}: {report}.", quoted(&file.name));
     if report.added + report.changed == 0 {
         change.call.record(Event::new(&summary));
@@ -204,49 +190,6 @@ async fn carry_out(mut change: Change<'_>, file: File) -> Result<Reply<With<Repo
         report,
         change.conclude(Deed::Imported, summary, Some(Digest::of(file.contents.bytes()))),
     ))
-}
-
-/// Hands the file back, with its plan or with the questions that must be answered first.
-async fn plan(change: &mut Change<'_>, file: File) -> Result<(File, Result<Plan, Vec<Question>>)> {
-    sample::check_absent(&change.desk)?;
-    if file.contents.bytes().len() > LARGEST_FILE {
-        return Err(Refusal::too_large("file", LARGEST_FILE));
-    }
-    let (zone, tx) = (change.call.zone(), &mut change.call.tx);
-    let context = Context {
-        file_name: file.name.clone(),
-        zone: zone.clone(),
-        usual_currency: change.desk.currency,
-        answers: file.answers.clone(),
-        remembered: if file.was_previewed { HashMap::new() } else { layouts::all(tx).await? },
-    };
-    // A large file takes long enough to hold up this thread's other requests.
-    let reader = tokio::task::spawn_blocking(move || (file.contents.read(&context), file));
-    let (reading, file) = match reader.await.map_err(Refusal::internal)? {
-        (Ok(reading), file) => (reading, file),
-        (Err(Trouble::Unclear(questions)), file) => return Ok((file, Err(questions))),
-        (Err(Trouble::Misanswered(field, problem)), _) => {
-            return Err(Refusal::invalid(field, problem));
-        }
-        (Err(Trouble::TooMany), _) => return Err(too_many()),
-        (Err(Trouble::Unreadable(why)), _) => {
-            return Err(Refusal::unreadable(format!("{why} Nothing was imported."))
-                .with("field", "content"));
-        }
-    };
-    let keys = reading.notices.iter().map(|notice| notice.key.clone()).collect();
-    let plan = Plan::new(reading, opportunities::by_key(tx, keys).await?, &zone, Id::generate);
-    check_room(opportunities::count(tx).await? + plan.report.added)?;
-    match &plan.layout {
-        // References alone can update tenders, but new ones need titles.
-        Some(layout) if plan.report.added > 0 && layout.may_hide_titles() => {
-            let question = layout.question("No column is plainly the new tenders' titles.");
-            return Ok((file, Err(vec![question])));
-        }
-        Some(layout) if !layout.chosen.is_empty() => layouts::remember(tx, layout, change.call.now),
-        _ => {}
-    }
-    Ok((file, Ok(plan)))
 }
 
 fn unanswered(questions: Vec<Question>) -> Refusal {

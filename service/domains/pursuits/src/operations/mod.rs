@@ -9,6 +9,7 @@ mod opportunities;
 mod permits;
 mod reads;
 
+use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::{Audience, Call, Declaration, Effect, Operation, Refusal, Reply, Result};
 use schemars::JsonSchema;
@@ -32,17 +33,17 @@ pub fn tools() -> [Operation; 5] {
             "Find tenders by words, value or deadline, best first, each with its eligibility.")
             .also_spelled("deadline_after", "deadline_from")
             .also_spelled("deadline_before", "deadline_to")
-            .run(reads::search),
+            .weighing(Heavy).run(reads::search),
         Operation::declare("compare_opportunities", Effect::Reads,
             "Rank tenders by value times win chance and recommend one, with each gate's result and \
              evidence. Moves no hours. Start here: it also shows any open proposal and active permits.")
-            .run(reads::compare),
+            .weighing(Heavy).run(reads::compare),
         write("shortlist_pursuit", Effect::Replaces,
             "Propose hours for one eligible tender. Commits none: give the person \
              proposal.approval_url. Replaces any other open proposal and voids its approval; the same \
              one again keeps it.")
             .needing_request_id()
-            .run(decisions::shortlist),
+            .weighing(Heavy).run(decisions::shortlist),
         write("issue_pursuit_permit", Effect::Adds,
             "Commit a proposal's hours once the owner has approved it. Until then: approval_required \
              with approval_url. One approval yields one permit; a repeat only reports it.")
@@ -53,7 +54,7 @@ pub fn tools() -> [Operation; 5] {
             "Test a permit's receipt against today's facts: which beaten rivals would reopen, what is \
              recommended now, and which active permit that would displace. Moves no hours.")
             .witnessed_by(custody::witness)
-            .run(reads::retest),
+            .weighing(Heavy).run(reads::retest),
     ]
 }
 
@@ -70,6 +71,7 @@ fn deciding() -> Vec<Operation> {
             "supersede_permit",
             "Propose a bid in place of an active permit. Issuing it swaps the two.",
         )
+        .weighing(Heavy)
         .run(decisions::supersede),
         edit("complete_permit", "End a permit because its bid is done, and free its slot.")
             .even_when_full()
@@ -83,6 +85,7 @@ fn deciding() -> Vec<Operation> {
             "Check the custody ledger's chain, and list its entries, newest first.",
         )
         .offered_to(Audience::ApiOnly)
+        .weighing(Heavy)
         .run(custody::read),
     ]
 }
@@ -103,6 +106,7 @@ fn tending() -> Vec<Operation> {
             "Delete all that are closed, overdue or bid for, and have no active permit.",
         )
         .even_when_full()
+        .weighing(Heavy)
         .run(opportunities::clear_past),
     ]
 }
@@ -123,6 +127,7 @@ fn assessing() -> Vec<Operation> {
             "apply_gate_set",
             "Give many tenders a saved set's gates, and its effort if they have none.",
         )
+        .weighing(Heavy)
         .run(assessing::apply_set),
     ]
 }
@@ -163,16 +168,20 @@ fn importing() -> Vec<Operation> {
             "Import an OCDS package, a CSV file or a workbook at once: all of it, or nothing.",
         )
         .taking_up_to(LARGEST_IMPORT_REQUEST)
+        .weighing(Bulk)
         .run(imports::import),
         owners(
             "preview_import",
             "Say what a file would add, change and skip, and keep it for confirm_import.",
         )
         .taking_up_to(LARGEST_IMPORT_REQUEST)
+        .weighing(Bulk)
         .run(imports::preview),
         owners("answer_import", "Answer the waiting file's questions, and preview it afresh.")
+            .weighing(Bulk)
             .run(imports::answer),
         edit("confirm_import", "Import the waiting file, exactly as it was previewed.")
+            .weighing(Bulk)
             .run(imports::confirm),
         owners("discard_import", "Forget the waiting file.").even_when_full().run(imports::discard),
     ]

@@ -10,6 +10,7 @@ mod set_up;
 
 use std::fmt::Display;
 
+use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Page, Visit};
@@ -23,10 +24,10 @@ use super::store::desk;
 
 pub fn all() -> Vec<Page> {
     vec![
-        Page::at("/pursuits", decision::home),
-        Page::at("/pursuits/opportunities", opportunities::list),
-        Page::at("/pursuits/opportunities.csv", export::sheet),
-        Page::at("/pursuits/opportunities/{id}", opportunities::one),
+        Page::at("/pursuits", decision::home).weighing(Heavy),
+        Page::at("/pursuits/opportunities", opportunities::list).weighing(Heavy),
+        Page::at("/pursuits/opportunities.csv", export::sheet).weighing(Bulk),
+        Page::at("/pursuits/opportunities/{id}", opportunities::one).weighing(Heavy),
         Page::at("/pursuits/opportunities/{id}/edit", opportunities::edit),
         Page::at("/pursuits/new-opportunity", opportunities::new),
         Page::at("/pursuits/evidence", set_up::evidence),
@@ -34,9 +35,9 @@ pub fn all() -> Vec<Page> {
         Page::at("/pursuits/import", import::import),
         Page::at("/pursuits/proposals/{id}", records::proposal),
         Page::at("/pursuits/permits", records::permits),
-        Page::at("/pursuits/permits/{id}", records::permit),
+        Page::at("/pursuits/permits/{id}", records::permit).weighing(Heavy),
         Page::at("/pursuits/permits/{id}/receipt.json", export::receipt),
-        Page::at("/pursuits/ledger", records::ledger),
+        Page::at("/pursuits/ledger", records::ledger).weighing(Heavy),
     ]
 }
 

@@ -21,6 +21,9 @@ struct Row {
     public_key: Option<String>,
 }
 
+pub const COUNT_PROPOSED: &str =
+    "SELECT count(*) FROM pursuit_desks WHERE workspace_id = $1 AND proposal_id IS NOT NULL";
+
 pub async fn load(tx: &mut Tx) -> Result<Desk> {
     let query = Sql::new("SELECT * FROM pursuit_desks WHERE workspace_id = $1");
     let Some(row) = tx.optional::<Row>(query).await? else { return Ok(Desk::default()) };

@@ -5,6 +5,7 @@ mod reads;
 mod writes;
 
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
+use carryover_kernel::Weight::Heavy;
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 pub use preview::Preview;
 pub use reads::{FoundParts, search};
@@ -42,7 +43,7 @@ pub fn all() -> Vec<Operation> {
         read("preview_steps", "Show the steps that create_project would make of a pasted guide.")
             .offered_to(Audience::ApiOnly)
             .taking_up_to(LARGEST_PLAN_REQUEST)
-            .run(preview::preview_steps),
+            .weighing(Heavy).run(preview::preview_steps),
         write("create_project", Adds, "Start a physical project from the person's own steps, in order (up to 500).")
             .taking_up_to(LARGEST_PLAN_REQUEST)
             .run(writes::create_project),

@@ -23,10 +23,15 @@ use reqwest::{Client, RequestBuilder, Response, redirect, retry};
 use resolver::{NoPublicAddress, PublicOnly};
 use url::Url;
 
+use crate::Spool;
+use crate::limits::queue::{FairQueue, Turn};
+
 /// Outlook turns away a client whose name does not begin as a browser's does.
 const USER_AGENT: &str =
     concat!("Mozilla/5.0 (compatible; Carryover/", env!("CARGO_PKG_VERSION"), ")");
 const MOST_REDIRECTS: usize = 3;
+const MOST_AT_ONCE: usize = 500;
+const MOST_TO_ONE_HOST: usize = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PrivatePeers {
@@ -41,6 +46,7 @@ pub enum PrivatePeers {
 pub struct Outgoing {
     client: Client,
     private: PrivatePeers,
+    hosts: Arc<FairQueue<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +64,21 @@ pub struct Answer {
     pub body: Vec<u8>,
 }
 
+/// An answer that waits on disk.
+pub struct Download {
+    status: u16,
+    body: Spool,
+    limits: Limits,
+}
+
+impl Download {
+    /// Use it inside a [`Place`](crate::Place).
+    pub async fn unpack(self) -> Result<Answer, Failure> {
+        let body = self.body.into_bytes().await.map_err(|_| Failure::Busy)?;
+        unzipped(Answer { status: self.status, body }, self.limits)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     NotAllowed,
@@ -66,6 +87,8 @@ pub enum Failure {
     TooLarge,
     TooManyRedirects,
     Damaged,
+    /// On our side: the host or the disk has had its share.
+    Busy,
 }
 
 impl Outgoing {
@@ -83,7 +106,8 @@ impl Outgoing {
             PrivatePeers::Deny => builder.dns_resolver(PublicOnly),
             PrivatePeers::Allow => builder,
         };
-        Ok(Self { client: builder.build()?, private })
+        let hosts = Arc::new(FairQueue::new(MOST_AT_ONCE, MOST_TO_ONE_HOST));
+        Ok(Self { client: builder.build()?, private, hosts })
     }
 
     /// For when an address is saved; looks nothing up. The error completes a sentence that starts
@@ -104,29 +128,62 @@ impl Outgoing {
         for (name, value) in headers {
             request = request.header(*name, *value);
         }
-        send(request, limits).await
+        self.send(url, request, limits).await
     }
 
     pub async fn get(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
-        send(self.client.get(self.allowed(url)?), limits).await
+        self.send(url, self.client.get(self.allowed(url)?), limits).await
     }
 
-    /// Like [`get`](Self::get), for a published file that may have moved or may come compressed.
-    /// Each address that it is sent on to passes the same guard as the first.
-    pub async fn download(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
+    /// Like [`get`](Self::get), for a published file that may be large, may have moved or may come
+    /// compressed. Each address that it is sent on to passes the same guard as the first.
+    pub async fn download(
+        &self,
+        url: &Url,
+        limits: Limits,
+        mut body: Spool,
+    ) -> Result<Download, Failure> {
         within(limits, async {
             let mut url = url.clone();
             for _ in 0..=MOST_REDIRECTS {
                 let request = self.client.get(self.allowed(&url)?).header(ACCEPT_ENCODING, "gzip");
-                let response = request.send().await.map_err(failure)?;
-                match destination(&response) {
-                    Some(next) => url = next,
-                    None => return unzipped(read(response, limits).await?, limits),
+                let _turn = self.turn(&url, limits).await?;
+                let mut response = request.send().await.map_err(failure)?;
+                if let Some(next) = destination(&response) {
+                    url = next;
+                    continue;
                 }
+                while let Some(chunk) = next_chunk(&mut response, body.size(), limits).await? {
+                    body.put(chunk).await.map_err(|_| Failure::Busy)?;
+                }
+                return Ok(Download { status: response.status().as_u16(), body, limits });
             }
             Err(Failure::TooManyRedirects)
         })
         .await
+    }
+
+    async fn send(
+        &self,
+        url: &Url,
+        request: RequestBuilder,
+        limits: Limits,
+    ) -> Result<Answer, Failure> {
+        within(limits, async {
+            let _turn = self.turn(url, limits).await?;
+            let (mut response, mut body) = (request.send().await.map_err(failure)?, Vec::new());
+            while let Some(chunk) = next_chunk(&mut response, body.len(), limits).await? {
+                body.extend_from_slice(chunk.as_ref());
+            }
+            Ok(Answer { status: response.status().as_u16(), body })
+        })
+        .await
+    }
+
+    /// Leaves most of the time for the answer, so that our own queue is not blamed on the host.
+    async fn turn(&self, url: &Url, limits: Limits) -> Result<Turn, Failure> {
+        let turn = self.hosts.turn(url.host_str().unwrap_or_default().to_owned());
+        tokio::time::timeout(limits.patience / 3, turn).await.map_err(|_| Failure::Busy)
     }
 
     /// A literal address never meets the resolver, and may have been saved under another setting.
@@ -146,29 +203,25 @@ fn tls() -> Result<rustls::ClientConfig, rustls::Error> {
         .with_no_client_auth())
 }
 
-async fn send(request: RequestBuilder, limits: Limits) -> Result<Answer, Failure> {
-    within(limits, async { read(request.send().await.map_err(failure)?, limits).await }).await
-}
-
-async fn within(
+async fn within<T>(
     limits: Limits,
-    exchange: impl Future<Output = Result<Answer, Failure>>,
-) -> Result<Answer, Failure> {
+    exchange: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
     tokio::time::timeout(limits.patience, exchange).await.unwrap_or(Err(Failure::TooSlow))
 }
 
-async fn read(mut response: Response, limits: Limits) -> Result<Answer, Failure> {
+async fn next_chunk(
+    response: &mut Response,
+    so_far: usize,
+    limits: Limits,
+) -> Result<Option<impl AsRef<[u8]> + use<>>, Failure> {
     if response.content_length().is_some_and(|length| length > limits.most_bytes as u64) {
         return Err(Failure::TooLarge);
     }
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(failure)? {
-        if body.len() + chunk.len() > limits.most_bytes {
-            return Err(Failure::TooLarge);
-        }
-        body.extend_from_slice(&chunk);
+    match response.chunk().await.map_err(failure)? {
+        Some(chunk) if so_far + chunk.len() > limits.most_bytes => Err(Failure::TooLarge),
+        chunk => Ok(chunk),
     }
-    Ok(Answer { status: response.status().as_u16(), body })
 }
 
 fn destination(response: &Response) -> Option<Url> {
@@ -206,6 +259,7 @@ impl fmt::Display for Failure {
             Self::TooSlow => "the answer took too long",
             Self::TooLarge => "the answer was too large",
             Self::TooManyRedirects => "the address leads on more than three times",
+            Self::Busy => "too many of this server's requests were waiting",
             Self::Damaged => "the answer was compressed, and is damaged",
         })
     }

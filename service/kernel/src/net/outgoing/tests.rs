@@ -41,12 +41,15 @@ async fn deny_sends_nothing_to_an_address_that_was_saved_under_allow() {
 #[tokio::test]
 async fn deny_refuses_a_name_that_turns_out_to_be_private() {
     let mut mock = Mock::answering(200, "").await;
-    let url = format!("http://localhost:{}", mock.url.port().unwrap());
+    let url = Url::parse(&format!("http://localhost:{}", mock.url.port().unwrap())).unwrap();
     // Goes round the first check, which knows the one name that resolves without a network.
-    let request = |private| Outgoing::new(private).unwrap().client.get(&url);
-    assert_eq!(send(request(PrivatePeers::Deny), LIMITS).await, Err(Failure::NotAllowed));
+    let get = async |private| {
+        let outgoing = Outgoing::new(private).unwrap();
+        outgoing.send(&url, outgoing.client.get(url.clone()), LIMITS).await
+    };
+    assert_eq!(get(PrivatePeers::Deny).await, Err(Failure::NotAllowed));
     assert!(mock.requests().is_empty());
-    assert!(send(request(PrivatePeers::Allow), LIMITS).await.is_ok());
+    assert!(get(PrivatePeers::Allow).await.is_ok());
 }
 
 #[tokio::test]
@@ -87,6 +90,24 @@ async fn a_broken_reply_is_no_answer() {
     assert_eq!(get(&format!("{CHUNKED}1\r\na\r\nzz\r\n"), LIMITS).await, Err(Failure::Unreachable));
 }
 
+async fn download(url: &Url, limits: Limits) -> Result<Answer, Failure> {
+    let spool = crate::Scratch::new(None).spool(crate::WorkspaceId::generate());
+    allowing().download(url, limits, spool).await?.unpack().await
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_host_cannot_take_all_the_places() {
+    let outgoing = allowing();
+    let [crowded, other] =
+        ["127.0.0.1", "127.0.0.2"].map(|host| Url::parse(&format!("http://{host}")).unwrap());
+    let mut turns = Vec::new();
+    for _ in 0..MOST_TO_ONE_HOST {
+        turns.push(outgoing.turn(&crowded, LIMITS).await.unwrap());
+    }
+    assert_eq!(outgoing.turn(&crowded, LIMITS).await.err(), Some(Failure::Busy));
+    assert!(outgoing.turn(&other, LIMITS).await.is_ok());
+}
+
 async fn moved_to(address: impl std::fmt::Display) -> Mock {
     Mock::writing(&format!("HTTP/1.1 301 \r\nlocation: {address}\r\ncontent-length: 0\r\n\r\n"))
         .await
@@ -97,10 +118,10 @@ async fn a_download_follows_three_redirects_and_no_more() {
     let mut url = Mock::answering(200, "here").await.url;
     for _ in 0..3 {
         url = moved_to(url).await.url;
-        assert_eq!(allowing().download(&url, LIMITS).await.unwrap().body, b"here");
+        assert_eq!(download(&url, LIMITS).await.unwrap().body, b"here");
     }
     for mock in [moved_to(url).await, moved_to("/again").await] {
-        assert_eq!(allowing().download(&mock.url, LIMITS).await, Err(Failure::TooManyRedirects));
+        assert_eq!(download(&mock.url, LIMITS).await, Err(Failure::TooManyRedirects));
     }
 }
 
@@ -110,7 +131,7 @@ async fn a_download_checks_each_address_that_it_is_sent_on_to() {
     let port = target.url.port().unwrap();
     for address in [format!("ftp://127.0.0.1:{port}"), format!("http://a:b@127.0.0.1:{port}")] {
         let url = moved_to(address).await.url;
-        assert_eq!(allowing().download(&url, LIMITS).await, Err(Failure::NotAllowed));
+        assert_eq!(download(&url, LIMITS).await, Err(Failure::NotAllowed));
     }
     assert!(target.requests().is_empty());
 }
@@ -118,17 +139,17 @@ async fn a_download_checks_each_address_that_it_is_sent_on_to() {
 #[tokio::test]
 async fn a_download_is_unzipped_within_its_limit_whether_or_not_it_is_declared() {
     let limits = Limits { most_bytes: 100, ..LIMITS };
-    let download = async |header: &str, size: usize, lost: usize| {
+    let zipped = async |header: &str, size: usize, lost: usize| {
         let mut body = Vec::new();
         let mut zipping = flate2::read::GzEncoder::new(&[b'a'; 200][..size], Default::default());
         zipping.read_to_end(&mut body).unwrap();
         body.truncate(body.len() - lost);
         let head = format!("HTTP/1.1 200 \r\n{header}content-length: {}\r\n\r\n", body.len());
         let mock = Mock::writing(&[head.into_bytes(), body].concat()).await;
-        allowing().download(&mock.url, limits).await.map(|answer| answer.body)
+        download(&mock.url, limits).await.map(|answer| answer.body)
     };
-    assert_eq!(download("content-encoding: gzip\r\n", 100, 0).await, Ok(vec![b'a'; 100]));
-    assert_eq!(download("", 3, 0).await, Ok(b"aaa".into()));
-    assert_eq!(download("", 101, 0).await, Err(Failure::TooLarge));
-    assert_eq!(download("", 100, 6).await, Err(Failure::Damaged));
+    assert_eq!(zipped("content-encoding: gzip\r\n", 100, 0).await, Ok(vec![b'a'; 100]));
+    assert_eq!(zipped("", 3, 0).await, Ok(b"aaa".into()));
+    assert_eq!(zipped("", 101, 0).await, Err(Failure::TooLarge));
+    assert_eq!(zipped("", 100, 6).await, Err(Failure::Damaged));
 }

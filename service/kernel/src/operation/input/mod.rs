@@ -4,6 +4,7 @@
 //! that here gives every interface the same manners, and makes the published schema the rule.
 
 mod attachment;
+pub mod json;
 mod pasted;
 mod shape;
 #[cfg(test)]
@@ -47,7 +48,7 @@ impl Shape {
         let Self::Object(properties) = self else { return listed };
         for Property { name, shape, .. } in properties {
             if let (Self::List { .. }, Some(Value::String(text))) = (shape, fields.get(name)) {
-                listed.to_mut().insert(name.clone(), pasted_list(text).into());
+                listed.to_mut().insert(name.clone(), first_values(pasted_list(text)).into());
             }
         }
         listed
@@ -92,12 +93,15 @@ impl Reader {
     ) -> Result<Value, String> {
         let items = match value {
             Value::Array(items) => items,
-            Value::String(text) => serde_json::from_str(&text).unwrap_or_else(|_| match item {
-                Shape::Text { .. } => pasted_list(&text).into_iter().map(Value::from).collect(),
-                _ => text.replace(',', " ").split_whitespace().map(Value::from).collect(),
+            Value::String(text) => json::nested(&text).unwrap_or_else(|| match item {
+                Shape::Text { .. } => first_values(pasted_list(&text)),
+                _ => first_values(text.replace(',', " ").split_whitespace()),
             }),
             _ => return Err("must be a list".into()),
         };
+        if items.len() > json::MOST_VALUES {
+            return Err(format!("must have at most {} items", json::MOST_VALUES));
+        }
         if items.len() < min {
             return Err(format!("must have at least {}", text::counted(min, "item")));
         }
@@ -115,7 +119,7 @@ impl Reader {
     ) -> Result<Value, String> {
         let given: Fields = match value {
             Value::Object(given) => Some(given),
-            Value::String(text) => serde_json::from_str(&text).ok(),
+            Value::String(text) => json::nested(&text),
             _ => None,
         }
         .ok_or("must be an object")?;
@@ -154,6 +158,11 @@ impl Reader {
             self.problems.push(Problem { field, problem });
         }
     }
+}
+
+/// Enough of them to tell whether there are too many.
+fn first_values<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<Value> {
+    texts.into_iter().take(json::MOST_VALUES + 1).map(Value::from).collect()
 }
 
 /// Forms send a field that was left empty, and models often do.

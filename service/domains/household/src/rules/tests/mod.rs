@@ -88,11 +88,13 @@ fn street(names: &[&str]) -> Vec<House> {
 
 impl House {
     /// Shows the rules only the stretches that they asked for, as the store does.
-    fn world(&self, windows: &[(Timestamp, Timestamp)]) -> World {
+    fn world(&self, windows: &[Window]) -> World {
         let is_shown = |entry: &&Entry| {
-            windows
-                .iter()
-                .any(|(from, to)| entry.occurrence.start < *to && *from < entry.occurrence.end)
+            windows.iter().any(|it| {
+                entry.occurrence.start < it.to
+                    && it.from < entry.occurrence.end
+                    && (entry.tradeable || !it.only_tradeable)
+            })
         };
         let diary = Diary {
             zone: Zone::named(None),
@@ -151,7 +153,7 @@ impl House {
 
     fn ask(&mut self, entry: usize) -> Result<()> {
         let entry = self.entries[entry].clone();
-        let mut world = self.world(&[(entry.occurrence.start, entry.occurrence.end)]);
+        let mut world = self.world(&[Window::new(entry.occurrence.start, entry.occurrence.end)]);
         Negotiation::ask_for(&entry, &mut world).map(|negotiation| self.save(negotiation, world))
     }
 

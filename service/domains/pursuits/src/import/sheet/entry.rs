@@ -56,6 +56,7 @@ impl Entry {
     /// The cells that can be read without looking at other rows.
     pub(super) fn of(row: &mut Row, findings: &mut Findings) -> Self {
         let details = std::mem::take(&mut row.details);
+        let description = row.take(Field::Description).and_then(|text| clean::paragraphs(&text));
         let line = |field| row.get(field).and_then(clean::line);
         let status = line(Field::Status).map(|text| status(&text));
         if status == Some(None) {
@@ -69,7 +70,7 @@ impl Entry {
             reference: line(Field::Reference),
             title: line(Field::Title),
             buyer: line(Field::Buyer),
-            description: row.get(Field::Description).and_then(clean::paragraphs),
+            description,
             source: line(Field::Source),
             status,
             details,

@@ -101,7 +101,7 @@ fn read<'a>(
     }
     let mut table = Table::read(found, separator, records, &mut findings)?;
     let entries = entries(&mut table, context, &mut findings);
-    let notices = notices(&table, entries, context, &mut findings);
+    let notices = notices(table, entries, context, &mut findings);
     if notices.len() > MOST_OPPORTUNITIES {
         return Err(Trouble::TooMany);
     }
@@ -170,32 +170,33 @@ fn deadlines(table: &Table, context: &Context, findings: &mut Findings) -> ByRow
 }
 
 fn notices(
-    table: &Table,
+    Table { header, rows, .. }: Table,
     entries: Vec<Entry>,
     context: &Context,
     findings: &mut Findings,
 ) -> Vec<Notice> {
+    // Their cells are no longer needed, and are as large as the file.
+    let rows: Vec<_> = rows.into_iter().map(|row| row.number).collect();
     let keys: Vec<String> = entries.iter().map(Entry::key).collect();
     let mut firsts = HashMap::new();
     let mut is_first = Vec::with_capacity(entries.len());
-    for ((row, entry), key) in table.rows.iter().zip(&entries).zip(&keys) {
-        let (first, earlier) = *firsts.entry(key).or_insert((row.number, entry));
-        is_first.push(first == row.number);
-        if first != row.number && entry.repeats(earlier) {
-            findings.skip(row.number, format!("It repeats row {first}."));
-        } else if first != row.number && table.header.is_contracts_finders() {
-            findings
-                .skip(row.number, format!("It is another notice of the tender in row {first}."));
-        } else if first != row.number {
-            findings.refuse(row.number, entry.clash(first, row.number));
+    for ((&row, entry), key) in rows.iter().zip(&entries).zip(&keys) {
+        let (first, earlier) = *firsts.entry(key).or_insert((row, entry));
+        is_first.push(first == row);
+        if first != row && entry.repeats(earlier) {
+            findings.skip(row, format!("It repeats row {first}."));
+        } else if first != row && header.is_contracts_finders() {
+            findings.skip(row, format!("It is another notice of the tender in row {first}."));
+        } else if first != row {
+            findings.refuse(row, entry.clash(first, row));
         }
     }
     let file_name = clean::line(&context.file_name);
-    let rows = table.rows.iter().zip(entries).zip(keys).zip(is_first);
+    let rows = rows.into_iter().zip(entries).zip(keys).zip(is_first);
     rows.filter(|(_, is_first)| *is_first)
         .map(|(((row, entry), key), _)| Notice {
             key,
-            remarks: findings.take_remarks(row.number),
+            remarks: findings.take_remarks(row),
             content: Content::Row { entry: Box::new(entry), file_name: file_name.clone() },
         })
         .collect()

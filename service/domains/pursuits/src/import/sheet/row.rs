@@ -37,6 +37,7 @@ impl Row {
             Self { number, cells: cells.collect(), details: Details::new(), width, is_unfinished };
         row.fall_back_on_least_value();
         row.join_day_and_time(findings);
+        row.cells.shrink_to_fit();
         row
     }
 
@@ -49,6 +50,12 @@ impl Row {
 
     pub fn get(&self, field: Field) -> Option<&str> {
         self.cells.iter().find(|(its, _)| *its == field).map(|(_, text)| text.as_str())
+    }
+
+    /// For a long cell that is needed only once.
+    pub fn take(&mut self, field: Field) -> Option<String> {
+        let at = self.cells.iter().position(|(its, _)| *its == field)?;
+        Some(self.cells.remove(at).1)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field> {

@@ -30,14 +30,13 @@ pub async fn candidates(tx: &mut Tx, query: &str) -> Result<Vec<Candidate>> {
          FROM pursuit_opportunities WHERE workspace_id = $1 AND words LIKE ALL ($2)",
     );
     let patterns: Vec<_> = folded(query).split_whitespace().map(containing).collect();
-    let rows: Vec<Row> = tx.all(select.bind(patterns)).await?;
     let mut parsed: HashMap<String, Arc<[Gate]>> = HashMap::new();
     let mut gates_of = |json: String| match parsed.get(&json) {
         Some(gates) => Ok(Arc::clone(gates)),
         None => serde_json::from_str(&json)
             .inspect(|gates| drop(parsed.insert(json.clone(), Arc::clone(gates)))),
     };
-    let candidate = |row: Row| {
+    let mut candidate = |row: Row| {
         let (id, amount, currency, deadline, status, effort_hours, win_chance, gates, set_aside) =
             row;
         Ok(Candidate {
@@ -51,5 +50,7 @@ pub async fn candidates(tx: &mut Tx, query: &str) -> Result<Vec<Candidate>> {
             set_aside: set_aside.map(|set_aside| set_aside.eligibility()),
         })
     };
-    rows.into_iter().map(candidate).collect()
+    let mut all = Vec::new();
+    tx.for_each(select.bind(patterns), |row| all.push(candidate(row))).await?;
+    all.into_iter().collect()
 }

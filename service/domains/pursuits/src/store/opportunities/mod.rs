@@ -12,8 +12,6 @@ use self::row::Row;
 use crate::import::{Kept, key_of};
 use crate::rules::{Case, GateSet, Opportunity, OpportunityId, Place, Ranking};
 
-const ROWS_PER_STATEMENT: usize = 1000;
-
 macro_rules! opportunities_where {
     ($filter:literal) => {
         Sql::new(concat!(
@@ -27,7 +25,7 @@ macro_rules! opportunities_where {
 
 /// Those that exist, in no set order.
 pub async fn some(tx: &mut Tx, ids: Vec<OpportunityId>) -> Result<Vec<Opportunity>> {
-    let rows: Vec<Row> = tx.all(opportunities_where!("id = ANY ($2)").bind(ids)).await?;
+    let rows: Vec<Row> = tx.all(opportunities_where!("id = ANY ($2)").bind_many(ids)).await?;
     Ok(rows.into_iter().map(Opportunity::from).collect())
 }
 
@@ -46,6 +44,17 @@ pub async fn at(tx: &mut Tx, places: Vec<&Place>) -> Result<Vec<(Opportunity, Pl
     Ok(places.iter().filter_map(|&place| Some((found.remove(&place.id)?, place.clone()))).collect())
 }
 
+/// In the places' order, and as often as they occur.
+pub async fn detail_names(tx: &mut Tx, places: &[Place]) -> Result<Vec<String>> {
+    let query = Sql::new(
+        "SELECT ARRAY(SELECT json_object_keys(details)) FROM pursuit_opportunities
+         WHERE workspace_id = $1 AND id = ANY ($2) AND details IS NOT NULL
+         ORDER BY array_position($2, id)",
+    );
+    let ids: Vec<_> = places.iter().map(|place| place.id).collect();
+    Ok(tx.values::<Vec<String>>(query.bind_many(ids)).await?.concat())
+}
+
 pub async fn placed(
     tx: &mut Tx,
     id: OpportunityId,
@@ -62,7 +71,7 @@ pub async fn case_for(tx: &mut Tx, id: OpportunityId, ranking: &Ranking) -> Resu
 }
 
 pub async fn by_key(tx: &mut Tx, keys: Vec<String>) -> Result<HashMap<String, Kept>> {
-    let rows: Vec<Row> = tx.all(opportunities_where!("key = ANY ($2)").bind(keys)).await?;
+    let rows: Vec<Row> = tx.all(opportunities_where!("key = ANY ($2)").bind_many(keys)).await?;
     let kept = |mut row: Row| {
         let stamps = row.stamps.take().map(|stamps| stamps.0).unwrap_or_default();
         (row.key.clone(), Kept { opportunity: row.into(), stamps })
@@ -86,12 +95,9 @@ pub fn save(tx: &mut Tx, opportunity: &Opportunity) {
 }
 
 pub async fn save_imported(tx: &mut Tx, imported: Vec<Kept>) -> Result<()> {
-    let mut rows =
-        imported.into_iter().map(|kept| Row::new(kept.opportunity, Some(kept.stamps))).peekable();
-    while rows.peek().is_some() {
-        tx.execute(upsert(rows.by_ref().take(ROWS_PER_STATEMENT).collect())).await?;
-    }
-    Ok(())
+    let rows: Vec<_> =
+        imported.into_iter().map(|kept| Row::new(kept.opportunity, Some(kept.stamps))).collect();
+    if rows.is_empty() { Ok(()) } else { tx.execute(upsert(rows)).await }
 }
 
 /// Says how many it changed.
@@ -106,12 +112,12 @@ pub async fn apply(tx: &mut Tx, set: &GateSet, ids: Vec<OpportunityId>) -> Resul
          SELECT count(*) FROM changed",
     );
     let gates = serde_json::to_string(&set.gates).map_err(Refusal::internal)?;
-    tx.count(update.bind(ids).bind(gates).bind(i64::from(set.effort_hours))).await
+    tx.count(update.bind_many(ids).bind(gates).bind(i64::from(set.effort_hours))).await
 }
 
 pub fn delete(tx: &mut Tx, ids: Vec<OpportunityId>) {
     let delete = "DELETE FROM pursuit_opportunities WHERE workspace_id = $1 AND id = ANY ($2)";
-    tx.stage(Sql::new(delete).bind(ids));
+    tx.stage(Sql::new(delete).bind_many(ids));
 }
 
 fn upsert(rows: Vec<Row>) -> Sql {

@@ -1,8 +1,11 @@
 //! The calendar as people read it: their own events, with the cover that is held or agreed.
 
+mod listing;
+
 use between_protocol::Slot;
 use carryover_kernel::Timestamp;
 use chrono::NaiveDate;
+pub use listing::{Listing, fill};
 use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
@@ -95,34 +98,6 @@ impl Item {
         let id = self.event_id.map(EventId::uuid).or(self.negotiation_id.map(NegotiationId::uuid));
         (self.span.0, id.unwrap_or_default(), self.occurrence.clone())
     }
-}
-
-/// All that touches the stretch for which the diary was made, in order.
-pub fn between(diary: &Diary, from: Timestamp, to: Timestamp) -> Vec<Item> {
-    let mut items: Vec<_> = diary.entries.iter().map(|entry| Item::of(entry, diary)).collect();
-    for binding in &diary.bindings {
-        if let Some(slot) = binding.we_take.as_ref().filter(|slot| slot.overlaps(from, to)) {
-            items.push(Item {
-                covering_for: Some(binding.family.clone()),
-                warning: (!diary.has_an_adult_for(slot))
-                    .then_some("Your calendar has since filled up at this time."),
-                ..Item::of_cover(slot, title_of_our_run(slot, binding), binding, diary)
-            });
-        }
-        // The other family still expects to go, whatever has become of our event.
-        let is_adrift = !diary.entries.iter().any(|entry| binding.covers(entry));
-        if let Some((slot, event)) =
-            binding.they_take.as_ref().filter(|(slot, _)| is_adrift && slot.overlaps(from, to))
-        {
-            items.push(Item {
-                covered_by: Some(binding.family.clone()),
-                warning: Some("Your event has moved or gone, but this cover still stands."),
-                ..Item::of_cover(slot, event.title.clone(), binding, diary)
-            });
-        }
-    }
-    items.sort_by_cached_key(Item::position);
-    items
 }
 
 /// "Soccer run for the Ahmads".
