@@ -38,12 +38,14 @@ impl Audit {
 
 /// Someone who can write to the database can hash a whole new chain. The receipts show that up.
 async fn first_fault(tx: &mut Tx, head: &Head) -> Result<Option<String>> {
-    let mut signed = HashMap::new();
-    for file in permits::receipts(tx).await? {
-        match verify(&file, None) {
-            Ok(receipt) => signed.insert(receipt.custody.entries, receipt.custody),
-            Err(problem) => return Ok(Some(format!("a stored receipt {problem}"))),
-        };
+    let (mut signed, mut unsound) = (HashMap::new(), None);
+    permits::for_each_receipt(tx, |file| match verify(file, None) {
+        Ok(receipt) => drop(signed.insert(receipt.custody.entries, receipt.custody)),
+        Err(problem) => drop(unsound.get_or_insert(problem)),
+    })
+    .await?;
+    if let Some(problem) = unsound {
+        return Ok(Some(format!("a stored receipt {problem}")));
     }
     let (mut walked, mut after) = (Head::default(), None);
     loop {

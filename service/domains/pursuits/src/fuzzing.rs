@@ -5,11 +5,11 @@ use carryover_kernel::Zone;
 use super::import::{Answers, Contents, Context};
 
 pub fn tenders(text: &str) {
-    read(&Contents::Text(text.into()));
+    read(&Contents::Text(text.to_owned().into()));
 }
 
 pub fn workbook(bytes: &[u8]) {
-    read(&Contents::Workbook(bytes.into()));
+    read(&Contents::Workbook(bytes.to_vec().into()));
 }
 
 fn read(contents: &Contents) {

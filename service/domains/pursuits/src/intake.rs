@@ -13,7 +13,7 @@ use crate::rules::{check_room, too_many};
 use crate::sample;
 use crate::store::{layouts, opportunities};
 
-const ROWS_AT_ONCE: usize = 1000;
+const ROWS_AT_ONCE: usize = 500;
 
 pub struct File {
     pub name: String,
@@ -78,11 +78,14 @@ pub async fn go_through(
     Ok(Ok(Outcome { report, layout, currency }))
 }
 
+pub fn check_size(file: &File) -> Result<()> {
+    let fits = file.contents.bytes().len() <= LARGEST_FILE;
+    if fits { Ok(()) } else { Err(Refusal::too_large("file", LARGEST_FILE)) }
+}
+
 async fn read(change: &mut Change<'_>, file: &File) -> Result<Result<Reading, Questions>> {
     sample::check_absent(&change.desk)?;
-    if file.contents.bytes().len() > LARGEST_FILE {
-        return Err(Refusal::too_large("file", LARGEST_FILE));
-    }
+    check_size(file)?;
     let (zone, tx) = (change.call.zone(), &mut change.call.tx);
     let context = Context {
         file_name: file.name.clone(),

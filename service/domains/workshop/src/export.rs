@@ -1,46 +1,88 @@
 //! A project as files that outlive this service: Markdown, JSON, and its parts as CSV.
 
+use std::collections::{HashMap, HashSet};
+
 use askama::Template;
 use carryover_kernel::history::{self, Entry};
-use carryover_kernel::paging::{ALL_ROWS, Before};
+use carryover_kernel::paging::Before;
 use carryover_kernel::{Call, Result};
 use carryover_view::{Download, Times, Visit, escape, render};
 use serde_json::json;
 
 use super::journal::Journal;
-use super::rules::Part;
+use super::results::NumberedStep;
+use super::rules::{Note, NoteId, Part, ProjectId};
+use super::store;
 
-const ENTRIES_AT_ONCE: i64 = 500;
+/// Notes and history have no end, so they are read so many at a time.
+const AT_ONCE: u16 = 500;
 
 #[derive(Template)]
-#[template(path = "project.md", escape = "none")]
-struct Markdown<'a> {
+#[template(path = "download/start.md", escape = "none")]
+struct Start<'a> {
     journal: &'a Journal,
     times: &'a Times,
 }
 
+#[derive(Template)]
+#[template(path = "download/step.md", escape = "none")]
+struct Step<'a> {
+    journal: &'a Journal,
+    step: &'a NumberedStep,
+}
+
+#[derive(Template)]
+#[template(path = "download/parts.md", escape = "none")]
+struct Parts<'a> {
+    journal: &'a Journal,
+}
+
 pub async fn markdown(call: &mut Call, visit: &Visit) -> Result<Download> {
     let (journal, times) =
-        (Journal::load(&mut call.tx, visit.id("project")?, ALL_ROWS).await?, &visit.times);
-    let file = download(call, &journal, ".md", "text/markdown; charset=utf-8");
-    let mut file = file.holding(render(&Markdown { journal: &journal, times })?).await?;
-    add_history(call, &journal, &mut file, "", |entry| {
-        let [actor, what] =
-            [&entry.actor.name, &entry.description].map(|text| escape::markdown(text));
+        (&Journal::load(&mut call.tx, visit.id("project")?, 0).await?, &visit.times);
+    let mut notes: HashMap<_, Vec<_>> = HashMap::new();
+    let steps: HashSet<_> = journal.steps.iter().map(|step| step.id).collect();
+    for (id, step) in store::note_places(&mut call.tx, journal.project.id).await? {
+        notes.entry(step.filter(|step| steps.contains(step))).or_default().push(id);
+    }
+    let dated = |note: &Note| format!("{}: {}", times.full(&note.at), escape::markdown(&note.text));
+
+    let file = download(call, journal, ".md", "text/markdown; charset=utf-8");
+    let mut out = Writer { call, project: journal.project.id, file };
+    out.put(render(&Start { journal, times })?).await?;
+    for step in &journal.steps {
+        out.put(render(&Step { journal, step })?).await?;
+        let own = notes.remove(&Some(step.id)).unwrap_or_default();
+        out.notes(&own, "", |note| format!("\n  - Note, {}", dated(note))).await?;
+    }
+    if let Some(loose) = notes.get(&None) {
+        out.put("\n\n## Other notes\n").await?;
+        out.notes(loose, "", |note| format!("\n- {}", dated(note))).await?;
+    }
+    out.put(render(&Parts { journal })? + "\n\n## History\n").await?;
+    let line = |entry: &Entry| {
+        let [actor, what] = [&entry.actor.name, &entry.description].map(|it| escape::markdown(it));
         format!("\n- {}, {actor} {}: {what}", times.full(&entry.at), entry.how())
-    })
-    .await?;
-    file.holding("\n").await
+    };
+    out.history("", line).await?;
+    out.file.holding("\n").await
 }
 
 pub async fn json(call: &mut Call, visit: &Visit) -> Result<Download> {
-    let journal = Journal::load(&mut call.tx, visit.id("project")?, ALL_ROWS).await?;
-    let start =
-        format!("{:#}", json!({ "format": "carryover-project", "version": 1, "project": journal }));
-    let start = format!("{},\n  \"history\": [", start.strip_suffix("\n}").unwrap_or_default());
-    let mut file = download(call, &journal, ".json", "application/json").holding(start).await?;
-    add_history(call, &journal, &mut file, ",", |entry| format!("\n    {}", json!(entry))).await?;
-    file.holding("\n  ]\n}\n").await
+    let journal = Journal::load(&mut call.tx, visit.id("project")?, 0).await?;
+    let places = store::note_places(&mut call.tx, journal.project.id).await?;
+    let notes: Vec<_> = places.into_iter().map(|(id, _)| id).collect();
+    // The notes are the project's last field, so the file is left open inside their empty list.
+    let start = json!({ "format": "carryover-project", "version": 1, "project": journal });
+    let start = format!("{start:#}");
+
+    let file = download(call, &journal, ".json", "application/json");
+    let mut out = Writer { call, project: journal.project.id, file };
+    out.put(start.trim_end_matches([']', '}', ' ', '\n'])).await?;
+    out.notes(&notes, ",", |note| format!("\n      {}", json!(note))).await?;
+    out.put("\n    ]\n  },\n  \"history\": [").await?;
+    out.history(",", |entry| format!("\n    {}", json!(entry))).await?;
+    out.file.holding("\n  ]\n}\n").await
 }
 
 pub async fn parts_csv(call: &mut Call, visit: &Visit) -> Result<Download> {
@@ -58,22 +100,45 @@ pub async fn pasted(call: &mut Call, visit: &Visit) -> Result<Download> {
     download(call, &journal, "-pasted.txt", "text/plain; charset=utf-8").holding(text).await
 }
 
-/// A few entries at a time, since a history has no end.
-async fn add_history(
-    call: &mut Call,
-    journal: &Journal,
-    file: &mut Download,
-    separator: &str,
-    written: impl Fn(&Entry) -> String,
-) -> Result<()> {
-    let (mut before, mut lead) = (Before::default(), "");
-    loop {
-        let entries =
-            history::of(&mut call.tx, journal.project.id, before, ENTRIES_AT_ONCE).await?;
-        let Some(last) = entries.last() else { return Ok(()) };
-        let lines: Vec<_> = entries.iter().map(&written).collect();
-        file.contents.put([lead, &lines.join(separator)].concat()).await?;
-        (before, lead) = (last.position(), separator);
+struct Writer<'a> {
+    call: &'a mut Call,
+    project: ProjectId,
+    file: Download,
+}
+
+impl Writer<'_> {
+    async fn put(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
+        self.file.contents.put(text).await
+    }
+
+    async fn notes(
+        &mut self,
+        ids: &[NoteId],
+        separator: &str,
+        written: impl Fn(&Note) -> String,
+    ) -> Result<()> {
+        let mut lead = "";
+        for ids in ids.chunks(AT_ONCE.into()) {
+            for note in store::notes_among(&mut self.call.tx, self.project, ids).await? {
+                self.put([std::mem::replace(&mut lead, separator), &written(&note)].concat())
+                    .await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn history(&mut self, separator: &str, written: impl Fn(&Entry) -> String) -> Result<()> {
+        let (mut next, mut lead) = (Some(Before::default()), "");
+        while let Some(before) = next.take() {
+            for entry in
+                history::of(&mut self.call.tx, self.project, before, AT_ONCE.into()).await?
+            {
+                self.put([std::mem::replace(&mut lead, separator), &written(&entry)].concat())
+                    .await?;
+                next = Some(entry.position());
+            }
+        }
+        Ok(())
     }
 }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
-use sqlx::SqlSafeStr;
 use sqlx::postgres::PgRow;
+use sqlx::{Connection, SqlSafeStr};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::health_check::HealthCheck;
@@ -49,7 +49,12 @@ impl Lease {
         let Self { pool, held: Some((pooled, _)), state, patience, .. } = self else {
             return Err(sqlx::Error::PoolClosed);
         };
-        answer(&pool.health, statement.fetch_all(&mut pooled.connection), state, *patience).await
+        let rows =
+            answer(&pool.health, statement.fetch_all(&mut pooled.connection), state, *patience)
+                .await;
+        // Or the connection would keep room for the largest file that ever went through it.
+        pooled.connection.shrink_buffers();
+        rows
     }
 
     /// Hands the rows over as they come, and lets the thread's other requests in between.

@@ -86,7 +86,6 @@ impl Pool {
     }
 
     pub(super) fn put_back(&self, mut pooled: Pooled) {
-        // Or each connection would keep room for the largest file that ever went through it.
         pooled.connection.shrink_buffers();
         unpoisoned(&self.idle).push(pooled);
     }

@@ -23,6 +23,10 @@ impl<'a> Package<'a> {
         Ok(true)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.file_names().flatten().map(String::from)
+    }
+
     pub fn part(&mut self, name: &str) -> Option<impl Read> {
         self.0.by_name(name).ok()
     }

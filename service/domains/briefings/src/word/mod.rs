@@ -21,7 +21,10 @@ use self::runs::{Paragraph, References};
 use self::xml::{attribute, child, name, value, visible_children, within};
 use super::rules::{LONGEST_TEXT, markdown};
 
-const LARGEST_PART: u64 = 20 * 1024 * 1024;
+/// Of all the parts that are read, together.
+const MOST_BYTES: usize = 16 * 1024 * 1024;
+/// Tags and attributes, likewise. Each takes some 70 bytes once it is parsed.
+const MOST_MARKS: usize = 600_000;
 const MOST_NODES: u32 = 500_000;
 /// Of tables and text boxes in one another.
 const DEEPEST: usize = 20;
@@ -33,12 +36,17 @@ const TOO_LONG: &str = "holds more than the 100,000 characters of one source; sp
 /// The error completes a sentence that begins with the field's name.
 pub fn read(bytes: &[u8]) -> Result<String, &'static str> {
     let mut package = Package::open(bytes).ok_or(NOT_WORD)?;
+    let (mut bytes_read, mut marks) = (0, 0);
     let mut part = |name: &str| -> Result<String, &'static str> {
         let mut xml = String::new();
         if let Some(part) = package.part(&format!("word/{name}")) {
-            part.take(LARGEST_PART).read_to_string(&mut xml).map_err(|_| NOT_WORD)?;
+            part.take((MOST_BYTES - bytes_read) as u64)
+                .read_to_string(&mut xml)
+                .map_err(|_| NOT_WORD)?;
         }
-        if xml.len() as u64 == LARGEST_PART { Err(TOO_LONG) } else { Ok(xml) }
+        bytes_read += xml.len();
+        marks += xml.matches(['<', '=']).count();
+        if bytes_read == MOST_BYTES || marks > MOST_MARKS { Err(TOO_LONG) } else { Ok(xml) }
     };
     let (styles, numbering) = (part("styles.xml")?, part("numbering.xml")?);
     let (styles, numbering) = (parse(&styles).ok(), parse(&numbering).ok());

@@ -10,6 +10,7 @@ mod plan;
 mod sheet;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use carryover_kernel::{Digest, Zone};
 use schemars::JsonSchema;
@@ -25,10 +26,12 @@ use crate::money::Currency;
 
 pub const LARGEST_FILE: usize = 20 * 1024 * 1024;
 
+/// Shared, so that storing it takes no copy of its own.
+#[derive(Clone)]
 pub enum Contents {
     /// OCDS or CSV.
-    Text(String),
-    Workbook(Vec<u8>),
+    Text(Arc<String>),
+    Workbook(Arc<Vec<u8>>),
 }
 
 impl Contents {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{With, currency_in, with};
 use crate::change::Change;
 use crate::import::{Answers, Columns, Contents, Preview, Question, Report};
-use crate::intake::{File, Outcome, Pass, go_through};
+use crate::intake::{self, File, Outcome, Pass, go_through};
 use crate::results::State;
 use crate::rules::Deed;
 use crate::spelling::{DateOrder, DecimalMark};
@@ -59,10 +59,12 @@ impl GivenAnswers {
 impl Upload {
     fn into_file(self) -> Result<File> {
         let contents = match (self.content, self.file.map(Attachment::into_bytes).transpose()?) {
-            (Some(text), None) => Contents::Text(text),
-            (None, Some(bytes)) if upload::is_document(&bytes) => Contents::Workbook(bytes),
+            (Some(text), None) => Contents::Text(text.into()),
+            (None, Some(bytes)) if upload::is_document(&bytes) => Contents::Workbook(bytes.into()),
             (None, Some(bytes)) => Contents::Text(
-                upload::decode(&bytes).map_err(|why| Refusal::invalid(Attachment::FIELD, why))?,
+                upload::decode(&bytes)
+                    .map_err(|why| Refusal::invalid(Attachment::FIELD, why))?
+                    .into(),
             ),
             (None, None) => {
                 return Err(Refusal::invalid(
@@ -151,6 +153,9 @@ async fn take_waiting(change: &mut Change<'_>, digest: &Digest) -> Result<(File,
 }
 
 async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed>>> {
+    intake::check_size(&file)?;
+    // Before it is read, so that the memory that each takes is not needed at once.
+    uploads::put_file(&mut change.call.tx, file.contents.clone()).await?;
     let (name, revision) = (quoted(&file.name), change.desk.revision);
     let (summary, report, layout, questions) =
         match go_through(&mut change, &file, Pass::Dry).await? {
@@ -170,7 +175,7 @@ async fn hold(mut change: Change<'_>, file: File) -> Result<Reply<With<Previewed
     let digest = Digest::of(serde_json::json!([name, of_file, answers, revision]).to_string());
     let time_zone = Some(change.call.zone().name().to_owned());
     let preview = Preview { name, digest, revision, time_zone, answers, questions, report, layout };
-    uploads::put(&mut change.call.tx, &preview, contents);
+    uploads::put_preview(&mut change.call.tx, &preview);
     let summary = format!("{summary}; nothing is imported yet.");
     change.call.record(Event::new(&summary));
     Ok(with(Previewed { preview }, Reply::new(summary, change.finish())))

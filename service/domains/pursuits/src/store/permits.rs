@@ -65,9 +65,9 @@ pub async fn receipt(tx: &mut Tx, id: PermitId) -> Result<String> {
     tx.value(Sql::new(query).bind(id)).await?.ok_or_else(|| Refusal::not_found("permit"))
 }
 
-pub async fn receipts(tx: &mut Tx) -> Result<Vec<String>> {
+pub async fn for_each_receipt(tx: &mut Tx, mut take: impl FnMut(&str) + Send) -> Result<()> {
     let query = Sql::new("SELECT receipt FROM pursuit_permits WHERE workspace_id = $1");
-    tx.values(query).await
+    tx.for_each(query, |(file,): (String,)| take(&file)).await
 }
 
 pub fn insert(tx: &mut Tx, permit: &Permit, receipt: String) {

@@ -1,5 +1,7 @@
 //! The file that waits to be imported. A workspace has one at most.
 
+use std::sync::Arc;
+
 use carryover_kernel::{Result, Sql, Tx};
 use sqlx::types::Json;
 
@@ -17,18 +19,24 @@ pub async fn take(tx: &mut Tx) -> Result<Option<(Preview, Contents)>> {
     let row: Option<(Json<Preview>, String, Option<Vec<u8>>)> =
         tx.optional(Sql::new(delete)).await?;
     Ok(row.map(|(Json(preview), text, workbook)| {
-        (preview, workbook.map_or(Contents::Text(text), Contents::Workbook))
+        (preview, workbook.map_or(Contents::Text(text.into()), |it| Contents::Workbook(it.into())))
     }))
 }
 
-pub fn put(tx: &mut Tx, preview: &Preview, contents: Contents) {
+/// Its preview must follow in the same transaction.
+pub async fn put_file(tx: &mut Tx, contents: Contents) -> Result<()> {
     let (text, workbook) = match contents {
         Contents::Text(text) => (text, None),
-        Contents::Workbook(bytes) => (String::new(), Some(bytes)),
+        Contents::Workbook(bytes) => (Arc::default(), Some(bytes)),
     };
     let upsert = Sql::new(
-        "INSERT INTO pursuit_uploads (workspace_id, preview, content, workbook) VALUES ($1, $2, $3, $4)
-         ON CONFLICT (workspace_id) DO UPDATE SET preview = $2, content = $3, workbook = $4",
+        "INSERT INTO pursuit_uploads (workspace_id, preview, content, workbook) VALUES ($1, 'null', $2, $3)
+         ON CONFLICT (workspace_id) DO UPDATE SET content = $2, workbook = $3",
     );
-    tx.stage(upsert.bind(Json(preview.clone())).bind(text).bind(workbook));
+    tx.execute(upsert.bind(text).bind(workbook)).await
+}
+
+pub fn put_preview(tx: &mut Tx, preview: &Preview) {
+    let update = Sql::new("UPDATE pursuit_uploads SET preview = $2 WHERE workspace_id = $1");
+    tx.stage(update.bind(Json(preview.clone())));
 }

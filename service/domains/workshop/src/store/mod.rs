@@ -9,7 +9,7 @@ use serde::Serialize;
 use sqlx::types::Json;
 
 use super::results::{FoundPart, Progress};
-use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, Touched};
+use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touched};
 
 macro_rules! select_project {
     ($rest:literal) => {
@@ -182,6 +182,20 @@ pub async fn notes(
     let query = "SELECT id, step_id, text, at FROM workshop_notes
                  WHERE workspace_id = $1 AND project_id = $2 AND id < $3 ORDER BY id DESC LIMIT $4";
     tx.all(Sql::new(query).bind(project).bind(before).bind(rows)).await
+}
+
+/// Which step each of its notes is on, oldest first.
+pub async fn note_places(tx: &mut Tx, project: ProjectId) -> Result<Vec<(NoteId, Option<StepId>)>> {
+    let query = "SELECT id, step_id FROM workshop_notes WHERE workspace_id = $1 AND project_id = $2 ORDER BY id";
+    let mut places = Vec::new();
+    tx.for_each(Sql::new(query).bind(project), |place| places.push(place)).await.map(|()| places)
+}
+
+/// Oldest first.
+pub async fn notes_among(tx: &mut Tx, project: ProjectId, ids: &[NoteId]) -> Result<Vec<Note>> {
+    let query = "SELECT id, step_id, text, at FROM workshop_notes
+                 WHERE workspace_id = $1 AND project_id = $2 AND id = ANY ($3) ORDER BY id";
+    tx.all(Sql::new(query).bind(project).bind_many(ids.to_vec())).await
 }
 
 /// What a project has of the guide that it was started from, beside its steps.

@@ -23,6 +23,8 @@ use crate::rules::MOST_OPPORTUNITIES;
 
 /// A list of search results, each a record package, is the deepest that publishers nest.
 const DEEPEST: usize = 3;
+/// More than fit in the largest file, unless they say next to nothing.
+const MOST_RELEASES: usize = 3 * MOST_OPPORTUNITIES;
 
 pub fn read(content: &str, zone: &Zone) -> Result<Reading, Trouble> {
     let mut gathered = Gathered {
@@ -128,7 +130,11 @@ impl Gathered<'_> {
             }
         }
         let most = self.processes.len().max(self.skipped.len());
-        if most > MOST_OPPORTUNITIES { Err(Trouble::TooMany) } else { Ok(()) }
+        if most > MOST_OPPORTUNITIES || self.releases_seen > MOST_RELEASES {
+            Err(Trouble::TooMany)
+        } else {
+            Ok(())
+        }
     }
 
     fn file_under(&mut self, ocid: String, release: Release) {

@@ -12,9 +12,10 @@ use super::super::{clean, notice};
 use super::field::Field;
 use super::findings::Findings;
 use super::money::Value;
+use super::packed::OtherCells;
 use super::row::Row;
 use crate::money::Money;
-use crate::rules::{Details, Status, Tender};
+use crate::rules::{Status, Tender};
 
 /// `None` where the cell is blank, which leaves a known value as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +30,9 @@ pub struct Entry {
     pub(super) deadline: Option<Timestamp>,
     pub(super) effort_hours: Option<u32>,
     pub(super) win_chance: Option<u8>,
-    details: Details,
+    details: OtherCells,
+    /// A reference that is kept only as a detail, with its name.
+    demoted: Option<Box<(String, String)>>,
 }
 
 /// A short hash of what a sheet last said of each field. A cell that has not changed since then
@@ -56,7 +59,6 @@ impl Entry {
     /// The cells that can be read without looking at other rows.
     pub(super) fn of(row: &mut Row, findings: &mut Findings) -> Self {
         let details = std::mem::take(&mut row.details);
-        let description = row.take(Field::Description).and_then(|text| clean::paragraphs(&text));
         let line = |field| row.get(field).and_then(clean::line);
         let status = line(Field::Status).map(|text| status(&text));
         if status == Some(None) {
@@ -66,16 +68,24 @@ impl Entry {
         let implied = line(Field::NoticeType).and_then(|kind| status_implied_by(&kind));
         let status = status.flatten();
         let status = implied.filter(|_| status.is_none_or(|it| it == Status::Open)).or(status);
-        Self {
+        let entry = Self {
             reference: line(Field::Reference),
             title: line(Field::Title),
             buyer: line(Field::Buyer),
-            description,
+            description: row.get(Field::Description).and_then(clean::paragraphs),
             source: line(Field::Source),
             status,
             details,
             ..Self::default()
-        }
+        };
+        row.forget(&[
+            Field::Reference,
+            Field::Title,
+            Field::Buyer,
+            Field::Description,
+            Field::Source,
+        ]);
+        entry
     }
 
     pub(super) fn key(&self) -> String {
@@ -94,7 +104,7 @@ impl Entry {
         }
         for entry in entries.iter_mut().filter(|entry| entry.title.is_some()) {
             if tenders.get(&entry.key()).is_some_and(|sharing| sharing.len() > 1) {
-                entry.details.extend(entry.reference.take().map(|it| (name.to_owned(), it)));
+                entry.demoted = entry.reference.take().map(|it| (name.to_owned(), it).into());
             }
         }
     }
@@ -152,14 +162,16 @@ impl Entry {
             said.news(Field::Effort, &self.effort_hours).copied().or(tender.effort_hours);
         tender.win_chance =
             said.news(Field::Chance, &self.win_chance).copied().or(tender.win_chance);
-        for (name, text) in &self.details {
-            tender.set_detail(name, Some(text.clone()));
+        let demoted = self.demoted.as_deref().map(|(name, text)| (name, text.as_str()));
+        for (name, text) in self.details.iter().chain(demoted) {
+            tender.set_detail(name, Some(text.to_owned()));
         }
     }
 
     /// Whether two rows say the same of every field. Their other columns may differ.
     pub(super) fn repeats(&self, other: &Self) -> bool {
-        let bare = |entry: &Self| Self { details: Details::new(), ..entry.clone() };
+        let bare =
+            |entry: &Self| Self { details: OtherCells::default(), demoted: None, ..entry.clone() };
         bare(self) == bare(other)
     }
 }

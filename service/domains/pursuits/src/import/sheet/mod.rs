@@ -9,6 +9,7 @@ mod header;
 mod layout;
 mod measures;
 mod money;
+mod packed;
 mod records;
 mod row;
 mod table;
@@ -44,19 +45,19 @@ pub fn read_csv(content: &str, context: &Context) -> Result<Reading, Trouble> {
 pub fn read_workbook(bytes: &[u8], context: &Context) -> Result<Reading, Trouble> {
     let sheets = workbook::sheets(bytes)?;
     let mut findings = Findings::default();
-    let has_others = sheets.iter().filter(|sheet| !sheet.records.is_empty()).count() > 1;
+    let has_others = sheets.iter().filter(|sheet| !sheet.is_empty()).count() > 1;
     let (sheet, found) = chosen_sheet(sheets, context)?;
     if has_others {
         findings.note(format!("Only the sheet {} is read.", quoted(&sheet.name)));
     }
-    read(found, ',', sheet.records.into_iter().map(Ok), context, findings)
+    read(found, ',', sheet.into_records().map(Ok), context, findings)
 }
 
 /// The one that the owner named, or else the only one that looks like tenders.
 fn chosen_sheet(sheets: Vec<Sheet>, context: &Context) -> Result<(Sheet, Found), Trouble> {
     let with_header = |sheet: Sheet| {
-        let first = sheet.records.get(..HEADER_WITHIN_ROWS).unwrap_or(&sheet.records);
-        Found::among(first, context).map(|found| (sheet, found))
+        let first: Vec<_> = sheet.records().take(HEADER_WITHIN_ROWS).collect();
+        Found::among(&first, context).map(|found| (sheet, found))
     };
     let mut tables: Vec<_> = sheets.into_iter().filter_map(with_header).collect();
     if let Some(name) = &context.answers.sheet {
@@ -72,8 +73,8 @@ fn chosen_sheet(sheets: Vec<Sheet>, context: &Context) -> Result<(Sheet, Found),
     if tables.len() <= 1 {
         return tables.pop().ok_or_else(|| no_header("No sheet of the workbook has a row"));
     }
-    let choices = tables.iter().map(|(Sheet { name, records }, found)| {
-        let rows = records.iter().filter(|record| record.number > found.row).count();
+    let choices = tables.iter().map(|(sheet @ Sheet { name, .. }, found)| {
+        let rows = sheet.records().filter(|record| record.number > found.row).count();
         Choice { answer: name.clone(), meaning: format!("{name}, with {}", counted(rows, "row")) }
     });
     let question = "Several sheets may hold tenders, and one is read at a time. Which?";

@@ -1,5 +1,7 @@
 //! One row's cells, by what they hold.
 
+use std::sync::Arc;
+
 use carryover_view::escape;
 use lazy_regex::{regex_captures, regex_is_match};
 
@@ -7,15 +9,15 @@ use super::super::clean;
 use super::field::Field;
 use super::findings::Findings;
 use super::header::Header;
+use super::packed::OtherCells;
 use super::records::Record;
-use crate::rules::Details;
 use crate::spelling::{Moment, Sign};
 
 pub struct Row {
     pub number: usize,
     /// Only those that say something.
     cells: Vec<(Field, String)>,
-    pub details: Details,
+    pub details: OtherCells,
     pub width: usize,
     pub is_unfinished: bool,
 }
@@ -33,29 +35,36 @@ impl Row {
             says_something.then_some((field, text))
         });
         let Record { number, width, is_unfinished, .. } = *record;
-        let mut row =
-            Self { number, cells: cells.collect(), details: Details::new(), width, is_unfinished };
+        let mut row = Self {
+            number,
+            cells: cells.collect(),
+            details: OtherCells::default(),
+            width,
+            is_unfinished,
+        };
         row.fall_back_on_least_value();
         row.join_day_and_time(findings);
         row.cells.shrink_to_fit();
         row
     }
 
-    pub fn read_details(&mut self, record: &Record, columns: &[(usize, String)]) {
-        self.details.extend(columns.iter().filter_map(|(position, name)| {
-            let text = unguarded(record.cells.get(*position).filter(|it| !clean::is_unknown(it))?);
-            Some((name.clone(), clean::paragraphs(&text)?))
-        }));
+    pub fn read_details(&mut self, record: &Record, positions: &[usize], names: &Arc<[String]>) {
+        let text = |position: &usize| {
+            let cell = record.cells.get(*position).filter(|it| !clean::is_unknown(it))?;
+            clean::paragraphs(&unguarded(cell))
+        };
+        let texts = positions.iter().map(|position| text(position).unwrap_or_default()).collect();
+        self.details = OtherCells { names: Arc::clone(names), texts };
     }
 
     pub fn get(&self, field: Field) -> Option<&str> {
         self.cells.iter().find(|(its, _)| *its == field).map(|(_, text)| text.as_str())
     }
 
-    /// For a long cell that is needed only once.
-    pub fn take(&mut self, field: Field) -> Option<String> {
-        let at = self.cells.iter().position(|(its, _)| *its == field)?;
-        Some(self.cells.remove(at).1)
+    /// For cells that have been read, since a whole file's rows are held at once.
+    pub fn forget(&mut self, fields: &[Field]) {
+        self.cells.retain(|(its, _)| !fields.contains(its));
+        self.cells.shrink_to_fit();
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field> {

@@ -1,5 +1,7 @@
 //! The rows below a header that are opportunities.
 
+use std::sync::Arc;
+
 use carryover_kernel::text::{counted, listed, quoted};
 
 use super::super::Trouble;
@@ -22,7 +24,7 @@ pub struct Table {
     pub header: Header,
     pub rows: Vec<Row>,
     /// The positions and names of the columns that are kept as details.
-    others: Vec<(usize, String)>,
+    others: (Vec<usize>, Arc<[String]>),
     detail_bytes: usize,
 }
 
@@ -38,7 +40,8 @@ impl Table {
         if header_row > 1 {
             findings.note(format!("Row {header_row} is the header; what is above it is ignored."));
         }
-        let others = other_columns(&header, findings);
+        let (positions, names): (_, Vec<_>) = other_columns(&header, findings).into_iter().unzip();
+        let others = (positions, names.into());
         let mut table = Self { separator, header, rows: Vec::new(), others, detail_bytes: 0 };
         records.find(|record| record.as_ref().is_ok_and(|record| record.number == header_row));
         let filled = records.filter(|record| !record.as_ref().is_ok_and(Record::is_blank));
@@ -87,7 +90,7 @@ impl Table {
         if self.detail_bytes > MOST_DETAIL_BYTES {
             return;
         }
-        row.read_details(record, &self.others);
+        row.read_details(record, &self.others.0, &self.others.1);
         self.detail_bytes +=
             row.details.iter().map(|(name, it)| name.len() + it.len()).sum::<usize>();
         if self.detail_bytes > MOST_DETAIL_BYTES {

@@ -1,27 +1,27 @@
 //! An Excel or OpenDocument workbook's sheets, as the rows that CSV would have.
 
+mod sheets;
+mod styles;
 mod survey;
 
-use std::borrow::Cow;
 use std::io::Cursor;
 
 use calamine::{Data, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Xlsx};
 use carryover_view::upload::Package;
 use lazy_regex::regex_captures;
 
+pub use self::sheets::Sheet;
+use self::sheets::Sheets;
 use self::survey::Survey;
 use super::super::Trouble;
-use super::records::Record;
 
-const MOST_UNPACKED_BYTES: u64 = 200 * 1024 * 1024;
+/// calamine holds all of a workbook's shared texts, and any one cell, at once.
+const MOST_UNPACKED_BYTES: u64 = 64 * 1024 * 1024;
 /// The empty ones to the left of a filled one count too.
 const MOST_CELLS: u64 = 3_000_000;
-const MOST_TEXT_BYTES: u64 = 40 * 1024 * 1024;
-
-pub struct Sheet {
-    pub name: String,
-    pub records: Vec<Record<'static>>,
-}
+/// calamine holds all the cells of an OpenDocument workbook at once, at over 100 bytes each.
+const MOST_OPEN_DOCUMENT_CELLS: u64 = 600_000;
+const MOST_TEXT_BYTES: u64 = 20 * 1024 * 1024;
 
 /// Those that a person who opens it sees.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Trouble> {
@@ -31,9 +31,10 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Trouble> {
     }
     let mut sheets = Sheets::default();
     match package.part("content.xml").map(survey::of) {
+        None if !styles::fit(&mut package) => return Err(too_many_styles()),
         None => read_excel(bytes, &mut sheets)?,
         Some(None) => return Err(not_a_workbook()),
-        Some(Some(it)) if it.cells > MOST_CELLS || it.bytes > MOST_TEXT_BYTES => {
+        Some(Some(it)) if it.cells > MOST_OPEN_DOCUMENT_CELLS || it.bytes > MOST_TEXT_BYTES => {
             return Err(too_large());
         }
         Some(Some(survey)) => read_open_document(bytes, &survey, &mut sheets)?,
@@ -46,7 +47,7 @@ fn read_excel(bytes: &[u8], sheets: &mut Sheets) -> Result<(), Trouble> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| not_a_workbook())?;
     for (_, name) in visible(workbook.sheets_metadata()) {
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(|_| not_a_workbook())?;
-        sheets.all.push(Sheet { name, records: Vec::new() });
+        sheets.begin(name);
         while let Some((cell, style)) =
             cells.next_cell_with_style_id().map_err(|_| not_a_workbook())?
         {
@@ -75,14 +76,13 @@ fn unit_of(format: &str) -> Option<&str> {
 
 fn read_open_document(bytes: &[u8], survey: &Survey, sheets: &mut Sheets) -> Result<(), Trouble> {
     let mut workbook = Ods::new(Cursor::new(bytes)).map_err(|_| not_a_workbook())?;
-    let units = survey.units();
     for (sheet, name) in visible(workbook.sheets_metadata()) {
         let range = workbook.worksheet_range(&name).map_err(|_| not_a_workbook())?;
-        sheets.all.push(Sheet { name, records: Vec::new() });
+        sheets.begin(name);
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
             let (row, column) = (top as usize + row, left as usize + column);
-            let unit = units.get(&(sheet, row as u64, column as u64)).copied();
+            let unit = survey.unit_at(sheet, row as u64, column as u64);
             sheets.put(row, column, written(data.clone(), unit))?;
         }
     }
@@ -95,50 +95,6 @@ fn visible(all: &[calamine::Sheet]) -> Vec<(usize, String)> {
         (it.typ, it.visible) == (SheetType::WorkSheet, SheetVisible::Visible)
     };
     all.iter().enumerate().filter(shown).map(|(index, sheet)| (index, sheet.name.clone())).collect()
-}
-
-#[derive(Default)]
-struct Sheets {
-    all: Vec<Sheet>,
-    cells: u64,
-    bytes: u64,
-}
-
-impl Sheets {
-    /// Into the last sheet. Cells come row by row.
-    fn put(&mut self, row: usize, column: usize, text: String) -> Result<(), Trouble> {
-        let Some(Sheet { records, .. }) = self.all.last_mut().filter(|_| !text.is_empty()) else {
-            return Ok(());
-        };
-        if records.last().is_none_or(|last| last.number != row + 1) {
-            records.push(Record {
-                number: row + 1,
-                cells: Vec::new(),
-                width: 0,
-                is_unfinished: false,
-            });
-        }
-        let Some(Record { cells, .. }) = records.last_mut() else { return Ok(()) };
-        let width = cells.len().max(column + 1);
-        self.cells += (width - cells.len()) as u64;
-        self.bytes += text.len() as u64;
-        if self.cells > MOST_CELLS || self.bytes > MOST_TEXT_BYTES {
-            return Err(too_large());
-        }
-        cells.resize(width, Cow::default());
-        if let Some(cell) = cells.get_mut(column) {
-            *cell = text.into();
-        }
-        Ok(())
-    }
-
-    fn finish(mut self) -> Vec<Sheet> {
-        for Sheet { records, .. } in &mut self.all {
-            let width = records.iter().map(|record| record.cells.len()).max().unwrap_or(0);
-            records.iter_mut().for_each(|record| record.width = width);
-        }
-        self.all
-    }
 }
 
 /// In a spelling that can mean only one thing.
@@ -187,8 +143,14 @@ fn not_a_workbook() -> Trouble {
 
 fn too_large() -> Trouble {
     Trouble::Unreadable(
-        "The workbook holds more than 3 million cells or 40 MB of text, or unpacks to over 200 MB. \
-         Save the sheet of tenders by itself, or in parts."
+        "The workbook holds more than 3 million cells (600,000 as .ods) or 20 MB of text, or unpacks \
+         to over 64 MB. Save the sheet of tenders by itself, as CSV, or in parts."
             .into(),
     )
+}
+
+fn too_many_styles() -> Trouble {
+    let message =
+        "The workbook has too many cell styles to be read. Save the sheet of tenders as CSV.";
+    Trouble::Unreadable(message.into())
 }

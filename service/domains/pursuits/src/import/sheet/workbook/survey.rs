@@ -3,7 +3,6 @@
 //!
 //! calamine writes them all out as it opens the file, and a few bytes can ask for a billion cells.
 
-use std::collections::HashMap;
 use std::io::{BufReader, Read};
 use std::ops::Range;
 
@@ -26,17 +25,16 @@ struct Stretch {
 }
 
 impl Survey {
-    /// By the index of the sheet, the row and the column. Check the size first.
-    pub fn units(&self) -> HashMap<(usize, u64, u64), &str> {
-        let mut units = HashMap::new();
-        for Stretch { sheet, rows, columns, unit } in
-            self.units.iter().filter(|it| !it.columns.is_empty())
-        {
-            for row in rows.clone() {
-                units.extend(columns.clone().map(|column| ((*sheet, row, column), unit.as_str())));
-            }
-        }
-        units
+    /// They were noted in the order in which cells are read, so they can be searched.
+    pub fn unit_at(&self, sheet: usize, row: u64, column: u64) -> Option<&str> {
+        let is_before = |it: &Stretch| {
+            let ends_before =
+                it.rows.end <= row || it.rows.start <= row && it.columns.end <= column;
+            it.sheet < sheet || it.sheet == sheet && ends_before
+        };
+        let found = self.units.get(self.units.partition_point(is_before))?;
+        (found.sheet == sheet && found.rows.contains(&row) && found.columns.contains(&column))
+            .then_some(&found.unit)
     }
 }
 
@@ -111,6 +109,11 @@ impl Count {
     }
 
     fn note_unit(&mut self, unit: &str) {
+        // The workbook will be refused, so there is no need to go on.
+        if self.survey.units.len() as u64 > super::MOST_OPEN_DOCUMENT_CELLS {
+            self.survey.cells = u64::MAX;
+            return;
+        }
         let span = |reached: u64, repeats| reached.saturating_sub(repeats)..reached;
         self.survey.units.push(Stretch {
             sheet: self.sheets.saturating_sub(1),
