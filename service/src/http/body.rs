@@ -24,6 +24,8 @@ const SLOWEST_BYTE: Duration = Duration::from_nanos(122_070);
 const SLIGHT: usize = 8 * 1024;
 /// The most that is read straight into memory.
 pub const SMALL: usize = Operation::USUAL_SIZE_LIMIT;
+/// Anything longer is a file. What a person typed should not wait behind imports.
+pub const LONGEST_TYPED: usize = 2 * 1024 * 1024;
 
 /// Reads a small body.
 pub async fn read(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Bytes> {
@@ -58,12 +60,13 @@ pub async fn parsed<T: Send + 'static>(
             check_size(spool.size() + chunk.len(), limit)?;
             spool.put(chunk).await?;
         }
-        let is_small = spool.size() <= SMALL;
+        let size = spool.size();
         let parse = async move || parse(without_mark(spool.into_bytes().await?)).await;
-        if is_small {
+        if size <= SMALL {
             return Ok((parse().await?, None));
         }
-        let place = Place::take(kernel, sender, Weight::Bulk).await?;
+        let weight = if size <= LONGEST_TYPED { Weight::Heavy } else { Weight::Bulk };
+        let place = Place::take(kernel, sender, weight).await?;
         Ok((place.run(parse).await?, Some(place)))
     })
     .await

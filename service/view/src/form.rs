@@ -1,6 +1,7 @@
 //! Forms that name an operation, and that come back whole when it refuses them.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use askama::Template;
@@ -11,6 +12,8 @@ use uuid::Uuid;
 use super::Field;
 
 const REPEATED: &str = "_repeated_";
+/// Far more than any page draws.
+const MOST_FIXED: usize = 100;
 
 /// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
 /// the others are the operation's input.
@@ -63,9 +66,10 @@ impl Submission {
 
     /// What a person wrote, as opposed to what the page filled in.
     pub fn typed(&self) -> Vec<&str> {
-        let drawn: Vec<&str> = self.get("_fixed").unwrap_or_default().split(' ').collect();
+        let drawn = self.get("_fixed").unwrap_or_default().split(' ');
+        let drawn: HashSet<&str> = drawn.take(MOST_FIXED).collect();
         let by_hand =
-            |name: &str| name == "_command" || !(name.starts_with('_') || drawn.contains(&name));
+            |name: &str| name == "_command" || !(name.starts_with('_') || drawn.contains(name));
         let typed =
             self.fields.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
         // An id was chosen from a list, and means nothing to a person.

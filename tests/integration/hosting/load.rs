@@ -44,7 +44,7 @@ async fn a_stranger_is_refused_before_any_of_a_large_body_has_come() {
 #[tokio::test]
 async fn too_many_values_are_refused_on_every_interface_and_fewer_from_a_stranger() {
     let app = App::start().await;
-    let (owner, zeros) = (app.owner().await, json!({ "text": vec![0; 50_001] }));
+    let (owner, zeros) = (app.owner().await, json!({ "text": vec![0; 20_001] }));
     let call = json!({ "name": "save_source", "arguments": zeros });
     let answers = [
         owner.post("/api/v1/save_source", zeros.to_string()).await,
@@ -59,9 +59,25 @@ async fn too_many_values_are_refused_on_every_interface_and_fewer_from_a_strange
     assert_eq!(owner.post("/workshop", "a=b&".repeat(2_001)).await.status, 413);
     assert_says(&owner.post("/api/v1/save_source", "[".repeat(129)).await.text, "recursion limit");
 
-    let as_text = json!({ "opportunity_ids": "a ".repeat(50_001) });
+    let as_text = json!({ "opportunity_ids": "a ".repeat(20_001) });
     let refusal = owner.refusal("compare_opportunities", as_text).await;
-    assert_says(refusal["message"].as_str().unwrap(), "at most 50000 items");
+    assert_says(refusal["message"].as_str().unwrap(), "at most 20000 items");
+}
+
+#[tokio::test]
+async fn a_refused_form_comes_back_with_no_more_than_a_person_could_type() {
+    let app = App::start().await;
+    let (owner, mut form) = (app.owner().await, reqwest::multipart::Form::new());
+    for letter in ["a", "b", "c", "d"] {
+        form = form.text(letter, letter.repeat(1_000_000));
+    }
+    let request = owner.request(reqwest::Method::POST, "/workshop").header("accept", "text/html");
+    let answer = owner.send(request.multipart(form)).await;
+    assert_eq!(answer.status, 413);
+    assert_eq!(
+        ["a", "b", "c", "d"].map(|it| answer.text.contains(&it.repeat(1000))),
+        [true, true, false, false]
+    );
 }
 
 #[tokio::test]

@@ -19,11 +19,12 @@ use crate::{Call, Kernel, Presented, Refusal, Result, WorkspaceId};
 const HEAVY_PLACES: usize = 4;
 const BULK_PLACES: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
-/// Of one workspace. Each request that waits holds its input in memory.
-const LONGEST_LINE: usize = 64;
+/// Of one workspace. Each request that waits may hold its input in memory.
+const LONGEST_HEAVY_LINE: usize = 64;
+const LONGEST_BULK_LINE: usize = 16;
 
 /// How large some work can be. Each weight has its own places, so a search never waits for an import.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
     /// Goes through all that a workspace has of something: up to a second, and some 30 MB.
     Heavy,
@@ -41,6 +42,7 @@ pub struct Allowance {
 /// Is given up when it, its clones and the work that runs in it have all ended.
 #[derive(Clone)]
 pub struct Place {
+    weight: Weight,
     _turns: Arc<Vec<Turn>>,
 }
 
@@ -53,22 +55,28 @@ impl Default for Allowance {
 
 impl Allowance {
     async fn place(&self, workspace: WorkspaceId, weight: Weight) -> Result<Place> {
-        let queue = match weight {
-            Weight::Heavy => &self.heavy,
-            Weight::Bulk => &self.bulk,
+        let (queue, longest_line) = match weight {
+            Weight::Heavy => (&self.heavy, LONGEST_HEAVY_LINE),
+            Weight::Bulk => (&self.bulk, LONGEST_BULK_LINE),
         };
         let busy = || Refusal::rate_limited("large requests at once", TimeDelta::seconds(5));
-        if queue.length(&workspace) >= LONGEST_LINE {
+        if queue.length(&workspace) >= longest_line {
             return Err(busy());
         }
         let turn = timeout(LONGEST_WAIT, queue.turn(workspace)).await.map_err(|_| busy())?;
-        Ok(Place { _turns: vec![turn].into() })
+        Ok(Place { weight, _turns: vec![turn].into() })
     }
 
     /// Nobody is kept waiting, so it waits as long as it takes.
     pub(crate) async fn place_for_job(&self, workspace: WorkspaceId) -> Place {
-        let among_jobs = self.jobs.turn(workspace).await;
-        Place { _turns: vec![self.bulk.turn(workspace).await, among_jobs].into() }
+        loop {
+            // It must not keep the other jobs waiting behind its own workspace's long import.
+            drop(self.bulk.turn(workspace).await);
+            let among_jobs = self.jobs.turn(workspace).await;
+            if let Ok(turn) = timeout(LONGEST_WAIT, self.bulk.turn(workspace)).await {
+                return Place { weight: Weight::Bulk, _turns: vec![turn, among_jobs].into() };
+            }
+        }
     }
 }
 
@@ -77,6 +85,10 @@ impl Place {
     pub async fn take(kernel: &Arc<Kernel>, presented: &Presented, weight: Weight) -> Result<Self> {
         let workspace = Call::reading(kernel, presented).await?.workspace.id;
         kernel.allowance.place(workspace, weight).await
+    }
+
+    pub(crate) fn weight(&self) -> Weight {
+        self.weight
     }
 
     /// `work` may compute for as long as it likes. If the caller goes, it ends at its next `await`.
@@ -135,6 +147,15 @@ mod tests {
         let _held = allowance.place_for_job(WorkspaceId::generate()).await;
         assert!(allowance.place_for_job(WorkspaceId::generate()).now_or_never().is_none());
         assert!(allowance.place(WorkspaceId::generate(), Weight::Bulk).await.is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_job_behind_its_own_workspaces_import_holds_up_no_other() {
+        let (allowance, home) = (Allowance::default(), WorkspaceId::generate());
+        let _importing = allowance.place(home, Weight::Bulk).await.unwrap();
+        let mut waiting = std::pin::pin!(allowance.place_for_job(home));
+        assert!(waiting.as_mut().now_or_never().is_none());
+        assert!(allowance.place_for_job(WorkspaceId::generate()).now_or_never().is_some());
     }
 
     #[tokio::test]

@@ -14,7 +14,7 @@ use crate::operation::{Prepared, WriteExtras, take, to_fields};
 use crate::receipts::{self, Fingerprint, RequestId};
 use crate::{
     Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Place,
-    Presented, Refusal, Result, Scope, Sql, history, metrics,
+    Presented, Refusal, Result, Scope, Sql, Weight, history, metrics,
 };
 
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
@@ -28,23 +28,11 @@ pub async fn invoke(
     input: Value,
     place: Option<Place>,
 ) -> Result<Fields> {
-    let place = match (place, operation.about.weight) {
-        (None, Some(weight)) => Box::pin(Place::take(kernel, presented, weight)).await.map(Some),
-        (place, _) => Ok(place),
-    };
-    let result = match place {
-        Ok(None) => Invocation { kernel, presented, operation }.run(input).await,
-        Ok(Some(place)) => {
-            let owned = (Arc::clone(kernel), presented.clone(), Arc::clone(operation));
-            let run = async move || {
-                let (kernel, presented, operation) = &owned;
-                Invocation { kernel, presented, operation }.run(input).await
-            };
-            place.run(run).await
-        }
-        Err(refusal) => Err(refusal),
-    };
+    let invocation = Invocation { kernel, presented, operation };
+    // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
+    let outcome = AssertUnwindSafe(invocation.run(input, place)).catch_unwind().await;
     let name = operation.about.name;
+    let result = outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))));
     let outcome = metrics::outcome(&result);
     kernel.metrics.count_call(name, outcome);
     tracing::Span::current().record("operation", name).record("outcome", outcome);
@@ -54,7 +42,7 @@ pub async fn invoke(
 struct Invocation<'a> {
     kernel: &'a Arc<Kernel>,
     presented: &'a Presented,
-    operation: &'a Operation,
+    operation: &'a Arc<Operation>,
 }
 
 struct Request {
@@ -72,17 +60,66 @@ struct Retry {
     fingerprint: Fingerprint,
 }
 
+impl Request {
+    fn read(operation: &Operation, input: Value) -> Result<Self> {
+        let Operation { about, shape, .. } = operation;
+        let mut fields = shape.tidy(input)?;
+        let passphrase = match about.passphrase {
+            Some(field) => take(&mut fields, field)?.map(|passphrase| (field, passphrase)),
+            None => None,
+        };
+        let retry = take(&mut fields, "request_id")?.map(|id| Retry {
+            id,
+            fingerprint: Fingerprint::of(about.name, &shape.with_lists(&fields), &about.secrets),
+        });
+        let domain = match about.scope {
+            Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),
+            _ => None,
+        };
+        let (opening, run) = (operation.prepare)(fields.into())?;
+        Ok(Self { retry, domain, passphrase, opening, run })
+    }
+}
+
 impl Invocation<'_> {
-    async fn run(&self, input: Value) -> Result<Fields> {
-        let answer = async { self.witness(self.answer(input).await).await };
-        // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
-        let outcome = AssertUnwindSafe(answer).catch_unwind().await;
-        let name = self.operation.about.name;
-        outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))))
+    /// Input is checked before it queues for a place, since until then it can be a hundred times its size.
+    async fn run(&self, input: Value, place: Option<Place>) -> Result<Fields> {
+        let request = match &place {
+            None => Request::read(self.operation, input),
+            Some(place) => {
+                let operation = Arc::clone(self.operation);
+                place.run(async move || Request::read(&operation, input)).await
+            }
+        };
+        match self.operation.about.weight.filter(|_| request.is_ok()) {
+            // The rarer path is boxed, or every call's future would be as large.
+            Some(weight) => Box::pin(self.run_heavy(request, weight, place)).await,
+            None => self.witness(self.answer(request).await).await,
+        }
     }
 
-    async fn answer(&self, input: Value) -> Result<Fields> {
-        let request = match self.read(input) {
+    async fn run_heavy(
+        &self,
+        request: Result<Request>,
+        weight: Weight,
+        held: Option<Place>,
+    ) -> Result<Fields> {
+        let held = held.filter(|place| place.weight() >= weight);
+        let place = match held {
+            Some(place) => place,
+            None => Place::take(self.kernel, self.presented, weight).await?,
+        };
+        let owned = (Arc::clone(self.kernel), self.presented.clone(), Arc::clone(self.operation));
+        let answer = async move || {
+            let (kernel, presented, operation) = &owned;
+            let invocation = Invocation { kernel, presented, operation };
+            invocation.witness(invocation.answer(request).await).await
+        };
+        place.run(answer).await
+    }
+
+    async fn answer(&self, request: Result<Request>) -> Result<Fields> {
+        let request = match request {
             Ok(request) => request,
             // Someone who may not call at all hears that, not what is wrong with their input.
             Err(refusal) => return self.admit(None, None).await.and(Err(refusal)),
@@ -137,25 +174,6 @@ impl Invocation<'_> {
             }
         }
         outcome
-    }
-
-    fn read(&self, input: Value) -> Result<Request> {
-        let Operation { about, shape, .. } = self.operation;
-        let mut fields = shape.tidy(input)?;
-        let passphrase = match about.passphrase {
-            Some(field) => take(&mut fields, field)?.map(|passphrase| (field, passphrase)),
-            None => None,
-        };
-        let retry = take(&mut fields, "request_id")?.map(|id| Retry {
-            id,
-            fingerprint: Fingerprint::of(about.name, &shape.with_lists(&fields), &about.secrets),
-        });
-        let domain = match about.scope {
-            Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),
-            _ => None,
-        };
-        let (opening, run) = (self.operation.prepare)(fields.into())?;
-        Ok(Request { retry, domain, passphrase, opening, run })
     }
 
     async fn attempt(&self, request: Request) -> Result<Fields> {

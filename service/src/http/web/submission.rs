@@ -14,8 +14,8 @@ use crate::catalogue::Catalogue;
 use crate::http::body::{self, text_of};
 
 const MOST_FIELDS: usize = json::MOST_VALUES_OF_STRANGERS;
-/// A longer value came from a file, which is better chosen again than sent back in a page.
-const LONGEST_RETURNED: usize = 2 * 1024 * 1024;
+/// So that a form's own fields, such as its operation, are always kept.
+const SHORT_FIELD: usize = 256;
 
 pub struct Received {
     /// What can come back to the person.
@@ -104,7 +104,12 @@ async fn parse(body: Bytes, boundary: Option<String>, catalogue: &Catalogue) -> 
     let verdict = verdict.and_then(|()| {
         files.into_iter().try_for_each(|file| attach(&mut submission, goes_whole(&file), file))
     });
-    let is_long = |(_, value): &mut (_, String)| value.len() > LONGEST_RETURNED;
+    // A file is better chosen again than sent back in a page.
+    let mut room = body::LONGEST_TYPED;
+    let is_long = |(name, value): &mut (String, String)| {
+        let size = name.len() + value.len();
+        size > SHORT_FIELD && room.checked_sub(size).map(|left| room = left).is_none()
+    };
     let files: Vec<_> = submission.fields.extract_if(.., is_long).collect();
     submission.lacks_a_file = !files.is_empty();
     Ok(Received { submission, files, verdict })

@@ -31,6 +31,7 @@ const DEEPEST: usize = 20;
 
 const NOT_WORD: &str =
     "is not a plain text file or a Word file that can be read; save it as .docx or .txt";
+const TOO_ELABORATE: &str = "has too much formatting to be read; save it as .txt, or split it";
 const TOO_LONG: &str = "holds more than the 100,000 characters of one source; split it";
 
 /// The error completes a sentence that begins with the field's name.
@@ -46,7 +47,7 @@ pub fn read(bytes: &[u8]) -> Result<String, &'static str> {
         }
         bytes_read += xml.len();
         marks += xml.matches(['<', '=']).count();
-        if bytes_read == MOST_BYTES || marks > MOST_MARKS { Err(TOO_LONG) } else { Ok(xml) }
+        if bytes_read == MOST_BYTES || marks > MOST_MARKS { Err(TOO_ELABORATE) } else { Ok(xml) }
     };
     let (styles, numbering) = (part("styles.xml")?, part("numbering.xml")?);
     let (styles, numbering) = (parse(&styles).ok(), parse(&numbering).ok());

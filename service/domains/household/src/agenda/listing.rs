@@ -140,6 +140,8 @@ fn cover<'a>(binding: &'a Binding, diary: &Diary) -> impl Iterator<Item = (&'a S
         let item = Item {
             covered_by: Some(binding.family.clone()),
             warning: Some("Your event has moved or gone, but this cover still stands."),
+            // Both runs of a swap may start together.
+            occurrence: "theirs".into(),
             ..Item::of_cover(slot, event.title.clone(), binding, diary)
         };
         (slot, item)

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use crate::{Kind, Refusal, Result};
 
 /// Names of fields count as values too.
-pub const MOST_VALUES: usize = 50_000;
+pub const MOST_VALUES: usize = 20_000;
 /// For a caller who has shown no credential.
 pub const MOST_VALUES_OF_STRANGERS: usize = 2_000;
 

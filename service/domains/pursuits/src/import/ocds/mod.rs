@@ -116,6 +116,11 @@ impl Gathered<'_> {
         last_link: Option<Link>,
     ) -> Result<(), Trouble> {
         self.releases_seen += 1;
+        if self.releases_seen > MOST_RELEASES {
+            return Err(Trouble::Unreadable(
+                "The file holds over 150,000 releases. Import it in parts.".into(),
+            ));
+        }
         let read = Published::read(json).and_then(|mut published| {
             if let (Field::Absent | Field::Null, Some(link)) = (&published.date, last_link) {
                 published.date = link.date;
@@ -130,11 +135,7 @@ impl Gathered<'_> {
             }
         }
         let most = self.processes.len().max(self.skipped.len());
-        if most > MOST_OPPORTUNITIES || self.releases_seen > MOST_RELEASES {
-            Err(Trouble::TooMany)
-        } else {
-            Ok(())
-        }
+        if most > MOST_OPPORTUNITIES { Err(Trouble::TooMany) } else { Ok(()) }
     }
 
     fn file_under(&mut self, ocid: String, release: Release) {

@@ -1,7 +1,7 @@
 //! An Excel or OpenDocument workbook's sheets, as the rows that CSV would have.
 
+mod extent;
 mod sheets;
-mod styles;
 mod survey;
 
 use std::io::Cursor;
@@ -15,8 +15,7 @@ use self::sheets::Sheets;
 use self::survey::Survey;
 use super::super::Trouble;
 
-/// calamine holds all of a workbook's shared texts, and any one cell, at once.
-const MOST_UNPACKED_BYTES: u64 = 64 * 1024 * 1024;
+const MOST_UNPACKED_BYTES: u64 = 200 * 1024 * 1024;
 /// The empty ones to the left of a filled one count too.
 const MOST_CELLS: u64 = 3_000_000;
 /// calamine holds all the cells of an OpenDocument workbook at once, at over 100 bytes each.
@@ -29,9 +28,11 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Trouble> {
     if !package.fits_in(MOST_UNPACKED_BYTES).map_err(|_| not_a_workbook())? {
         return Err(too_large());
     }
+    if !extent::fits(&mut package) {
+        return Err(too_elaborate());
+    }
     let mut sheets = Sheets::default();
     match package.part("content.xml").map(survey::of) {
-        None if !styles::fit(&mut package) => return Err(too_many_styles()),
         None => read_excel(bytes, &mut sheets)?,
         Some(None) => return Err(not_a_workbook()),
         Some(Some(it)) if it.cells > MOST_OPEN_DOCUMENT_CELLS || it.bytes > MOST_TEXT_BYTES => {
@@ -144,13 +145,12 @@ fn not_a_workbook() -> Trouble {
 fn too_large() -> Trouble {
     Trouble::Unreadable(
         "The workbook holds more than 3 million cells (600,000 as .ods) or 20 MB of text, or unpacks \
-         to over 64 MB. Save the sheet of tenders by itself, as CSV, or in parts."
+         to over 200 MB. Save the sheet of tenders by itself, as CSV, or in parts."
             .into(),
     )
 }
 
-fn too_many_styles() -> Trouble {
-    let message =
-        "The workbook has too many cell styles to be read. Save the sheet of tenders as CSV.";
+fn too_elaborate() -> Trouble {
+    let message = "The workbook has too many styles, pictures or different texts, or a cell of over 1 MB. Save the sheet of tenders as CSV.";
     Trouble::Unreadable(message.into())
 }
