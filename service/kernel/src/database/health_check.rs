@@ -22,7 +22,18 @@ impl HealthCheck {
     }
 
     /// Any answer counts, even that there are too many connections.
-    pub async fn is_up(&self) -> bool {
+    /// For someone who waits for something else, and should not wait on if the database goes.
+    pub async fn until_down(&self) {
+        const BEFORE_ASKING: Duration = Duration::from_millis(1500);
+        loop {
+            tokio::time::sleep(BEFORE_ASKING).await;
+            if !Box::pin(self.is_up()).await {
+                return;
+            }
+        }
+    }
+
+    async fn is_up(&self) -> bool {
         let mut finding = self.finding.lock().await;
         if let Some((_, is_up)) = finding.filter(|(at, _)| at.elapsed() < FINDING_LASTS) {
             return is_up;

@@ -1,7 +1,6 @@
 //! One transaction's hold on a connection.
 
 use std::io::ErrorKind;
-use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::{Duration, Instant};
@@ -128,25 +127,17 @@ async fn answer<T>(
     state: &mut State,
     patience: Duration,
 ) -> sqlx::Result<T> {
-    const BEFORE_ASKING: Duration = Duration::from_millis(1500);
     if *state != State::Sound {
         return Err(sqlx::Error::InvalidArgument("the transaction has already failed".into()));
     }
     *state = State::Unknown;
-    let silence = pin!(async {
-        // Postgres's own timeout comes first, unless this one connection is dead.
-        let deadline = Instant::now() + patience + LONGEST_WAIT;
-        loop {
-            tokio::time::sleep(BEFORE_ASKING).await;
-            if Instant::now() > deadline || !Box::pin(health.is_up()).await {
-                return sqlx::Error::Io(ErrorKind::TimedOut.into());
-            }
-        }
-    });
+    // Postgres's own timeout comes first, unless this one connection is dead.
+    let silence =
+        async { tokio::time::timeout(patience + LONGEST_WAIT, health.until_down()).await };
     let answer = tokio::select! {
         biased;
         answer = answer => answer,
-        error = silence => Err(error),
+        _ = silence => Err(sqlx::Error::Io(ErrorKind::TimedOut.into())),
     };
     *state = match &answer {
         Ok(_) => State::Sound,

@@ -73,6 +73,10 @@ impl Database {
         self.pool.in_use()
     }
 
+    pub(crate) async fn until_down(&self) {
+        self.pool.health.until_down().await;
+    }
+
     /// Waits until this replica has committed a job that is due at once.
     pub(crate) async fn work_added(&self) {
         self.work_added.notified().await;

@@ -87,6 +87,21 @@ impl Place {
         kernel.allowance.place(workspace, weight).await
     }
 
+    /// Takes a place and runs `work` there. If the database goes meanwhile, the caller hears so as
+    /// soon as any other would, and not only after those ahead in the line have.
+    pub async fn take_and_run<T: Send + 'static>(
+        kernel: &Arc<Kernel>,
+        presented: &Presented,
+        weight: Weight,
+        work: impl AsyncFnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::select! {
+            biased;
+            outcome = async { Self::take(kernel, presented, weight).await?.run(work).await } => outcome,
+            () = kernel.database.until_down() => Err(Refusal::unavailable()),
+        }
+    }
+
     pub(crate) fn weight(&self) -> Weight {
         self.weight
     }

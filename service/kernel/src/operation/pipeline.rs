@@ -104,18 +104,16 @@ impl Invocation<'_> {
         weight: Weight,
         held: Option<Place>,
     ) -> Result<Fields> {
-        let held = held.filter(|place| place.weight() >= weight);
-        let place = match held {
-            Some(place) => place,
-            None => Place::take(self.kernel, self.presented, weight).await?,
-        };
         let owned = (Arc::clone(self.kernel), self.presented.clone(), Arc::clone(self.operation));
         let answer = async move || {
             let (kernel, presented, operation) = &owned;
             let invocation = Invocation { kernel, presented, operation };
             invocation.witness(invocation.answer(request).await).await
         };
-        place.run(answer).await
+        match held.filter(|place| place.weight() >= weight) {
+            Some(place) => place.run(answer).await,
+            None => Place::take_and_run(self.kernel, self.presented, weight, answer).await,
+        }
     }
 
     async fn answer(&self, request: Result<Request>) -> Result<Fields> {

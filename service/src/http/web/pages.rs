@@ -58,8 +58,8 @@ pub async fn draw(
     let finished = match service.catalogue.page(index)?.weight {
         None => drawing.finish().await?,
         Some(weight) => {
-            let place = Place::take(&service.kernel, presented, weight).await?;
-            place.run(async || drawing.finish().await).await?
+            let finish = async || drawing.finish().await;
+            Place::take_and_run(&service.kernel, presented, weight, finish).await?
         }
     };
     match finished {

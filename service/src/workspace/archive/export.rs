@@ -17,16 +17,15 @@ const LONGEST_EXPORT: Duration = Duration::from_secs(30 * 60);
 
 pub async fn export(kernel: &Arc<Kernel>, owner: &Presented) -> Result<Download> {
     Call::reading(kernel, owner).await?.require_owner()?;
-    let place = Place::take(kernel, owner, Weight::Bulk).await?;
-    let (kernel, owner) = (Arc::clone(kernel), owner.clone());
+    let owned = (Arc::clone(kernel), owner.clone());
     let export = async move || {
-        let call = Call::reading(&kernel, &owner).await?;
+        let call = Call::reading(&owned.0, &owned.1).await?;
         let name = format!("carryover-{}.json", call.zone().wall(call.now).date());
         let mut file = Download::new(&call, name, "application/json");
         let written = timeout(LONGEST_EXPORT, write(call, &mut file.contents)).await;
         written.map_err(|_| Refusal::unavailable())?.map(|()| file)
     };
-    place.run(export).await
+    Place::take_and_run(kernel, owner, Weight::Bulk, export).await
 }
 
 async fn write(mut call: Call, file: &mut Spool) -> Result<()> {

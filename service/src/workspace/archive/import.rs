@@ -42,9 +42,9 @@ pub async fn import(
     owner: &Presented,
     upload: Upload,
 ) -> Result<Reply<Imported>> {
-    let place = Place::take(kernel, owner, Weight::Bulk).await?;
-    let (kernel, owner) = (Arc::clone(kernel), owner.clone());
-    place.run(async move || restore(&kernel, &owner, upload).await).await
+    let owned = (Arc::clone(kernel), owner.clone());
+    let restore = async move || restore(&owned.0, &owned.1, upload).await;
+    Place::take_and_run(kernel, owner, Weight::Bulk, restore).await
 }
 
 async fn restore(
