@@ -110,6 +110,22 @@ async fn a_workspace_moves_to_another_server_whole_and_its_approvals_leases_and_
 }
 
 #[tokio::test]
+async fn every_domains_sample_moves_with_all_its_rows() {
+    let app = App::start().await;
+    let (file, mover) = (export(&Furnished::at_rest(&app).await.owner).await, app.owner().await);
+    import(&mover, file.clone()).await;
+    let [old, new] = [file, export(&mover).await].map(|file| content(&file)["tables"].take());
+    for domain in DOMAINS {
+        let sizes = |tables: &serde_json::Value| -> Vec<_> {
+            let own = (domain.archive)().tables.into_iter();
+            own.map(|table| tables[table.name].as_array().map_or(0, Vec::len)).collect()
+        };
+        assert!(sizes(&old).iter().sum::<usize>() > 0, "nothing of {} is exported", domain.name);
+        assert_eq!(sizes(&new), sizes(&old), "{}", domain.name);
+    }
+}
+
+#[tokio::test]
 async fn a_sheets_columns_details_and_cells_move_with_its_tenders() {
     let app = App::start().await;
     let (old, new) = (Team::new(&app).await, Team::new(&app).await);
