@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PASSPHRASE, draftTheSample, importFile, setPassphrase } from "../support/access-pages.js";
-import { isListening, press, shows, startProject, useWorkbench } from "../support/browser.js";
+import { isListening, press, pressAndConfirm, shows, startProject, useWorkbench } from "../support/browser.js";
 
 const bench = useWorkbench();
 
@@ -53,7 +53,7 @@ test("a phone pairs by QR code, keeps its own workspace, takes a briefing over, 
   await press(phone, "One step: check venue");
   await shows(phone, ".timeline", "Phone, on the page");
   await isListening(phone);
-  await press(laptop, "Revoke Phone");
+  await pressAndConfirm(laptop, "Revoke Phone");
   await shows(phone, "h1", "This browser's key does not fit");
   await press(phone, "Open My workspace");
   await shows(phone, "main", "The phone's own");
@@ -69,7 +69,7 @@ test("an approval asks for the passphrase, which the tab never keeps", async (t)
   await press(page, "Confirm this draft");
   await shows(page, "#troubles", "Passphrase is needed to approve");
   await page.getByLabel("Passphrase").fill(PASSPHRASE);
-  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /otter/);
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage])), /otter/);
   await press(page, "Confirm this draft");
   await shows(page, "#notice", "Confirmed the draft");
 });

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { briefingRunner } from "../support/assistant.js";
-import { isListening, press, shows, useWorkbench } from "../support/browser.js";
+import { isListening, press, shows, unfold, useWorkbench } from "../support/browser.js";
 
 const bench = useWorkbench();
 const link = (page, name) => page.getByRole("link", { name, exact: true });
@@ -52,11 +52,12 @@ for (const begin of [fromTheSample, fromNothing]) {
     await page.reload();
     assert.deepEqual(await states(), ["Checked", "Unchecked", "Unchecked"]);
 
-    await press(page, "Continue as another runner");
-    await shows(page, "#turn", "Runner B has the turn, in this browser");
-    await press(page, "Send the old runner's request");
-    await shows(page, "#safety", "old_runner");
-    await shows(page, "#history", "Refused a request from “Runner A”");
+    await unfold(page, "Try a handover here");
+    await press(page, "Hand over");
+    await shows(page, "#turn", "Checker B has the turn, in this browser");
+    await press(page, "Send a request from the old turn");
+    await shows(page, "#safety", "Refused, as it should be");
+    await shows(page, "#history", "Refused a request from “Checker A”");
     await runToTheDraft(page);
 
     await link(page, "Edit Venue").click();
@@ -105,7 +106,7 @@ test("the built-in runner stops when someone takes over, and does not take the t
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
   await button(page, "Prepare").click();
-  await shows(page, "#turn", "Runner A has the turn");
+  await shows(page, "#turn", "Checker A has the turn");
 
   await runner.takeOver();
   await shows(page, "#turn", "Helper has the turn, somewhere else");
@@ -144,5 +145,5 @@ test("the built-in runner says so when it cannot reach the server", async (t) =>
   await fromTheSample(page);
   await page.route("**/briefings/*", (route) => route.abort());
   await button(page, "Prepare").click();
-  await shows(page, "#troubles", "could not reach the server");
+  await shows(page, "#toast", "could not reach the server");
 });

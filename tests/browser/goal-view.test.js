@@ -128,7 +128,7 @@ describe("the goal's view", { concurrency: 3 }, () => {
     assert.equal(first.all("ui/message").length, 0);
   });
 
-  test("that dies after the fence is not made up for, and the page offers Wake again", async (t) => {
+  test("that dies after the fence is not made up for, and the page offers Nudge again", async (t) => {
     const { page, model, open } = await setUp(t);
     const [hook, trapped] = trap({ afterTheCall: true });
     const first = await open({ hooks: { resume_prepare: hook } });
@@ -143,7 +143,7 @@ describe("the goal's view", { concurrency: 3 }, () => {
 
     await page.goto(model.goal.url);
     await shows(page, "#wake", "The message may not have arrived");
-    await press(page, "Wake again");
+    await press(page, "Nudge again");
     assert.doesNotMatch(await second.message(1), new RegExp(lost.id));
     await model.wakeTo(await second.message(1));
     await shows(page, "#ticket", "turn 2");
@@ -260,6 +260,6 @@ describe("the goal's view", { concurrency: 3 }, () => {
     assert.deepEqual(await page.locator("#phases .tag").allInnerTexts(), ["Completed", "Completed"]);
     await page.getByRole("link", { name: "Whole timeline" }).click();
     await shows(page, ".timeline", "Watchdog, automatically");
-    assert.equal(await page.getByText("A view took charge").count(), 1, "live updates reloaded the frame");
+    assert.equal(await page.getByText("A view in the chat took charge").count(), 1, "live updates reloaded the frame");
   });
 });

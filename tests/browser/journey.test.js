@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "../support/assistant.js";
-import { isListening, press, shows, startProject, useWorkbench } from "../support/browser.js";
+import { choose, isListening, press, pressAndConfirm, sending, shows, startProject, useWorkbench } from "../support/browser.js";
 
 const bench = useWorkbench();
 
@@ -24,7 +24,7 @@ for (const [way, options] of Object.entries(WAYS)) {
     await page.getByLabel("Why you are stopping").fill("The phone rang ☎️");
     await page.getByLabel("Next action").fill("Label the <left> tray,\nthen open it");
     await press(page, "Pause with this note");
-    await page.getByRole("link", { name: "Connect" }).click();
+    await choose(page, "Connect an assistant");
     await page.getByLabel("Assistant's name").fill("Helper");
     await press(page, "Create token");
     const token = await page.locator("#token").textContent();
@@ -42,10 +42,10 @@ for (const [way, options] of Object.entries(WAYS)) {
 
     const stranger = await bench.visitor(t, options);
     assert.doesNotMatch(await stranger.content(), /lamp|brass|phone/i);
-    assert.equal((await stranger.goto(project)).status(), 404);
+    assert.equal((await stranger.goto(project)).status(), 401);
 
     await page.goto("/connect");
-    await press(page, "Revoke Helper");
+    await pressAndConfirm(page, "Revoke Helper");
     await assert.rejects(assistant.call("get_resume_briefing"), /revoked/);
   });
 }
@@ -53,7 +53,7 @@ for (const [way, options] of Object.entries(WAYS)) {
 test("the whole job can be done by keyboard alone", async (t) => {
   const page = await bench.visitor(t);
   const { keyboard } = page;
-  const submitWith = (key) => Promise.all([page.waitForEvent("load"), keyboard.press(key)]);
+  const submitWith = (key) => sending(page, () => keyboard.press(key));
   async function tabTo(selector) {
     for (let presses = 0; presses < 40; presses += 1) {
       await keyboard.press("Tab");
@@ -78,12 +78,14 @@ test("the whole job can be done by keyboard alone", async (t) => {
   await tabTo("#stash-location");
   await keyboard.type("tin");
   await submitWith("Enter");
+  await tabTo("#stash button");
   await keyboard.press("/");
   await keyboard.type("pause: tea | next: find the fuse");
   await submitWith("Enter");
 
   await shows(page, "#ticket", /1 of 3 done.*find the fuse/s);
   await shows(page, "#tray", /tin.*drum spur/s);
+  await keyboard.press("Tab");
   await submitWith("r");
   await shows(page, "#ticket .tag", "Under way");
 
@@ -114,7 +116,7 @@ test("a person claims what an assistant started, and then sees its writes", asyn
   await call("complete_step", { project_id: project.id, expected_revision: 1, request_id: "shed-door-2" });
   await shows(page, ".headline", "Paint");
 
-  await page.getByRole("link", { name: "Started by an assistant" }).click();
+  await choose(page, "Switch workspace");
   await press(page, "Open My workspace");
   await shows(page, "#in-progress", "My own lamp");
 });

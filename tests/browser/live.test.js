@@ -38,8 +38,8 @@ test("a half-typed form is untouched by a live update, hidden fields and caret i
   for (let presses = 0; presses < 5; presses += 1) await page.keyboard.press("ArrowLeft");
   const before = await fieldsOf(page, "#pause");
 
-  await assistant.change("complete_step");
-  await shows(page, ".headline", "Open the base");
+  await assistant.change("pause_project", { next_action: "Find the fuse" });
+  await shows(page, ".headline", "Find the fuse");
   await shows(page, "#pause .banner", "This changed while you were typing");
   assert.deepEqual(await fieldsOf(page, "#pause"), before);
 
@@ -81,32 +81,6 @@ test("a new token stays on the page through a live update", async (t) => {
   await assistant.change("complete_step");
   await shows(page, "#announcer", "The page was updated");
   assert.equal(await page.locator("#token").textContent(), token);
-});
-
-test("a draft outlives another form on the page, and goes once it is saved", async (t) => {
-  const { page } = await openProject(t);
-  const note = page.getByRole("textbox", { name: "Note", exact: true });
-  await note.fill("red wire on top");
-  await press(page, "Mark step 1 done");
-  assert.equal(await note.inputValue(), "red wire on top");
-  await shows(page, "#note .banner", "This changed");
-  await press(page, "Add note");
-  await shows(page, "#troubles", "changed in the meantime");
-  await press(page, "Add note");
-  await shows(page, ".steps > .done", "red wire on top");
-  assert.equal(await note.inputValue(), "");
-});
-
-test("a draft whose answer was lost is a retry when it is sent again", async (t) => {
-  const { page, assistant } = await openProject(t);
-  const project = page.url();
-  await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
-  await page.request.post(project, { form: Object.fromEntries(await fieldsOf(page, "#note")) });
-
-  await page.goto(project);
-  await press(page, "Add note");
-  await shows(page, "#notice", "Noted");
-  assert.equal((await assistant.call("get_resume_briefing")).notes.length, 1);
 });
 
 test("an open page catches up by itself after the server is killed", async (t) => {

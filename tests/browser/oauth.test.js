@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { CLIENTS } from "../support/assistant.js";
-import { press, shows, startProject, useWorkbench } from "../support/browser.js";
+import { press, pressAndConfirm, shows, startProject, useWorkbench } from "../support/browser.js";
 import { consentPath, newProvider } from "../support/oauth.js";
 
 const bench = useWorkbench();
@@ -46,7 +46,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
     assert.equal(authProvider.kept.consentUrls.length, 1);
 
     await page.goto("/connect");
-    await press(page, "Revoke Test assistant");
+    await pressAndConfirm(page, "Revoke Test assistant");
     await assert.rejects(title(clients[0]));
   });
 }

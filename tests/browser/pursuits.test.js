@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { isListening, press, shows, useWorkbench } from "../support/browser.js";
+import { choose, isListening, press, sending, shows, unfold, useWorkbench } from "../support/browser.js";
 import { WINNER, fillIn, openSample, playBothActs, sheet } from "../support/pursuits.js";
 
 const bench = useWorkbench();
@@ -12,6 +12,7 @@ const goTo = (page, name) => Promise.all([page.waitForEvent("load"), page.getByR
 function consoleOn(page) {
   let count = 0;
   return async (name) => {
+    await page.locator("#console").evaluate((details) => (details.open = true));
     await page.getByRole("radio", { name }).check();
     await page.getByRole("button", { name: "Run the tool" }).click();
     await shows(page, "#call-count", `${(count += 1)} call`);
@@ -19,7 +20,7 @@ function consoleOn(page) {
   };
 }
 
-test("the two acts run through the proof console, in a browser without WebMCP", async (t) => {
+test("the two acts run through the page's own list of tools, in a browser without WebMCP", async (t) => {
   const page = await bench.visitor(t);
   assert.equal(await page.evaluate(() => document.modelContext), undefined);
   await playBothActs(page, consoleOn(page));
@@ -54,7 +55,7 @@ test("a live update leaves the checkpoint as it was drawn, and the page around i
 
 test("a team goes from an empty workspace to supersession and revocation on the pages alone", async (t) => {
   const page = await bench.visitor(t, { timezoneId: "Europe/London" });
-  await goTo(page, "Pursuits");
+  await choose(page, "Pursuits");
   await Promise.all([page.waitForResponse("**/update_workspace"), goTo(page, "Import your tenders, or type one in")]);
   await page.getByLabel("File").setInputFiles(sheet('Title;Value\n"Bridge;5\n'));
   await page.getByRole("button", { name: "Preview" }).click();
@@ -70,17 +71,18 @@ test("a team goes from an empty workspace to supersession and revocation on the 
   await fillIn(page, { "Slot's name": "July", Hours: "30" }, "Add slot");
   await fillIn(page, { "Set's name": "Usual", Gates: "Turnover at least £500k", "Usual effort in hours": "20" }, "Save set");
   await goTo(page, "Opportunities");
-  await press(page, "Apply to all unassessed");
+  await unfold(page, "Apply a set to all unassessed");
+  await press(page, "Apply to 2 tenders");
   await goTo(page, "Bridge");
   await fillIn(page, { Gates: "Turnover at least £3m", "Effort in hours": "30" }, "Save assessment");
-  await goTo(page, "Decision");
+  await goTo(page, "Pursuits");
   await shows(page, "#loser", "Fails: Turnover at least £3m");
   await press(page, "Shortlist it");
   await fillIn(page, { "Your name": "Ada" }, "Approve 20 hours");
   await press(page, "Issue the permit");
 
   await goTo(page, "Evidence");
-  await page.locator("#fact-1 summary").click();
+  await unfold(page, "Change Turnover");
   await fillIn(page, { "New value": "£3.2m" }, "Save change");
   await goTo(page, "Decision");
   await shows(page, "#standstill", "“Café” keeps its 20 hours");
@@ -98,8 +100,9 @@ test("a team goes from an empty workspace to supersession and revocation on the 
   assert.match(execFileSync(program, ["verify", await download.path(), "--public-key", key], { encoding: "utf8" }), /30 hours for “Bridge”/);
   await page.keyboard.press("Escape");
   await page.locator("#permits").getByRole("link", { name: "Bridge" }).click();
+  await unfold(page, "Revoke the permit");
   await fillIn(page, { "Reason to revoke": "Our lead is ill" }, "Revoke the permit");
-  await goTo(page, "Decision");
+  await goTo(page, "Pursuits");
   await shows(page, "#capacity", "0 of 30 committed");
 });
 
@@ -128,7 +131,7 @@ test("the decision is made by keyboard alone, at 320 pixels, in forced colours a
       await page.keyboard.press("Tab");
     }
   }
-  const enter = () => Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+  const enter = () => sending(page, () => page.keyboard.press("Enter"));
 
   for (const button of ["Try a fictional bid decision", "Shortlist it"]) await tabTo(button).then(enter);
   await tabTo("Your name");
@@ -142,6 +145,8 @@ test("the decision is made by keyboard alone, at 320 pixels, in forced colours a
   await tabTo("Download receipt");
   await page.keyboard.press("Escape");
   assert.deepEqual([await focused(), await page.locator("dialog[open]").count()], ["Receipt", 0]);
+  await tabTo("Try an assistant's tools · 0 calls");
+  await page.keyboard.press("Enter");
   await tabTo("Run the tool");
   await page.keyboard.press("Enter");
   await shows(page, "#last-call", "Found 4");

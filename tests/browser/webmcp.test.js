@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { press, shows, useWorkbench } from "../support/browser.js";
+import { pressAndConfirm, shows, unfold, useWorkbench } from "../support/browser.js";
 import { openSample, playBothActs } from "../support/pursuits.js";
 
 const bench = useWorkbench(["--enable-features=WebMCP"]);
@@ -23,6 +23,7 @@ function agentOn(page) {
 test("the sample's two acts run through WebMCP, and the page follows each call", async (t) => {
   const page = await bench.visitor(t);
   await playBothActs(page, agentOn(page));
+  await unfold(page, "Try an assistant's tools");
   await shows(page, "#call-count", "7 calls");
   await shows(page, "#calls li:first-child", "shortlist_pursuit, from WebMCP: active_permit_conflict");
   assert.deepEqual(new Set((await page.locator("#custody .quiet").allInnerTexts()).map((text) => text.match(/as (\w+)/)[1])), new Set(["owner", "assistant"]));
@@ -38,7 +39,7 @@ test("the page offers exactly the five tools, and a refusal or an outage comes b
   const call = agentOn(page);
   const refusal = await call("search_opportunities", { min_value: "plenty" });
   assert.deepEqual([refusal.isError, refusal.code, refusal.field], [true, "invalid_input", "min_value"]);
-  await press(page, "Remove sample");
+  await pressAndConfirm(page, "Remove sample");
   assert.equal((await call("compare_opportunities", {})).total, 0);
   await page.route("**/mcp", (route) => route.abort());
   assert.equal((await call("compare_opportunities", {})).code, "unavailable");

@@ -224,7 +224,7 @@ async fn odd_addresses_and_forms_get_an_answer() {
         let fields = [("_operation", "load_sample"), ("domain", "workshop"), ("_next", next)];
         assert_eq!(
             owner.send(owner.request(Method::POST, "/").form(&fields)).await.header("location"),
-            "/"
+            owner.within("/")
         );
     }
 }

@@ -71,6 +71,8 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
                                 "stale_controller"
                             }
                             ("wake_id", true) => "stale_wake",
+                            // It names a step that is gone, and only within the caller's project.
+                            ("step_id", true) if name == "restore_step" => "ok",
                             _ => "not_found",
                         };
                         assert_eq!(code, expected, "{name} with another workspace's {field}");

@@ -109,12 +109,7 @@ async fn a_refused_form_comes_back_with_everything_typed_and_then_goes_through()
     assert!(typed.iter().all(|(name, value)| invalid.field("#stash", name) == *value));
 
     project.stash("bolt", "jar").await;
-    let stale =
-        owner.submit(&path, &invalid, "#stash", &[("quantity", "3"), ("location", "tin")]).await;
-    assert_eq!(stale.status, 409);
-    assert!(!stale.text_of("body").contains("revision"));
-
-    owner.submit(&path, &stale, "#stash", &[]).await;
+    owner.submit(&path, &invalid, "#stash", &[("quantity", "3"), ("location", "tin")]).await;
     assert_eq!(each(&project.read().await["parts"], "location"), ["jar", "tin"]);
 }
 

@@ -31,13 +31,16 @@ impl Upgraded {
         let database = Arc::new(TestDatabase::unmigrated().await);
         sqlx::raw_sql(dump).execute(&mut database.connect().await).await.unwrap();
         let app = App::on(&database, &database.url, None).await;
-        let then: Value = serde_json::from_str(&answers.replace("{url}", &app.url)).unwrap();
+        let then: Value = serde_json::from_str(answers).unwrap();
         if let Some(dumped_at) = then["dumped_at"].as_str() {
             app.kernel.clock.move_to(dumped_at.parse().unwrap());
         }
         let owner = app.stranger();
         let (name, value) = then["cookie"].as_str().unwrap().split_once('=').unwrap();
         owner.cookies.lock().unwrap().push((name.into(), value.into()));
+        // Links have since come to name their workspace.
+        let root = app.url.clone() + &owner.within("");
+        let then = serde_json::from_str(&answers.replace("{url}", &root)).unwrap();
         Self { app, owner, then }
     }
 }

@@ -16,9 +16,17 @@ export async function setPassphrase(page, repeated = PASSPHRASE) {
   return name;
 }
 
-export async function draftTheSample(page) {
-  await page.goto("/briefings");
-  await press(page, "Try a fictional briefing");
+/** Makes the second browser an owner of the first one's workspace. */
+export async function addDevice(page, other) {
+  await other.goto((await (await page.request.post("/api/v1/invite_device")).json()).url);
+  await press(other, "Join the workspace");
+}
+
+export async function draftTheSample(page, { isLoaded } = {}) {
+  if (!isLoaded) {
+    await page.goto("/briefings");
+    await press(page, "Try a fictional briefing");
+  }
   for (const step of ["take over", "check programme", "check venue", "check people", "write the draft"]) {
     await press(page, `One step: ${step}`);
   }

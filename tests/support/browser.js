@@ -12,7 +12,7 @@ export function launchChromium(args = []) {
   return chromium.launch({ executablePath, args });
 }
 
-export function useWorkbench(chromiumArguments) {
+export function useWorkbench(chromiumArguments, settings) {
   const bench = {
     /** A new browser profile on the home page. A script error or a policy report fails the test. */
     async visitor(t, options = {}) {
@@ -37,7 +37,7 @@ export function useWorkbench(chromiumArguments) {
       return assistant;
     },
   };
-  before(async () => ([bench.server, bench.browser] = await Promise.all([Server.start(), launchChromium(chromiumArguments)])));
+  before(async () => ([bench.server, bench.browser] = await Promise.all([Server.start(settings), launchChromium(chromiumArguments)])));
   after(async () => {
     await bench.browser.close();
     await bench.server.stop();
@@ -45,8 +45,31 @@ export function useWorkbench(chromiumArguments) {
   return bench;
 }
 
-export async function press(page, name) {
-  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name, exact: true }).click()]);
+/** Does something that sends a form, and waits for its answer: in place, or as another page. */
+export async function sending(page, act) {
+  const loaded = page.waitForEvent("load");
+  loaded.catch(() => {});
+  await act();
+  await Promise.any([loaded, page.locator("html.has-script:not(.is-sending)").waitFor().then(() => page.waitForLoadState())]);
+}
+
+export function press(page, name) {
+  return sending(page, () => page.getByRole("button", { name, exact: true }).click());
+}
+
+export function unfold(page, summary) {
+  return page.locator("details:not([open]) > summary").filter({ hasText: summary }).first().click();
+}
+
+/** For a button that first says what it will take. */
+export async function pressAndConfirm(page, name) {
+  await unfold(page, `${name}…`);
+  await press(page, name);
+}
+
+export async function choose(page, name) {
+  await page.getByRole("button", { name: "Menu" }).click();
+  await Promise.all([page.waitForEvent("load"), page.locator("#menu").getByRole("link", { name, exact: true }).click()]);
 }
 
 export async function startProject(page, title = "Fix the lamp", steps = "Unplug it\nOpen the base\nReplace the switch") {
@@ -58,6 +81,19 @@ export async function startProject(page, title = "Fix the lamp", steps = "Unplug
 /** Waits until the element shows the text. */
 export function shows(page, selector, text) {
   return page.locator(selector).filter({ hasText: text }).first().waitFor();
+}
+
+/** Starts one more workspace in a new tab of the same browser. */
+export async function anotherWorkspace(page) {
+  const tab = await page.context().newPage();
+  await tab.goto("/workspaces");
+  await press(tab, "Start a new workspace");
+  return tab;
+}
+
+/** The address of a page in the tab's own workspace. */
+export function within(page, path) {
+  return new URL(page.url()).pathname.match(/^\/w\/\w+/)[0] + path;
 }
 
 export function isListening(page) {

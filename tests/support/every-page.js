@@ -57,14 +57,14 @@ async function faultsIn(page, { colorScheme, width, rules }) {
   const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
   if (drawn !== width) faults.push(`${drawn} pixels wide`);
   if (enlarged !== width) faults.push(`${enlarged} pixels wide at 200% text`);
-  const ids = (await prose(page)).match(/[0-9a-f]{8}-[0-9a-f]{4}|revision/i);
-  if (ids) faults.push(`shows “${ids[0]}”`);
+  const jargon = (await prose(page)).match(/[0-9a-f]{8}-[0-9a-f]{4}|revision|wire log|proof console|\brunner|(?<!\/)\bw[ao]ken?s?\b|\bledger/i);
+  if (jargon) faults.push(`shows “${jargon[0]}”`);
   return faults;
 }
 
-/** What a person reads, less the secrets and cards that are there to be copied. */
+/** What a person reads, less the names of the console's tools, and the secrets and cards that are there to be copied. */
 async function prose(page) {
-  const copyable = await page.locator(".copyable pre:is(#invite, #feed-url, #card-id, #card-key)").allTextContents();
+  const copyable = await page.locator(".copyable pre:is(#invite, #feed-url, #card-id, #card-key), .chat .call").allTextContents();
   return copyable.reduce((text, each) => text.replace(each, ""), await page.locator("body").innerText());
 }
 

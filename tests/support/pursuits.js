@@ -1,7 +1,8 @@
 // The Pursuits sample's story, and each of its pages in turn.
 
 import assert from "node:assert/strict";
-import { isListening, press, shows } from "./browser.js";
+import { isListening, press, shows, unfold } from "./browser.js";
+import { callerFor } from "./overview-pages.js";
 
 export const [LARGE, WINNER] = ["Patient records migration", "Library services platform"];
 
@@ -29,7 +30,7 @@ export async function playBothActs(page, call) {
   await shows(page, "#capacity", "Planned 32");
 
   const { proposal } = await call("shortlist_pursuit", { opportunity_id: recommended, expected_revision: revision, ...fresh() });
-  await shows(page, "#checkpoint", "Not an agent tool");
+  await shows(page, "#checkpoint", "Only you can give it");
   await shows(page, "#capacity", "Proposed 32");
   const exactly = { proposal_id: proposal.id, digest: proposal.digest, ...fresh() };
   assert.equal((await call("issue_pursuit_permit", exactly)).code, "approval_required");
@@ -55,6 +56,12 @@ export async function playBothActs(page, call) {
   assert.match(await page.locator("#capacity").innerText(), /32 of 32 committed.*Proposed 0.*No hours moved\. “Library/s);
 }
 
+/** Calls an operation that takes the desk's revision. */
+export function deskOf(page) {
+  const call = callerFor(page);
+  return async (name, input) => call(name, { ...input, expected_revision: (await call("read_evidence")).revision, request_id: crypto.randomUUID() });
+}
+
 export async function* pursuitSamplePages(page) {
   await openSample(page);
   yield "the sample";
@@ -65,6 +72,7 @@ export async function* pursuitSamplePages(page) {
   yield "approved";
   await press(page, "Issue the permit");
   await press(page, "Revise the sample's evidence");
+  await unfold(page, "Try an assistant's tools");
   await page.getByRole("button", { name: "Run the tool" }).click();
   await shows(page, "#call-count", "1 call");
   yield "the second act";
@@ -103,7 +111,9 @@ export async function* pursuitPages(page) {
   yield "a preview";
   await press(page, "Import");
   yield "imported";
-  await press(page, "Apply to all unassessed");
+  await unfold(page, "Apply a set to all unassessed");
+  yield "a count to confirm";
+  await press(page, "Apply to 2 tenders");
   await page.goto("/pursuits");
   yield "half set up";
   await page.goto("/pursuits/new-opportunity");

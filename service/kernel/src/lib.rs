@@ -42,10 +42,10 @@ pub use limits::rate_limiter::{Payer, RateLimiter};
 pub use limits::spool::{Scratch, Spool, Unspooled};
 pub use limits::storage;
 pub use limits::throttle::Throttle;
-pub use net::outgoing;
 pub use net::public_url::PublicUrl;
+pub use net::{address, outgoing};
 pub use operation::app::App;
-pub use operation::pipeline::invoke;
+pub use operation::pipeline::{Input, invoke};
 pub use operation::{
     AnyFields, Audience, Declaration, Effect, Fields, Operation, Reply, input, paging, receipts,
     schema,

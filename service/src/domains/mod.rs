@@ -2,12 +2,14 @@
 
 mod name;
 pub mod samples;
+mod shown;
 
 pub use carryover_view::Domain;
 use carryover_view::Subcommand;
 use clap::Command;
 
 pub use self::name::DomainName;
+pub use self::shown::{chosen, holding_work, shown};
 
 /// In the order of the navigation.
 pub static DOMAINS: &[Domain] = &[
@@ -20,6 +22,16 @@ pub static DOMAINS: &[Domain] = &[
 
 pub fn named(name: &str) -> Option<&'static Domain> {
     DOMAINS.iter().find(|domain| domain.name == name)
+}
+
+/// The names that pass the test, each once and in the order of the navigation.
+pub fn in_order(is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    DOMAINS
+        .iter()
+        .map(|domain| domain.name)
+        .filter(|name| is_wanted(name))
+        .map(Into::into)
+        .collect()
 }
 
 /// Adds what the domains have of settings and commands.

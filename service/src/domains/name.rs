@@ -12,12 +12,14 @@ use super::{DOMAINS, Domain};
 pub struct DomainName(pub &'static Domain);
 
 impl DomainName {
-    /// For a credential's reach: each once and in order, or `None` if none is left out.
+    /// Each once and in order.
+    pub fn all_of(chosen: &[Self]) -> Vec<String> {
+        super::in_order(|name| chosen.iter().any(|each| each.0.name == name))
+    }
+
+    /// For a credential's reach: `None` if none is left out.
     pub fn as_limit(chosen: Vec<Self>) -> Option<Vec<String>> {
-        let is_chosen = |domain: &&Domain| chosen.iter().any(|each| each.0.name == domain.name);
-        let names: Vec<_> =
-            DOMAINS.iter().filter(is_chosen).map(|domain| domain.name.into()).collect();
-        (names.len() < DOMAINS.len()).then_some(names)
+        Some(Self::all_of(&chosen)).filter(|names| names.len() < DOMAINS.len())
     }
 }
 

@@ -11,7 +11,7 @@ use super::body::text_of;
 use super::jar::Jar;
 
 pub fn of(service: &Service, request: &HttpRequest, jar: &Jar, interface: Interface) -> Arrival {
-    let held = jar.held().iter().filter_map(|(_, key)| key.clone()).collect();
+    let held = jar.keys().collect();
     let (kernel, device) = (Arc::clone(&service.kernel), device_name(request));
     Arrival { kernel, interface, device, held, request_id: None }
 }

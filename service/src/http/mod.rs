@@ -33,7 +33,7 @@ use crate::workspace::Options;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; \
-    base-uri 'none'; frame-ancestors 'none'";
+    manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 /// What every handler is given.
 pub struct Service {

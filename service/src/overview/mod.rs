@@ -9,6 +9,7 @@ mod webhook;
 mod where_was_i;
 
 use carryover_view::{Handlers, Page};
+pub use standing::Standing;
 
 pub fn handlers() -> Handlers {
     let mut operations = vec![where_was_i::operation(), console::interpret_command()];

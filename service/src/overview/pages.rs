@@ -1,7 +1,6 @@
 //! The home page, the inbox and the activity feed.
 
 use askama::Template;
-use carryover_kernel::archive::which_are_occupied;
 use carryover_kernel::paging::Paging;
 use carryover_kernel::text::excerpt;
 use carryover_kernel::{Call, Result};
@@ -10,7 +9,7 @@ use carryover_view::{Screen, Visit, parts};
 use super::activity::Feed;
 use super::standing::{Placed, Standing};
 use super::webhook::{self, Webhook};
-use crate::domains::{DOMAINS, Domain};
+use crate::domains::{self, DOMAINS, Domain};
 use crate::workspace;
 
 /// Of each domain's work in progress, and of all that waits.
@@ -26,25 +25,24 @@ struct Home<'a> {
     standing: Standing,
     /// The domains that hold nothing yet.
     untried: Vec<&'static Domain>,
+    /// Whether those get a card each, and not only a link.
+    pitches: bool,
     hangs_on_one_cookie: bool,
 }
 
 pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let archives = workspace::archive::ARCHIVES.iter().take(DOMAINS.len()).collect();
-    let (mut tried, mut untried) = (Vec::new(), Vec::new());
-    for (domain, is_occupied) in
-        DOMAINS.iter().zip(which_are_occupied(archives, &mut call.tx).await?)
-    {
-        if is_occupied { &mut tried } else { &mut untried }.push(domain);
-    }
+    let tried = domains::holding_work(&mut call.tx).await?;
+    let is_untried = |domain: &&Domain| tried.iter().all(|each| each.name != domain.name);
+    let untried: Vec<_> = DOMAINS.iter().filter(is_untried).collect();
     let standing = Standing::of(call, &tried, (ON_HOME.0.into(), ON_HOME.1.into())).await?;
     let tally = standing.tally;
     let is_new = untried.len() == DOMAINS.len();
-    let host = call.link("").split("//").last().unwrap_or_default().to_owned();
+    let host = call.public_link("").split("//").last().unwrap_or_default().to_owned();
     let shows_real_work = standing.in_progress.iter().any(|(_, item)| !item.sample);
     let hangs_on_one_cookie =
         !is_new && workspace::hangs_on_one_cookie(call, shows_real_work).await?;
-    let home = Home { visit, is_new, host, standing, untried, hangs_on_one_cookie };
+    let pitches = is_new || call.workspace.domains.is_none();
+    let home = Home { visit, is_new, host, standing, untried, pitches, hangs_on_one_cookie };
     Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &home)
         .map(|screen| screen.with_tally(tally))
 }

@@ -42,7 +42,7 @@ async fn link(call: &mut Call, _: Nothing) -> Result<Reply<Link>> {
     let key = Key::generate(call.workspace.id)?;
     store::insert_claim_link(&mut call.tx, &key);
     let summary = "Open this one-time link and confirm, and the workspace is yours to keep.";
-    Ok(Reply::new(summary, Link { url: call.link(&format!("/claim/{}", key.reveal())) }))
+    Ok(Reply::new(summary, Link { url: call.public_link(&format!("/claim/{}", key.reveal())) }))
 }
 
 /// What the person is asked to confirm.

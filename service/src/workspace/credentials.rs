@@ -50,6 +50,9 @@ pub struct Credential {
     pub last_used_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
+    /// The browser that let this assistant in, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<CredentialId>,
 }
 
 impl Credential {
@@ -63,6 +66,7 @@ impl Credential {
             created_at: now,
             last_used_at: None,
             expires_at: None,
+            made_by: None,
         }
     }
 
@@ -111,6 +115,8 @@ async fn list(call: &mut Call, paging: Paging) -> Result<Reply<Credentials>> {
 #[derive(Deserialize, JsonSchema)]
 struct Which {
     credential_id: CredentialId,
+    /// Assistants to revoke along with it, such as those that a lost browser let in.
+    assistant_ids: Option<Vec<CredentialId>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -121,17 +127,26 @@ struct Revoked {
     signed_out: bool,
 }
 
-async fn revoke(call: &mut Call, Which { credential_id }: Which) -> Result<Reply<Revoked>> {
+async fn revoke(call: &mut Call, which: Which) -> Result<Reply<Revoked>> {
+    let (credential_id, assistant_ids) =
+        (which.credential_id, which.assistant_ids.unwrap_or_default());
     call.lock_workspace().await?;
     let all = store::credentials(&mut call.tx, call.now).await?;
-    let credential = all.iter().find(|each| each.id == credential_id);
-    let credential = credential.ok_or_else(|| Refusal::not_found("credential"))?;
+    let is_named = |each: &&Credential| {
+        each.id == credential_id
+            || (each.role == Role::Assistant && assistant_ids.contains(&each.id))
+    };
+    let revoked: Vec<_> = all.iter().filter(is_named).collect();
+    if !assistant_ids.iter().chain([&credential_id]).all(|id| revoked.iter().any(|it| it.id == *id))
+    {
+        return Err(Refusal::not_found("credential"));
+    }
     if is_last_browser(&all, credential_id) && !call.gave_passphrase() {
         let message = "This is the owner's only browser, so it can be revoked only with a passphrase that leads back in.";
         return Err(Refusal::conflict("last_way_in", message));
     }
-    let summary = format!("Revoked {}.", quoted(&credential.name));
-    store::delete_credential(&mut call.tx, credential_id);
+    revoked.iter().for_each(|each| store::delete_credential(&mut call.tx, each.id));
+    let summary = format!("Revoked {}.", listed(revoked.iter().map(|each| quoted(&each.name))));
     call.record(Event::new(&summary));
     let signed_out = credential_id == call.caller.credential;
     Ok(Reply::new(summary, Revoked { credential_id, signed_out }))

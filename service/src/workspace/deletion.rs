@@ -1,8 +1,10 @@
 //! The owner ends a workspace.
 
+use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::text::{match_key, quoted};
 use carryover_kernel::{
-    Audience, Call, Effect, Operation, Passphrase, Refusal, Reply, Result, Text,
+    Audience, Call, Effect, Kernel, Operation, Passphrase, Refusal, Reply, Result, Text, Timestamp,
+    Tx, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -41,4 +43,22 @@ async fn delete(call: &mut Call, Confirmation { confirm }: Confirmation) -> Resu
     }
     call.delete_workspace();
     Ok(Reply::new(format!("Deleted {name} and all that was in it."), Deleted { signed_out: true }))
+}
+
+/// For a browser whose key has stopped working. An id shows this much and no more.
+pub async fn is_gone(kernel: &Kernel, workspace: WorkspaceId) -> Result<bool> {
+    struct KnownId(WorkspaceId);
+
+    impl Proof for KnownId {
+        type Verified = bool;
+
+        fn workspace(&self) -> WorkspaceId {
+            self.0
+        }
+
+        async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<bool> {
+            store::exists(tx).await
+        }
+    }
+    guest::read(kernel, &KnownId(workspace)).await.map(|(_, exists)| !exists)
 }

@@ -21,8 +21,9 @@ use std::net::IpAddr;
 use carryover_kernel::{Carrier, Entrance, Kernel, Key, Result, Role, Tx};
 use carryover_view::Handlers;
 pub use credentials::SIGNED_OUT;
+pub use deletion::is_gone;
 pub use options::{AccessSettings, Options};
-pub use pages::IMPORT_PATH;
+pub use pages::{IMPORT_PATH, IMPORTED};
 pub use recovery::hangs_on_one_cookie;
 
 use self::credentials::Credential;
@@ -47,17 +48,32 @@ pub fn entrances() -> [Entrance; 2] {
     [devices::join_device(), recovery::recover()]
 }
 
+pub enum Starter<'a> {
+    /// With the names of the workspaces that it holds already.
+    Browser {
+        others: &'a [String],
+    },
+    Assistant,
+}
+
 /// Makes an empty workspace, and the cookie key of the browser or assistant that asked for it.
-pub async fn start(kernel: &Kernel, role: Role, name: &str, from: IpAddr) -> Result<Key> {
+pub async fn start(kernel: &Kernel, by: Starter<'_>, name: &str, from: IpAddr) -> Result<Key> {
     let now = kernel.clock.now();
     kernel.rate_limiter.charge_for_new_workspace(from, now)?;
     let mut tx = Tx::in_new_workspace(kernel).await?;
     let key = Key::generate(tx.workspace())?;
-    match role {
-        Role::Owner => store::insert_workspace(&mut tx, "My workspace", true, now),
-        Role::Assistant => store::insert_workspace(&mut tx, "Started by an assistant", false, now),
-    }
+    let (role, title) = match by {
+        Starter::Browser { others } => (Role::Owner, told_apart("My workspace", others)),
+        Starter::Assistant => (Role::Assistant, "Started by an assistant".into()),
+    };
+    store::insert_workspace(&mut tx, title, role == Role::Owner, now);
     store::insert_credential(&mut tx, &key, &Credential::new(name, role, Carrier::Cookie, now));
     tx.commit().await?;
     Ok(key)
+}
+
+/// The name, with a number after it if it is taken.
+fn told_apart(name: &str, taken: &[String]) -> String {
+    let numbered = (2..=taken.len() + 1).map(|number| format!("{name} {number}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|it| !taken.contains(it)).unwrap_or_default()
 }

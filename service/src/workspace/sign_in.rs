@@ -9,7 +9,7 @@ use carryover_kernel::{
 };
 
 use super::credentials::{self, Credential};
-use super::store;
+use super::{store, told_apart};
 
 /// Holds the workspace's lock.
 pub struct SignIn {
@@ -54,8 +54,10 @@ impl SignIn {
     /// who cannot get in cannot make room.
     pub async fn let_in(mut self, how: &str, proof: &str) -> Result<Entered> {
         let (now, request) = (self.work.now(), self.request(proof));
-        let mut description = format!("Let {} in {how}.", quoted(&self.credential.name));
         let all = store::credentials(&mut self.work.tx, now).await?;
+        let taken: Vec<_> = all.iter().map(|each| each.name.clone()).collect();
+        self.credential.name = told_apart(&self.credential.name, &taken);
+        let mut description = format!("Let {} in {how}.", quoted(&self.credential.name));
         let stalest = all.iter().min_by_key(|each| each.last_used_at.unwrap_or(each.created_at));
         if let Some(stalest) = stalest.filter(|_| all.len() >= credentials::MOST) {
             store::delete_credential(&mut self.work.tx, stalest.id);

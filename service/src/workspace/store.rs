@@ -8,15 +8,20 @@ use super::credentials::Credential;
 use super::devices::Invite;
 use super::recovery::{self, Recovery};
 
-pub fn insert_workspace(tx: &mut Tx, name: &'static str, owned: bool, now: Timestamp) {
-    let insert = "INSERT INTO workspaces (workspace_id, name, owned, created_at, last_seen_at)
-                  VALUES ($1, $2, $3, $4, $4)";
+pub fn insert_workspace(tx: &mut Tx, name: String, owned: bool, now: Timestamp) {
+    let insert =
+        "INSERT INTO workspaces (workspace_id, name, owned, created_at, last_seen_at, domains)
+                  VALUES ($1, $2, $3, $4, $4, '{}')";
     tx.stage(Sql::new(insert).bind(name).bind(owned).bind(now));
 }
 
 pub async fn workspace_name(tx: &mut Tx) -> Result<String> {
     let name = tx.value(Sql::new("SELECT name FROM workspaces WHERE workspace_id = $1")).await?;
     name.ok_or_else(Refusal::unknown_credential)
+}
+
+pub async fn exists(tx: &mut Tx) -> Result<bool> {
+    Ok(tx.count(Sql::new("SELECT count(*) FROM workspaces WHERE workspace_id = $1")).await? > 0)
 }
 
 pub async fn policy(tx: &mut Tx) -> Result<Policy> {
@@ -44,21 +49,23 @@ pub fn set_recovery(tx: &mut Tx, Recovery { name, hash }: Recovery) {
 }
 
 pub fn insert_credential(tx: &mut Tx, key: &Key, credential: &Credential) {
-    let Credential { id, name, role, kind, reach, created_at, expires_at, .. } = credential.clone();
+    let Credential { id, name, role, kind, reach, created_at, expires_at, made_by, .. } =
+        credential.clone();
     let insert = Sql::new(
         "INSERT INTO credentials (workspace_id, id, key_hash, role, kind, name, domains, read_only,
-                                  created_at, expires_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                                  created_at, expires_at, made_by)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
     );
     let insert = insert.bind(id).bind(key.hash()).bind(role).bind(kind).bind(name);
-    tx.stage(insert.bind(reach.domains).bind(reach.read_only).bind(created_at).bind(expires_at));
+    let insert = insert.bind(reach.domains).bind(reach.read_only).bind(created_at);
+    tx.stage(insert.bind(expires_at).bind(made_by));
 }
 
 /// All of them, oldest first: a workspace has only so many. An expired token is still listed, so
 /// that the owner can see why it stopped.
 pub async fn credentials(tx: &mut Tx, now: Timestamp) -> Result<Vec<Credential>> {
     let query = Sql::new(
-        "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at
+        "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at, made_by
          FROM credentials WHERE workspace_id = $1 AND (kind <> 'grant' OR expires_at > $2) ORDER BY id",
     );
     tx.all(query.bind(now)).await

@@ -3,7 +3,7 @@
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    Audience, Call, Carrier, Effect, Key, Operation, Reach, Reply, Result, Role, Text,
+    Audience, Call, Carrier, Effect, Operation, Reach, Reply, Result, Role, Text,
 };
 use chrono::TimeDelta;
 use schemars::JsonSchema;
@@ -18,7 +18,7 @@ pub fn create_token() -> Operation {
     Operation::declare("create_token", Effect::Adds, description)
         .offered_to(Audience::Owner)
         .with_secret("token")
-        .on_replay(not_shown_again)
+        .on_replay(again)
         .run(create)
 }
 
@@ -52,17 +52,30 @@ async fn create(call: &mut Call, wanted: Wanted) -> Result<Reply<Created>> {
             read_only: wanted.read_only.unwrap_or_default(),
         },
         expires_at: wanted.expires_in_days.map(|days| call.now + TimeDelta::days(days.into())),
+        made_by: Some(call.caller.credential),
         ..Credential::new(&wanted.name, Role::Assistant, Carrier::Token, call.now)
     };
-    let key = Key::generate(call.workspace.id)?;
+    let key = call.new_key()?;
     store::insert_credential(&mut call.tx, &key, &credential);
     let summary =
         format!("Created a token with which {} can {}.", quoted(&wanted.name), credential.powers());
     call.done(summary, Created { credential, token: Some(key.reveal()) })
 }
 
-async fn not_shown_again(_: &mut Call, _: Nothing) -> Result<Reply<()>> {
-    let summary = "That token was already created and cannot be shown again; if you missed it, \
-                   revoke it and create another.";
-    Ok(Reply::new(summary, ()))
+#[derive(Serialize)]
+struct Again {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+}
+
+async fn again(call: &mut Call, _: Nothing) -> Result<Reply<Again>> {
+    let token = call.key_of_form().map(|key| key.reveal());
+    let summary = match token {
+        Some(_) => "Created the token.",
+        None => {
+            "That token was already created and cannot be shown again; if you missed it, \
+                 revoke it and create another."
+        }
+    };
+    Ok(Reply::new(summary, Again { token }))
 }

@@ -8,9 +8,10 @@ use rust_embed::Embed;
 pub const SHARED: Assets = Assets::of::<Shared>();
 
 /// In the order in which they are joined. The domains' follow.
-pub const SHARED_STYLES: [&str; 6] = [
+pub const SHARED_STYLES: [&str; 7] = [
     "css/tokens.css",
     "css/base.css",
+    "css/shell.css",
     "css/forms.css",
     "css/parts.css",
     "css/ticket.css",

@@ -1,20 +1,27 @@
 //! One labelled control, with its hint and its error.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 
 use askama::Template;
 
+use crate::Submission;
+use crate::outline::{self, ChangedBy, Outline};
+
 #[derive(Template)]
 #[template(path = "parts/field.html")]
 #[must_use]
-pub struct Field {
+pub struct Field<'a> {
     id: String,
     name: &'static str,
     label: String,
-    /// What came back with a refusal. It outranks `initial`.
-    typed: Option<String>,
+    /// Its form, if that has come back with a refusal.
+    sent: Option<&'a Submission>,
     error: Option<String>,
     initial: String,
+    /// Whether `initial` is what the record holds, and not a suggestion.
+    is_saved: bool,
+    outline: Option<&'a RefCell<Option<Outline>>>,
     hint: Option<&'static str>,
     shortcut: Option<char>,
     control: Control,
@@ -35,26 +42,47 @@ enum Control {
     Choice(Vec<(String, String)>),
 }
 
-impl askama::filters::HtmlSafe for Field {}
+impl askama::filters::HtmlSafe for Field<'_> {}
 
-impl Field {
+impl<'a> Field<'a> {
     pub(super) fn new(
         id: String,
         name: &'static str,
         label: String,
-        typed: Option<String>,
+        sent: Option<&'a Submission>,
         error: Option<String>,
+        outline: Option<&'a RefCell<Option<Outline>>>,
     ) -> Self {
         let (initial, control) = (String::new(), Control::Line);
-        Self { id, name, label, typed, error, initial, hint: None, shortcut: None, control }
+        Self {
+            id,
+            name,
+            label,
+            sent,
+            error,
+            initial,
+            is_saved: false,
+            outline,
+            hint: None,
+            shortcut: None,
+            control,
+        }
     }
 
+    /// A suggestion, which is sent as it is shown.
     pub fn initially(self, value: impl Display) -> Self {
         Self { initial: value.to_string(), ..self }
     }
 
-    pub fn initially_if_known(self, value: &Option<impl Display>) -> Self {
-        value.iter().fold(self, Self::initially)
+    /// What the record holds. Unless the person edits it, saving leaves the record's own value.
+    pub fn saved(self, value: impl Display) -> Self {
+        let initial = value.to_string();
+        outline::note(self.outline, |outline| outline.saved.push((self.name, initial.clone())));
+        Self { initial, is_saved: true, ..self }
+    }
+
+    pub fn saved_if_any(self, value: &Option<impl Display>) -> Self {
+        self.saved(value.as_ref().map(ToString::to_string).unwrap_or_default())
     }
 
     pub fn hint(self, hint: &'static str) -> Self {
@@ -120,6 +148,24 @@ impl Field {
     }
 
     fn value(&self) -> &str {
-        self.typed.as_deref().unwrap_or(&self.initial)
+        match self.sent {
+            Some(_) if self.changed() == Some(ChangedBy::Others) => &self.initial,
+            Some(sent) => sent.get(self.name).unwrap_or_default(),
+            None => &self.initial,
+        }
+    }
+
+    fn changed(&self) -> Option<ChangedBy> {
+        self.sent.filter(|_| self.is_saved).map(|sent| sent.who_changed(self.name, &self.initial))
+    }
+
+    /// What others have saved, in the control's own words, if the person's edit would replace it.
+    fn rival(&self) -> Option<&str> {
+        let label = match &self.control {
+            Control::Choice(options) => options.iter().find(|(value, _)| *value == self.initial),
+            _ => None,
+        };
+        let words = label.map_or(&self.initial, |(_, words)| words);
+        (self.changed() == Some(ChangedBy::Both)).then_some(words)
     }
 }

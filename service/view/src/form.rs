@@ -1,7 +1,6 @@
 //! Forms that name an operation, and that come back whole when it refuses them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
 use std::fmt::Display;
 
 use askama::Template;
@@ -9,77 +8,8 @@ use carryover_kernel::input::Attachment;
 use carryover_kernel::{Problem, Refusal, Workspace, WorkspaceId};
 use uuid::Uuid;
 
-use super::Field;
-
-const REPEATED: &str = "_repeated_";
-/// Far more than any page draws.
-const MOST_FIXED: usize = 100;
-
-/// A form as the browser sent it. Names that begin with `_` are for the workbench itself;
-/// the others are the operation's input.
-#[derive(Clone, Debug, Default)]
-pub struct Submission {
-    pub fields: Vec<(String, String)>,
-    /// The names under which any operation takes a passphrase.
-    pub passphrases: Vec<String>,
-    /// It came with one that is too large to keep here, so it cannot be sent again as it is.
-    pub lacks_a_file: bool,
-}
-
-impl Submission {
-    /// The last of that name, so that a button outranks a hidden field.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.fields.iter().rfind(|(each, _)| each == name).map(|(_, value)| value.as_str())
-    }
-
-    pub fn all(&self, name: &str) -> Vec<&str> {
-        self.fields
-            .iter()
-            .filter(|(each, _)| each == name)
-            .map(|(_, value)| value.as_str())
-            .collect()
-    }
-
-    pub fn set(&mut self, name: &str, value: String) {
-        self.fields.retain(|(each, _)| each != name);
-        self.fields.push((name.to_owned(), value));
-    }
-
-    pub fn arguments(&self) -> impl Iterator<Item = &(String, String)> {
-        self.fields.iter().filter(|(name, _)| !name.starts_with('_'))
-    }
-
-    /// A field `_repeated_{name}` guards against a slip in one that cannot be seen.
-    pub fn check_repeats(&self) -> Result<(), Refusal> {
-        let differs = |(name, again): &&(String, String)| {
-            name.strip_prefix(REPEATED).is_some_and(|first| self.get(first) != Some(again))
-        };
-        let slip = self.fields.iter().find(differs);
-        slip.map_or(Ok(()), |(name, _)| Err(Refusal::invalid(name, "does not match")))
-    }
-
-    /// No page ever holds what was typed into such a field.
-    pub fn is_passphrase(&self, name: &str) -> bool {
-        let name = name.strip_prefix(REPEATED).unwrap_or(name);
-        self.passphrases.iter().any(|each| each == name)
-    }
-
-    /// What a person wrote, as opposed to what the page filled in.
-    pub fn typed(&self) -> Vec<&str> {
-        let drawn = self.get("_fixed").unwrap_or_default().split(' ');
-        let drawn: HashSet<&str> = drawn.take(MOST_FIXED).collect();
-        let by_hand =
-            |name: &str| name == "_command" || !(name.starts_with('_') || drawn.contains(name));
-        let typed =
-            self.fields.iter().filter(|(name, value)| by_hand(name) && !value.trim().is_empty());
-        // An id was chosen from a list, and means nothing to a person.
-        typed
-            .filter(|(name, _)| !self.is_passphrase(name) && name != Attachment::FIELD)
-            .map(|(_, value)| value.as_str())
-            .filter(|value| Uuid::try_parse(value).is_err())
-            .collect()
-    }
-}
+use super::outline::{self, Outline};
+use super::{Field, Stranded, Submission};
 
 /// A submission on its way back to the person.
 pub struct Returned {
@@ -104,6 +34,8 @@ pub struct Forms {
     redrawn: Cell<bool>,
     was_expected: Cell<bool>,
     redrawn_fields: RefCell<Vec<RedrawnField>>,
+    /// The id of the form to take the outline of, and that outline once the form is drawn.
+    outlined: Option<(String, RefCell<Option<Outline>>)>,
 }
 
 struct RedrawnField {
@@ -122,7 +54,19 @@ impl Forms {
             redrawn: Cell::default(),
             was_expected: Cell::default(),
             redrawn_fields: RefCell::default(),
+            outlined: None,
         }
+    }
+
+    /// For a drawing whose only purpose is to learn how one form would be drawn now.
+    #[must_use]
+    pub fn outlining(self, id: &str) -> Self {
+        Self { outlined: Some((id.into(), RefCell::default())), ..self }
+    }
+
+    /// `None` if the page no longer has that form.
+    pub fn into_outline(self) -> Option<Outline> {
+        self.outlined?.1.into_inner()
     }
 
     /// `id` tells the form from the others on its page.
@@ -131,6 +75,9 @@ impl Forms {
         let returned =
             self.returned.as_ref().filter(|each| each.submission.get("_form") == Some(&id));
         self.redrawn.set(self.redrawn.get() || returned.is_some());
+        let outline = self.outlined.as_ref().filter(|(wanted, _)| *wanted == id);
+        let outline = outline.map(|(_, outline)| outline);
+        outline::note(outline, |outline| *outline = Outline::default());
         let fixed = vec![("request_id", Uuid::new_v4().to_string())];
         Form {
             forms: self,
@@ -141,12 +88,13 @@ impl Forms {
             shows_result: false,
             fixed,
             returned,
+            outline,
         }
     }
 
     /// A form whose one field, `_command`, the page's grammar turns into an operation.
     pub fn command_line(&self) -> Form<'_> {
-        self.form("command", "")
+        self.form("command", "").with("_keeps_focus", true)
     }
 
     /// Call this after drawing, when the labels of the refused form are known.
@@ -173,9 +121,9 @@ impl Forms {
     }
 
     /// What was typed into a refused form that the page no longer offers.
-    pub fn stranded(&self) -> Vec<&str> {
+    pub fn stranded(&self) -> Stranded<'_> {
         let stranded = self.returned.as_ref().filter(|_| !self.redrawn.get());
-        stranded.map(|returned| returned.submission.typed()).unwrap_or_default()
+        stranded.map(|returned| returned.submission.stranded()).unwrap_or_default()
     }
 }
 
@@ -191,16 +139,47 @@ pub struct Form<'a> {
     shows_result: bool,
     fixed: Vec<(&'static str, String)>,
     returned: Option<&'a Returned>,
+    outline: Option<&'a RefCell<Option<Outline>>>,
 }
 
 impl askama::filters::HtmlSafe for Form<'_> {}
 
-impl Form<'_> {
+impl<'a> Form<'a> {
     /// An argument that the person does not type.
     #[must_use]
     pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
-        self.fixed.push((name, value.to_string()));
+        let value = value.to_string();
+        outline::note(self.outline, |outline| outline.fixed.push((name, value.clone())));
+        self.fixed.push((name, value));
         self
+    }
+
+    /// A revision that is brought up to date when the form is sent, unless what the form is about
+    /// has changed. An approval gives its revision [`with`](Self::with) instead, and so stays strict.
+    #[must_use]
+    pub fn at_revision(mut self, name: &'static str, value: impl Display) -> Self {
+        let value = value.to_string();
+        outline::note(self.outline, |outline| outline.revision = Some((name, value.clone())));
+        self.fixed.extend([(outline::REVISION, name.into()), (name, value)]);
+        self
+    }
+
+    /// What the person goes by, though it is no argument. If it changes, the form is refused.
+    #[must_use]
+    pub fn about(self, state: impl Display) -> Self {
+        self.with("_about", outline::mark(&state.to_string()))
+    }
+
+    /// Keeps the drafts that began from different templates apart.
+    #[must_use]
+    pub fn starting_from(self, template: impl Display) -> Self {
+        self.with("_template", template)
+    }
+
+    /// The words that the form answers. They stay beside what was typed if the form itself goes.
+    #[must_use]
+    pub fn quoting(self, words: impl Display) -> Self {
+        self.with("_quoted", words)
     }
 
     /// Where to go on success, if not back to the same page. `{/a/b}` stands for that part of
@@ -214,6 +193,12 @@ impl Form<'_> {
     #[must_use]
     pub fn shared(self) -> Self {
         self.with("_shared", true)
+    }
+
+    /// For one that ends this browser's access, so that being shut out already is no failure.
+    #[must_use]
+    pub fn leaving(self) -> Self {
+        self.with("_leaves", true)
     }
 
     /// Draws the page with the result in hand, for one that no redirect could carry.
@@ -261,6 +246,10 @@ impl Form<'_> {
         id
     }
 
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
     pub fn was_refused(&self) -> bool {
         self.returned.is_some()
     }
@@ -270,26 +259,18 @@ impl Form<'_> {
         self.forms.passphrase_required
     }
 
-    pub fn passphrase(&self, name: &'static str, label: &str) -> Field {
+    pub fn passphrase(&self, name: &'static str, label: &str) -> Field<'a> {
         self.field(name, label).passphrase()
     }
 
-    pub fn field(&self, name: &'static str, label: impl Display) -> Field {
+    pub fn field(&self, name: &'static str, label: impl Display) -> Field<'a> {
         let label = label.to_string();
         let id = self.group(name, &label);
-        let Some(Returned { submission, refusal }) = self.returned else {
-            return Field::new(id, name, label, None, None);
-        };
-
-        let problem = refusal.problems.iter().find(|problem| is_about(problem, name));
+        let mut problems = self.returned.iter().flat_map(|returned| &returned.refusal.problems);
+        let problem = problems.find(|problem| is_about(problem, name));
         let error = problem.map(|problem| in_words(problem, &label));
-        Field::new(
-            id,
-            name,
-            label,
-            Some(submission.get(name).unwrap_or_default().to_owned()),
-            error,
-        )
+        let sent = self.returned.map(|returned| &returned.submission);
+        Field::new(id, name, label, sent, error, self.outline)
     }
 }
 

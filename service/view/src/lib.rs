@@ -8,11 +8,13 @@ pub mod escape;
 mod field;
 mod form;
 mod history;
+mod outline;
 mod overview;
 mod page;
 pub mod parts;
 pub mod phrase;
 mod qr;
+mod submission;
 mod times;
 pub mod upload;
 
@@ -20,11 +22,13 @@ pub use assets::{Accent, Assets};
 pub use domain::{Domain, Furnish, Handlers, Subcommand};
 pub use endpoint::Endpoint;
 pub use field::Field;
-pub use form::{Form, Forms, Returned, Submission, Trouble};
+pub use form::{Form, Forms, Returned, Trouble};
 pub use history::history_page;
+pub use outline::Outline;
 pub use overview::{
-    FollowUps, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting,
+    FollowUps, Holding, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting,
 };
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use qr::qr_code;
+pub use submission::{Stranded, Submission};
 pub use times::Times;

@@ -9,6 +9,8 @@ use crate::Forms;
 
 pub struct Overview {
     pub pitch: Pitch,
+    /// What deleting the workspace would take.
+    pub holdings: &'static [Holding],
     /// `None` if nothing of its ever waits for the person.
     pub inbox: Option<Inbox>,
     /// Up to so many of the rest that is unfinished, the latest first.
@@ -20,6 +22,13 @@ pub struct Overview {
     /// `None` for a line that is not its own. It only reads.
     pub understand: for<'a> fn(&'a mut Call, &'a str) -> BoxFuture<'a, Result<Option<Meaning>>>,
     pub follow_ups: Option<FollowUps>,
+}
+
+/// One kind of record that a person would miss.
+pub struct Holding {
+    pub noun: &'static str,
+    /// SQL that counts them. `$2` is the time.
+    pub count: &'static str,
 }
 
 /// What of a domain's waits for the person.

@@ -1,5 +1,6 @@
 //! The pieces that any domain's templates draw, as in `{{ parts::when(times, at)? }}`.
 
+use std::borrow::Borrow;
 use std::fmt::Display;
 
 use askama::Template;
@@ -51,6 +52,16 @@ pub fn copyable(id: impl Display, label: impl Display, text: impl Display) -> Pa
     drawn(&Copyable { id: &id, label: &label, text: &text })
 }
 
+/// For a form that may take seconds. It is shown while the form is under way.
+pub fn busy(words: impl Display) -> Part {
+    #[derive(Template)]
+    #[template(path = "parts/busy.html")]
+    struct Busy<'a> {
+        words: &'a dyn Display,
+    }
+    drawn(&Busy { words: &words })
+}
+
 pub fn passphrase_if_required(form: &Form<'_>) -> Part {
     #[derive(Template)]
     #[template(path = "parts/passphrase_if_required.html")]
@@ -95,13 +106,28 @@ pub fn try_sample(forms: &Forms, domain: &Domain) -> Part {
 
 /// `name` is the domain's.
 pub fn remove_sample(forms: &Forms, name: &str) -> Part {
+    let form = forms.form("remove-sample", "remove_sample").with("domain", name);
+    let consequence =
+        "The sample goes for good, with anything that you added to it or changed in it.";
+    confirmed(form.leading_to(format!("/{name}")), "Remove sample", None, consequence)
+}
+
+/// A button for what cannot be undone. It first says what it will take.
+pub fn confirmed<'f>(
+    form: impl Borrow<Form<'f>>,
+    action: &str,
+    subject: Option<&str>,
+    consequence: impl Display,
+) -> Part {
     #[derive(Template)]
-    #[template(path = "parts/remove_sample.html")]
-    struct RemoveSample<'a> {
-        forms: &'a Forms,
-        name: &'a str,
+    #[template(path = "parts/confirmed.html")]
+    struct Confirmed<'a, 'f> {
+        form: &'a Form<'f>,
+        action: &'a str,
+        subject: Option<&'a str>,
+        consequence: &'a dyn Display,
     }
-    drawn(&RemoveSample { forms, name })
+    drawn(&Confirmed { form: form.borrow(), action, subject, consequence: &consequence })
 }
 
 fn drawn(part: &impl Template) -> Part {

@@ -6,7 +6,9 @@ use carryover_kernel::Audience;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{App, CATALOGUE, Client, TestDatabase, Via, assert_says, each, new_id};
+use crate::support::{
+    App, CATALOGUE, Client, TestDatabase, Via, assert_says, cookie_of, each, new_id,
+};
 
 #[tokio::test]
 async fn a_first_visit_gets_a_private_cookie_that_use_renews() {
@@ -36,6 +38,9 @@ async fn on_https_the_cookie_is_locked_to_the_host() {
 async fn an_unknown_cookie_is_never_replaced_silently() {
     let (elsewhere, app) = (App::start().await, App::start().await);
     let browser = elsewhere.owner().await.at(&app.url);
+    // As it was named before names had ports.
+    let cookie = cookie_of(&browser.key());
+    browser.cookies.lock().unwrap()[0].0 = cookie.split_once('=').unwrap().0.into();
     let page = browser.get("/").await;
     assert_eq!((page.status, page.header("set-cookie")), (401, ""));
     assert_eq!(
@@ -49,6 +54,41 @@ async fn an_unknown_cookie_is_never_replaced_silently() {
         browser.at(&elsewhere.url).get("/workspaces").await.text_of(".rows strong"),
         "My workspace"
     );
+}
+
+#[tokio::test]
+async fn servers_on_one_host_keep_to_their_own_cookies_and_one_that_moves_port_loses_none() {
+    let (first, second) = (App::start().await, App::start().await);
+    let browser = first.owner().await;
+    browser.project(&["a"]).await;
+    let id = browser.key().workspace().to_string();
+
+    let there = browser.at(&second.url).arrived().await;
+    assert_eq!(there.get("/workspaces").await.attributes("[name=forget]", "value"), [""; 0]);
+    there.fill("/workspaces", "form", &[("forget", &id)]).await;
+    assert_eq!((there.titles().await.len(), browser.titles().await.len()), (0, 1));
+
+    let moved = first.replica().await;
+    assert_says(&browser.at(&moved.url).get("/").await.text_of("main"), "Bike");
+}
+
+#[tokio::test]
+async fn an_address_opens_the_workspace_that_it_names_and_no_other() {
+    let app = App::start().await;
+    let (browser, other) = (app.owner().await, app.owner().await);
+    let path = browser.project(&["a"]).await.path();
+    browser.fill("/workspaces", "form", &[("start", "new")]).await;
+
+    let page = browser.get(&browser.within(&path)).await;
+    let links = page.attributes("body a[href^='/']:not([href='/docs/'])", "href");
+    assert!(links.len() > 10 && links.iter().all(|it| it.starts_with(&browser.within("/"))));
+    let older = browser.get(&format!("{path}/history?x=1")).await;
+    assert_eq!(older.header("location"), browser.within(&format!("{path}/history?x=1")));
+
+    for caller in [app.stranger(), other.assistant().await, other] {
+        let refused = caller.get(&browser.within("/workshop")).await;
+        assert_eq!((refused.status, refused.header("set-cookie")), (401, ""));
+    }
 }
 
 #[tokio::test]
@@ -171,7 +211,8 @@ async fn a_person_claims_what_an_assistant_started_and_keeps_what_they_had() {
         assert_eq!(app.stranger().get(spent).await.status, 404);
     }
     assert_eq!(project.stash("nut", "jar").await.get("warning"), None);
-    assert_eq!(claim_path(&app, &assistant, json!({})).await, "/");
+    assert_eq!(claim_path(&app, &assistant, json!({})).await, assistant.within("/"));
+    assert_eq!(browser.get(&link).await.header("location"), assistant.within("/"));
 }
 
 #[tokio::test]

@@ -79,7 +79,7 @@ async fn the_last_browser_goes_only_with_the_passphrase() {
         json!({ "credential_id": owner.ok("list_credentials", json!({})).await["current_id"] });
     assert_eq!(owner.refused("revoke_credential", own.clone()).await, "last_way_in");
     let signed_out = owner.fill("/connect", "#sign-out form", &[("passphrase", PASSPHRASE)]).await;
-    assert_says(&signed_out.text_of("#notice"), "Revoked");
+    assert_says(&signed_out.text_of("#notice"), "signed out");
     assert_eq!(*owner.cookies.lock().unwrap(), []);
     owner.ok("recover", recovery()).await;
 }

@@ -93,7 +93,7 @@ async fn with_relaying_off_only_the_owners_page_confirms() {
     for caller in [assistant.clone(), assistant.via(Via::Api), owner.via(Via::Mcp)] {
         let refusal = job.by(&caller).refused("confirm_briefing", confirm.clone()).await;
         assert_eq!(refusal["code"], "approval_required");
-        assert_eq!(refusal["approval_url"], app.url.clone() + &job.path("/review"));
+        assert_eq!(refusal["approval_url"], app.url.clone() + &owner.within(&job.path("/review")));
     }
     assert_eq!(assistant.fill(&job.path("/review"), "#confirm", &[]).await.status, 401);
     assert_eq!(job.download().await.status, 409);

@@ -153,6 +153,6 @@ async fn an_overtaken_edit_comes_back_beside_what_it_would_replace() {
 
     let refused = owner.submit(path, &page, "#source", &[("text", "Entrance: East")]).await;
 
-    assert_eq!(refused.text_of("#as-saved pre"), "Entrance: North");
+    assert_eq!(refused.text_of(".rival blockquote"), "Entrance: North");
     assert_eq!((refused.status, refused.field("#source", "text")), (409, "Entrance: East".into()));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carryover_kernel::Fields;
+use carryover_kernel::{Fields, address};
 use chrono::{Days, Utc};
 use scraper::{ElementRef, Html};
 use serde_json::Value;
@@ -137,8 +137,10 @@ fn required(schema: &Fields) -> Vec<String> {
     names.map(|name| name.as_str().unwrap().to_owned()).collect()
 }
 
+/// Without its query, or the workspace that it names.
 pub fn resolved(from: &str, to: &str) -> String {
-    Url::parse("http://page").unwrap().join(from).unwrap().join(to).unwrap().path().into()
+    let url = Url::parse("http://page").unwrap().join(from).unwrap().join(to).unwrap();
+    address::split(url.path()).1.into()
 }
 
 /// Without ids, dates and counts.

@@ -79,8 +79,8 @@ impl Walk {
         let fields = fields.iter().map(|(name, value)| (name, value.replace(OWN_SERVER, &own)));
         let answer = owner.send(request.form(&fields.collect::<Vec<_>>())).await;
         if answer.status == 303 {
-            let path = answer.header("location").split('?').next()?.to_owned();
-            let page = owner.get(&path).await;
+            let path = resolved(action, answer.header("location"));
+            let page = owner.follow(answer).await;
             if page.status != 200 {
                 note(format!("leads to {path}, which answers {}", page.status));
             }

@@ -14,7 +14,7 @@ async fn an_answer_on_the_page_wakes_the_goal_and_only_for_the_question_shown() 
         (&asked["goal"]["status"], asked["goal"].get("wake")),
         (&json!("needs_attention"), None)
     );
-    assert_eq!(asked["goal"]["url"], format!("{}{}", app.url, model.path()));
+    assert_eq!(asked["goal"]["url"], format!("{}{}", app.url, owner.within(&model.path())));
     assert_says(
         &owner.get("/").await.text_of("#needs-you"),
         "Goals Question Sort the shed Answer the assistant's question: “Oak?”",
@@ -24,14 +24,12 @@ async fn an_answer_on_the_page_wakes_the_goal_and_only_for_the_question_shown() 
 
     model.write("yield", json!({ "summary": "Stuck", "question": "Pine?" })).await;
     let refused =
-        owner.submit(&model.path(), &outdated, "#answer_goal", &[("answer", "Yes")]).await;
+        owner.submit(&model.path(), &outdated, "[id^=answer-]", &[("answer", "Yes")]).await;
     assert_says(&refused.text_of("#troubles"), "no longer waiting");
-    assert_eq!(
-        (refused.text_of("#answer_goal blockquote"), refused.field("#answer_goal", "answer")),
-        ("Pine?".into(), "Yes".into())
-    );
+    assert_eq!(refused.text_of("#stranded :is(blockquote, pre)"), "Oak? Yes");
+    assert_eq!(refused.text_of("#ticket form :is(blockquote, textarea)"), "Pine?");
 
-    owner.submit(&model.path(), &refused, "#answer_goal", &[("answer", "No, birch")]).await;
+    owner.submit(&model.path(), &refused, "[id^=answer-]", &[("answer", "No, birch")]).await;
     assert_eq!(model.state().await["wake"]["reason"], "answered");
     let goal = model.successor().await.goal;
     assert_eq!(
@@ -54,7 +52,7 @@ async fn the_timeline_holds_every_text_whole_and_as_text() {
     model.write("checkpoint", json!({ "summary": markup(2) })).await;
     model.write("yield", json!({ "summary": markup(3), "question": markup(4) })).await;
     let asking = owner.get(&model.path()).await;
-    owner.fill(&model.path(), "#answer_goal", &[("answer", &markup(5))]).await;
+    owner.fill(&model.path(), "[id^=answer-]", &[("answer", &markup(5))]).await;
     let mut model = model.successor().await;
     model.write("complete", json!({ "evidence": markup(6) })).await;
     model.write("finish", json!({ "evidence": markup(7) })).await;
@@ -62,7 +60,7 @@ async fn the_timeline_holds_every_text_whole_and_as_text() {
     let (page, timeline) =
         (owner.get(&model.path()).await, owner.get(&format!("{}/history", model.path())).await);
     assert_eq!(timeline.text_of(".timeline blockquote"), [7, 6, 5, 4, 3, 2].map(markup).join(" "));
-    assert_says(&timeline.text_of(".timeline"), "Took the wake, and began turn 2.");
+    assert_says(&timeline.text_of(".timeline"), "Carried on, and began turn 2.");
     for n in [0, 1, 6] {
         assert_says(&page.text_of("#plan"), &markup(n));
     }
@@ -84,7 +82,7 @@ async fn wake_again_revives_a_stalled_goal_but_spares_a_turn_that_has_just_arriv
     model.hand_over().await;
     app.pass(RECOVERY_SECONDS).await;
     let stalled = owner.get(&model.path()).await;
-    assert_says(&stalled.text_of("#ticket"), "No assistant took the wake No open chat is showing");
+    assert_says(&stalled.text_of("#ticket"), "No assistant carried on No open chat is showing");
     assert_says(
         &stalled.text_of("#resuming-prompt"),
         &format!("{} with goal_id {}", tool("state"), model.goal["id"].as_str().unwrap()),

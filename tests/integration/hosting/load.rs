@@ -201,7 +201,7 @@ async fn the_inbox_counts_more_than_it_reads() {
     let shown = answer["needs_you"].as_array().unwrap().len();
     assert_eq!(answer["more"]["goals"], 20 - shown);
     assert_says(&owner.get("/").await.text_of("#needs-you"), "All 20 in the inbox");
-    assert_says(&owner.get("/workshop").await.text_of("a[href='/inbox']"), "20");
+    assert_says(&owner.get("/workshop").await.text_of("#inbox-count"), "20");
 }
 
 #[tokio::test]

@@ -36,7 +36,7 @@ async fn the_parks_win_on_the_ledger_and_another_ledger_has_another_winner() {
     }
     assert_eq!(
         status["proposal"]["why"],
-        "A swap leaves the ledger as it is. The Chens offered a favour, but you already owe them 2 favours."
+        "A swap leaves the favours as they are. The Chens offered a favour, but you already owe them 2 favours."
     );
     assert!(status["summary"].as_str().unwrap().ends_with("(sample)."));
 

@@ -44,7 +44,7 @@ async fn the_samples_other_households_go_with_the_workspace() {
     let owner = Furnished::at_rest(&app).await.owner;
     let page =
         owner.fill("/settings/data", "#delete-workspace", &[("confirm", "My workspace")]).await;
-    assert_says(&page.text_of("#notice"), "Deleted “My workspace”");
+    assert_says(&page.text_of("#notice"), "That workspace is deleted");
     assert_eq!(app.database.dump("true").await, "");
 }
 

@@ -130,9 +130,8 @@ async fn upload(owner: &Client, contents: String) -> crate::support::Answer {
     let fields = owner.get("/import").await.fields("#import").into_iter();
     let form = fields.fold(Form::new(), |form, (name, value)| form.text(name, value));
     let form = form.part("file", Part::text(contents).file_name("export.json"));
-    owner
-        .send(owner.request(Method::POST, "/import").header("accept", "text/html").multipart(form))
-        .await
+    let request = owner.request(Method::POST, "/import").header("accept", "text/html");
+    owner.follow(owner.send(request.multipart(form)).await).await
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ async fn an_item_leaves_when_it_is_answered_outdated_or_expired() {
     owner
         .fill(
             &format!("/goals/{}", model.goal["id"].as_str().unwrap()),
-            "#answer_goal",
+            "[id^=answer-]",
             &[("answer", "Oak")],
         )
         .await;
@@ -79,8 +79,9 @@ async fn a_first_visit_offers_each_sample_and_says_how_to_keep_access() {
         &owner.get("/").await.text_of("#keeping"),
         &format!("on this server, {}", app.url.trim_start_matches("http://")),
     );
+    let welcome = owner.get("/").await;
     for domain in carryover::domains::DOMAINS {
-        let sample = owner.fill("/", &format!("#{}-sample", domain.name), &[]).await;
+        let sample = owner.submit("/", &welcome, &format!("#{}-sample", domain.name), &[]).await;
         assert_says(&sample.text_of("main"), "Fictional sample");
     }
     assert_eq!(owner.get("/").await.text_of("#untried, #keeping"), "");

@@ -111,7 +111,7 @@ impl App {
     /// A transaction in the workspace that this browser owns.
     pub async fn call_by(&self, owner: &Client) -> Call {
         let presented = Presented::new(owner.key(), Carrier::Cookie, Interface::Api);
-        Call::by_owner(&self.kernel, &presented).await.unwrap()
+        Call::by_owner(&self.kernel, &presented, None).await.unwrap()
     }
 
     /// A caller with an empty cookie jar.

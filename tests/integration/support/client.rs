@@ -100,6 +100,15 @@ impl Client {
         carryover_kernel::Key::parse(&self.cookies.lock().unwrap()[0].1).unwrap()
     }
 
+    /// The address of a page in the first cookie's workspace.
+    pub fn within(&self, path: &str) -> String {
+        carryover_kernel::address::within(self.key().workspace(), path)
+    }
+
+    pub async fn follow(&self, answer: Answer) -> Answer {
+        if answer.status == 303 { self.get(answer.header("location")).await } else { answer }
+    }
+
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let mut request = self.http.request(method, format!("{}{path}", self.url));
         let cookies: Vec<_> = self

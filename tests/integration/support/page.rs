@@ -65,8 +65,7 @@ impl Client {
         fields.retain(|(name, _)| !typed.iter().any(|(each, _)| each == name));
         fields.extend(typed.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
         let request = self.request(Method::POST, path).header("accept", "text/html");
-        let answer = self.send(request.form(&fields)).await;
-        if answer.status == 303 { self.get(answer.header("location")).await } else { answer }
+        self.follow(self.send(request.form(&fields)).await).await
     }
 
     /// Opens a page and sends one of its forms.

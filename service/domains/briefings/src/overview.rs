@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result, Tx, schema};
-use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, UnderWay, Waiting};
+use carryover_view::{FollowUps, Holding, Inbox, Item, Overview, Pitch, UnderWay, Waiting};
 
 use super::rules::Briefing;
 use super::store::briefings::{self, Drafted};
@@ -16,6 +16,16 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a draft to review"),
         first_steps: None,
     },
+    holdings: &[
+        Holding {
+            noun: "briefing",
+            count: "SELECT count(*) FROM briefings WHERE workspace_id = $1",
+        },
+        Holding {
+            noun: "source",
+            count: "SELECT count(*) FROM briefing_sources WHERE workspace_id = $1",
+        },
+    ],
     inbox: Some(Inbox {
         count: briefings::COUNT_DRAFTED,
         lapses: false,

@@ -1,8 +1,11 @@
 // The built-in runner. The page always offers one next step as a plain form, and this sends those
 // forms one after another, slowly enough to follow and to pause.
 
-import { fetchPage, showPage, showTrouble } from "../../js/live.js";
-import { workspace } from "../../js/workbench.js";
+import { catchUp, withoutNews } from "../../js/live.js";
+import { showNews } from "../../js/redraw.js";
+import { isOfWorkspace, requestPage } from "../../js/request.js";
+import { bodyOf } from "../../js/sending.js";
+import { showToast, showTrouble } from "../../js/toast.js";
 
 const PACE_MS = 700;
 
@@ -16,55 +19,47 @@ function stop() {
 
 function giveUp() {
   stop();
-  showTrouble("The runner could not reach the server. Nothing is lost: continue when it is back.");
+  showTrouble("The checker could not reach the server. Nothing is lost: continue when it is back.");
 }
 
 /**
  * @param {HTMLFormElement} form
- * @returns {Promise<Response>}
+ * @returns {Promise<boolean>} Whether it was carried out.
  */
-function send(form) {
-  const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-  return fetch(location.pathname, { method: "POST", body: new URLSearchParams(fields) });
+async function send(form) {
+  const answer = await requestPage(location.pathname, bodyOf(form, null));
+  if (!isOfWorkspace(answer)) throw new Error("the server is unavailable");
+  const troubles = answer.drawn.getElementById("troubles");
+  showNews(answer.drawn);
+  if (troubles) showToast(troubles);
+  return answer.status === 200;
 }
 
-/**
- * @param {string} workspace
- * @returns {Promise<void>}
- */
-async function run(workspace) {
+/** @returns {Promise<void>} */
+async function run() {
   const thisRun = currentRun;
   document.documentElement.classList.add("is-running");
   document.getElementById("pause-run")?.focus();
   document.getElementById("troubles")?.remove();
-  document.getElementById("notice")?.remove();
+  showToast();
   // The turn may have run out while the page lay open.
-  await showPage(await fetchPage(workspace));
+  await catchUp();
 
   for (let isFirst = true; thisRun === currentRun; isFirst = false) {
     const step = document.forms.namedItem("step");
     // Someone who takes over in mid-run keeps the turn: the runner never takes it back by itself.
     if (!step || (!isFirst && new FormData(step).get("_operation") === "take_over")) break;
-    const response = await send(step);
-    if (response.status >= 500) throw new Error("the server is unavailable");
-    const troubles = (await showPage(response))?.getElementById("troubles");
-    if (troubles) document.getElementById("main")?.prepend(troubles);
-    if (!response.ok || !document.forms.namedItem("step")) break;
+    if (!(await withoutNews(() => send(step))) || !document.forms.namedItem("step")) break;
     await new Promise((resolve) => setTimeout(resolve, PACE_MS));
   }
   if (thisRun === currentRun) stop();
 }
 
-/** @param {string} workspace */
-function wireRunner(workspace) {
-  document.addEventListener("click", ({ target }) => {
-    const id = target instanceof Element ? target.id : "";
-    if (id === "run") run(workspace).catch(giveUp);
-    if (id === "pause-run") {
-      stop();
-      document.getElementById("run")?.focus();
-    }
-  });
-}
-
-if (workspace) wireRunner(workspace);
+document.addEventListener("click", ({ target }) => {
+  const id = target instanceof Element ? target.id : "";
+  if (id === "run") run().catch(giveUp);
+  if (id === "pause-run") {
+    stop();
+    document.getElementById("run")?.focus();
+  }
+});

@@ -45,15 +45,15 @@ function news(goal, { isFenced, onlyWatches, isCutOff, sent }) {
   if (goal.status === "finished") return ["The assistant finished this goal. Its evidence is on the goal's page."];
   if (goal.status === "stopped") return ["This goal was stopped unfinished."];
   if (isCutOff) return ["Carryover is not answering. Nothing is lost, and this view keeps trying."];
-  if (onlyWatches) return ["This view only watches, so wakes still go to the chat that has the goal."];
+  if (onlyWatches) return ["This view only watches, so nudges still go to the chat that has the goal."];
   if (isFenced) return ["A newer view is in charge of this goal, so this one sends nothing."];
   if (goal.attention === "question") return ["The assistant has a question. Answer it on the goal's page.", goal.question];
   if (mine?.outcome === "declined") return ["The chat did not take the message. You can send it yourself:", mine.message];
   if (goal.wake?.state === "dispatching" && !mine) {
-    return ["The message may not have arrived, and is never resent by itself. The goal's page offers Wake again."];
+    return ["The message may not have arrived, and is never resent by itself. The goal's page offers Nudge again."];
   }
   if (goal.wake?.state === "pending" || goal.wake?.state === "leased") return ["About to tell the assistant to carry on…"];
-  if (goal.attention) return ["The goal has stalled. Its page offers Wake again."];
+  if (goal.attention) return ["The goal has stalled. Its page offers Nudge again."];
   if (goal.wake) return ["Told the assistant to carry on, and waiting for it."];
   return ["The assistant has the turn. Keep this chat open, and it will be told when to carry on."];
 }

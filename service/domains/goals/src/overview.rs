@@ -2,7 +2,9 @@
 
 use carryover_kernel::text::{excerpt, quoted};
 use carryover_kernel::{Call, Fields, Result, Tx};
-use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_view::{
+    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+};
 use serde_json::json;
 
 use super::guidance::STATE;
@@ -18,6 +20,10 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a stalled goal"),
         first_steps: None,
     },
+    holdings: &[Holding {
+        noun: "goal",
+        count: "SELECT count(*) FROM goals WHERE workspace_id = $1",
+    }],
     inbox: Some(Inbox {
         count: store::COUNT_NEEDING_ATTENTION,
         lapses: false,

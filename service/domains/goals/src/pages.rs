@@ -9,7 +9,7 @@ use carryover_view::{Form, Page, Screen, Visit, history_page, parts};
 
 use super::app::CONTROLLER;
 use super::guidance::{opening_prompt, resuming_prompt};
-use super::rules::{Attention, Goal, Phase, PhaseStatus, Standing, Status, WakeState};
+use super::rules::{Attention, Goal, Phase, PhaseStatus, Question, Standing, Status, WakeState};
 use super::store;
 
 pub fn all() -> Vec<Page> {
@@ -65,24 +65,30 @@ async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
 }
 
 impl GoalPage<'_> {
+    /// Each question has a form of its own, so that no answer can end up under another.
+    fn answering(&self, question: &Question) -> Form<'_> {
+        let form = self.visit.forms.form(format!("answer-{}", question.digest()), "answer_goal");
+        form.with("goal_id", self.goal.id).with("digest", question.digest()).quoting(&question.text)
+    }
+
     /// What has become of the wake, and what the person can do about it.
     fn wake_news(&self) -> Option<&'static str> {
         let has_view = self.goal.controller.as_ref().is_some_and(|view| view.is_live(self.now));
         Some(match self.goal.work.wake.as_ref()?.state {
             WakeState::Pending | WakeState::Leased if has_view => {
-                "The view in the chat is about to send it."
+                "The view in the chat is about to nudge the assistant."
             }
             WakeState::Pending | WakeState::Leased => {
-                "No open chat is showing this goal's view. Go back to that chat and it will be sent, or \
+                "No open chat is showing this goal's view. Go back to that chat and the nudge is sent, or \
                  paste the prompt below into any assistant."
             }
             WakeState::Dispatching => {
                 "The message may not have arrived, and it is never resent by itself. If the chat does not \
-                 show it, use Wake again."
+                 show it, use Nudge again."
             }
             WakeState::Delivered => {
                 "The chat accepted the message, and the assistant has not picked it up yet. If it does not, \
-                 use Wake again."
+                 use Nudge again."
             }
         })
     }
@@ -135,11 +141,9 @@ impl Goal {
             (Standing::Finished { .. }, ..) => "Finished, with evidence",
             (Standing::Stopped { .. }, ..) => "Stopped unfinished",
             (Standing::NeedsAttention(Attention::Question), ..) => "The assistant has a question",
-            (Standing::NeedsAttention(Attention::WakeUnconsumed), ..) => {
-                "No assistant took the wake"
-            }
+            (Standing::NeedsAttention(Attention::WakeUnconsumed), ..) => "No assistant carried on",
             (Standing::NeedsAttention(Attention::NoProgress), ..) => {
-                "Waking it brought no progress"
+                "Nudging it brought no progress"
             }
             (Standing::Active { .. }, Some(_), _) => "Waiting for the next turn",
             (Standing::Active { .. }, None, Some(open)) => return excerpt(&open.title, 120),

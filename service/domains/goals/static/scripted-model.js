@@ -73,7 +73,7 @@ async function open(stage, workspace) {
     post("View", `${message.split(". ")[0]}.`);
     await beat();
     const { goal, already_consumed } = await call("consume", { wake_id: message.match(/wake_id ([\w-]+)/)?.[1] });
-    if (already_consumed) return post("Script", "Another turn took that wake, so I stand down.");
+    if (already_consumed) return post("Script", "Another turn has carried on, so I stand down.");
     const phase_id = goal.phases.at(-1)?.id;
     await play({
       goal,
@@ -100,7 +100,7 @@ async function open(stage, workspace) {
   });
   if (goal.status === "finished" || goal.status === "stopped") post("Script", "This run is over. Remove the sample to watch another.");
   else if (goal.turn === 1) post("Script", "Drawer 1 is listed, and my turn is running out. (commit, yield)");
-  else post("Script", "(This is a new chat, and I wait for the view to wake me.)");
+  else post("Script", "(This is a new chat, and I wait for the view to nudge me.)");
 }
 
 /**

@@ -78,17 +78,19 @@ async fn found_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
         let path = "/household/families";
         if household.sample {
             let task = "Remove the Household sample, whose other families stayed behind, and load it again.";
-            loose_ends.push(LooseEnd { task: task.into(), path });
+            loose_ends.push(LooseEnd { task: task.into(), path: path.into() });
         } else {
             let families = peers::awaiting_pairing(tx).await?.into_iter();
             let task = |name: &str| format!("Pair with {} again.", quoted(name));
-            loose_ends.extend(families.map(|peer| LooseEnd { task: task(&peer.name), path }));
+            loose_ends.extend(
+                families.map(|peer| LooseEnd { task: task(&peer.name), path: path.into() }),
+            );
         }
     }
     for calendar in calendars::all(tx).await? {
         if calendar.failure.as_deref() == Some(address_stayed_behind!()) {
             let task = format!("Subscribe to {} again.", quoted(&calendar.name));
-            loose_ends.push(LooseEnd { task, path: "/household/calendars" });
+            loose_ends.push(LooseEnd { task, path: "/household/calendars".into() });
         }
     }
     Ok(loose_ends)

@@ -1,7 +1,9 @@
 //! Household's open work: proposals that wait for this family, and requests that wait for others.
 
 use carryover_kernel::{Call, Result, Timestamp, Tx, Zone, schema};
-use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_view::{
+    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+};
 use serde_json::json;
 
 use super::results::{NegotiationView, deal_in_words, path_of};
@@ -17,6 +19,10 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a family's proposal"),
         first_steps: None,
     },
+    holdings: &[Holding { noun: "event", count: "SELECT count(*) FROM household_events WHERE workspace_id = $1" },
+Holding { noun: "trusted household", count: "SELECT count(*) FROM household_peers WHERE workspace_id = $1" },
+Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiations WHERE workspace_id = $1" },
+],
     inbox: Some(Inbox { count: negotiations::COUNT_NEEDING_US, lapses: true, read: |tx, now, _| Box::pin(waiting(tx, now)) }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample

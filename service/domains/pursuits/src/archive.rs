@@ -57,5 +57,5 @@ async fn approve_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
     let task = |each: &Waiting| {
         format!("Review the bid for {} here: no approval came along.", quoted(&each.item.title))
     };
-    Ok(waiting.iter().map(|each| LooseEnd { task: task(each), path: "/pursuits" }).collect())
+    Ok(waiting.iter().map(|each| LooseEnd { task: task(each), path: "/pursuits".into() }).collect())
 }

@@ -28,10 +28,11 @@ impl Audit {
     }
 
     /// A sentence without its full stop.
-    pub fn finding(&self) -> String {
+    /// `name` is what the reader calls the ledger.
+    pub fn finding(&self, name: &str) -> String {
         match &self.fault {
-            Some(fault) => format!("The custody ledger has been altered: {fault}"),
-            None => "The custody ledger is intact, and agrees with every signed receipt".into(),
+            Some(fault) => format!("The {name} has been altered: {fault}"),
+            None => format!("The {name} is intact, and agrees with every signed receipt"),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! voids the approval that it overtakes.
 
 use carryover_kernel::history::Event;
+use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{listed, quoted};
 use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision, approvals};
 
@@ -46,6 +47,13 @@ impl<'a> Change<'a> {
             return Reply::new("It was like that already, so nothing changed.", self.finish());
         }
         self.desk.revise();
+        self.conclude(Deed::Edited, summary, None)
+    }
+
+    /// Ends an edit that removed something. `undo` gets the revision that it must be sent with.
+    pub fn removed(mut self, summary: String, undo: Undo) -> Reply<State> {
+        self.desk.revise();
+        self.call.offer_undo(undo.with("expected_revision", self.desk.revision));
         self.conclude(Deed::Edited, summary, None)
     }
 

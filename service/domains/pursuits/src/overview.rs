@@ -2,7 +2,9 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx, history};
-use carryover_view::{FollowUps, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting};
+use carryover_view::{
+    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+};
 use serde_json::json;
 
 use super::change::DESK;
@@ -19,6 +21,16 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a bid to approve"),
         first_steps: None,
     },
+    holdings: &[
+        Holding {
+            noun: "tender",
+            count: "SELECT count(*) FROM pursuit_opportunities WHERE workspace_id = $1",
+        },
+        Holding {
+            noun: "permit",
+            count: "SELECT count(*) FROM pursuit_permits WHERE workspace_id = $1",
+        },
+    ],
     inbox: Some(Inbox {
         count: desk::COUNT_PROPOSED,
         lapses: true,

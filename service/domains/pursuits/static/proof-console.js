@@ -1,7 +1,8 @@
 // The proof console: lists the page's tools, shows every call of them, and runs them by hand.
 
 import { offerToWebMcp, runTool } from "./web-tools.js";
-import { catchUp, workspace } from "../../js/workbench.js";
+import { catchUp } from "../../js/live.js";
+import { workspace } from "../../js/workbench.js";
 
 /** @typedef {import("./web-tools.js").Tool} Tool */
 /** @typedef {import("./web-tools.js").Outcome} Outcome */
@@ -95,10 +96,9 @@ function wireControls(tools, run) {
 /**
  * @param {HTMLElement} place
  * @param {string} workspace
- * @param {() => Promise<void>} catchUp
  * @returns {Promise<void>}
  */
-async function openConsole(place, workspace, catchUp) {
+async function openConsole(place, workspace) {
   /** @type {Tool[]} */
   const tools = JSON.parse(place.dataset.tools ?? "[]");
   // Approving loads the page again, and the calls before that belong to the same story.
@@ -129,4 +129,4 @@ async function openConsole(place, workspace, catchUp) {
 }
 
 const proof = document.getElementById("console");
-if (proof && workspace && catchUp) openConsole(proof, workspace, catchUp);
+if (proof && workspace) openConsole(proof, workspace);

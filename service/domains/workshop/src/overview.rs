@@ -2,7 +2,7 @@
 
 use askama::Template;
 use carryover_kernel::{Call, Result};
-use carryover_view::{Forms, Item, Overview, Pitch, ToolCall, UnderWay, parts, render};
+use carryover_view::{Forms, Holding, Item, Overview, Pitch, ToolCall, UnderWay, parts, render};
 use serde_json::json;
 
 use super::results::PauseNote;
@@ -17,6 +17,16 @@ pub const OVERVIEW: Overview = Overview {
         waits: None,
         first_steps: Some(first_steps),
     },
+    holdings: &[
+        Holding {
+            noun: "project",
+            count: "SELECT count(*) FROM workshop_projects WHERE workspace_id = $1",
+        },
+        Holding {
+            noun: "stashed part",
+            count: "SELECT count(*) FROM workshop_parts WHERE workspace_id = $1",
+        },
+    ],
     inbox: None,
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects

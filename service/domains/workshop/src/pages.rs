@@ -101,7 +101,14 @@ impl ProjectPage<'_> {
         let form =
             self.project.revising(self.visit.forms.form(format!("take-{}", part.id), "stash_part"));
         let form = form.with("name", &part.name).with("location", &part.location);
-        form.with("quantity", 0).with("keep_other_places", true)
+        form.about(part.quantity).with("quantity", 0).with("keep_other_places", true)
+    }
+
+    /// A new note replaces the old one, which must be the one that was shown.
+    fn pausing(&self) -> Form<'_> {
+        let written = self.journal.checkpoint.as_ref().map(|note| note.at.to_rfc3339());
+        let form = self.project.revising(self.visit.forms.form("pause", "pause_project"));
+        form.about(written.unwrap_or_default())
     }
 
     fn step_choices(&self) -> Vec<(String, String)> {
@@ -167,9 +174,14 @@ async fn whole_history(call: &mut Call, visit: &Visit) -> Result<Screen> {
 
 /// What the templates ask of a project.
 impl Progress {
-    /// Ties a form to this project as it was when the page was drawn.
     fn revising<'a>(&self, form: Form<'a>) -> Form<'a> {
-        form.with("project_id", self.id).with("expected_revision", self.revision)
+        form.with("project_id", self.id).at_revision("expected_revision", self.revision)
+    }
+
+    /// For a form that acts on wherever the project has got to.
+    fn at_this_step<'a>(&self, form: Form<'a>) -> Form<'a> {
+        let current = self.current_step.as_ref().map(|step| step.id.to_string());
+        self.revising(form).about(format!("{} {}", self.steps_done, current.unwrap_or_default()))
     }
 
     pub(super) fn state(&self) -> &'static str {

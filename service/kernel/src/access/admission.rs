@@ -45,7 +45,7 @@ pub(crate) async fn admit(
         interface: presented.interface,
     };
     let workspace = Workspace::from_row(&row)?;
-    let call = Call::new(
+    let mut call = Call::new(
         kernel,
         presented,
         tx,
@@ -54,6 +54,7 @@ pub(crate) async fn admit(
         workspace,
         row.try_get("caller_last_used_at")?,
     );
+    call.request_id = request_id.cloned();
     let receipt = Receipt::from_joined(&row)?;
     let found: Option<bool> = row.try_get("opening_found")?;
     Ok(Admitted { call, receipt, opened: found.and(Some(row)) })
@@ -97,7 +98,7 @@ fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sq
                 w.relay_approvals AS workspace_relay_approvals,
                 w.passphrase_required AS workspace_passphrase_required,
                 w.passphrase_hash AS workspace_passphrase, w.watched AS workspace_watched,
-                w.stored_bytes AS workspace_stored_bytes,
+                w.stored_bytes AS workspace_stored_bytes, w.domains AS workspace_domains,
                 receipt.*, opening.*
          FROM (",
     );

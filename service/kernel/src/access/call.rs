@@ -9,10 +9,11 @@ use uuid::Uuid;
 
 use crate::access::admission::admit;
 use crate::history::{self, Event};
+use crate::receipts::{RequestId, Undo};
 use crate::records::removal;
 use crate::{
     Author, Caller, Id, Interface, Kernel, Key, Mode, PassphraseHash, Presented, Refusal, Reply,
-    Result, Spool, Sql, Timestamp, Tx, Workspace, Zone, jobs,
+    Result, Spool, Sql, Timestamp, Tx, Workspace, Zone, address, jobs,
 };
 
 /// "Last used" is kept to this precision, so that most calls need not write it.
@@ -30,6 +31,8 @@ pub struct Call {
     pub addressed: Option<&'static str>,
     gave_passphrase: bool,
     key: Key,
+    pub(crate) request_id: Option<RequestId>,
+    pub(crate) undo: Option<Undo>,
     mode: Mode,
     last_used: Option<Timestamp>,
     events: Vec<Event>,
@@ -62,8 +65,12 @@ impl Call {
 
     /// Admits the owner to one of the two writes that no operation could carry: a consent, which
     /// ends in a redirect, and an import, which does not fit in memory.
-    pub async fn by_owner(kernel: &Arc<Kernel>, presented: &Presented) -> Result<Self> {
-        let call = admit(kernel, presented, Mode::Write, None, None).await?.call;
+    pub async fn by_owner(
+        kernel: &Arc<Kernel>,
+        presented: &Presented,
+        request_id: Option<RequestId>,
+    ) -> Result<Self> {
+        let call = admit(kernel, presented, Mode::Write, request_id.as_ref(), None).await?.call;
         call.require_owner().map(|()| call)
     }
 
@@ -84,6 +91,8 @@ impl Call {
             now,
             kernel,
             key: presented.key.clone(),
+            request_id: None,
+            undo: None,
             mode,
             last_used,
             gave_passphrase: false,
@@ -111,8 +120,13 @@ impl Call {
         Author::from(&*self.caller)
     }
 
-    /// The full address of one of this server's paths.
+    /// The full address of one of this workspace's pages.
     pub fn link(&self, path: &str) -> String {
+        self.public_link(&address::within(self.workspace.id, path))
+    }
+
+    /// A full address that names no workspace, for someone who is not in this one.
+    pub fn public_link(&self, path: &str) -> String {
         self.kernel.public_url.join(path)
     }
 
@@ -129,6 +143,12 @@ impl Call {
         let update = Sql::new("UPDATE workspaces SET name = $2 WHERE workspace_id = $1");
         self.tx.stage(update.bind(name.clone()));
         self.workspace.0.name = name;
+    }
+
+    pub async fn show_domains(&mut self, domains: Vec<String>) -> Result<()> {
+        let update = Sql::new("UPDATE workspaces SET domains = $2 WHERE workspace_id = $1");
+        self.workspace.0.domains = Some(domains.clone());
+        self.tx.execute(update.bind(domains)).await
     }
 
     /// Sets the zone of the workspace's pages and calendar, and says whether that changed it.
@@ -150,6 +170,23 @@ impl Call {
     pub fn secret_for<T>(&self, record: Id<T>) -> String {
         let on_page = u8::from(self.caller.interface == Interface::Web);
         self.key.derive(&[record.uuid().as_bytes().as_slice(), &[on_page]].concat())
+    }
+
+    /// A key to hand out and not to store.
+    pub fn new_key(&self) -> Result<Key> {
+        self.key_of_form().map_or_else(|| Key::generate(self.workspace.id), Ok)
+    }
+
+    /// What [`new_key`](Self::new_key) gives this form each time that this browser sends it. So the
+    /// second of two taps can show the secret that the first made. `None` for a program.
+    pub fn key_of_form(&self) -> Option<Key> {
+        let id = self.request_id.as_ref().filter(|_| self.caller.interface == Interface::Web)?;
+        Some(self.key.derive_key(format!("form {id}").as_bytes()))
+    }
+
+    /// Has the page that follows offer this operation, which takes the change back.
+    pub fn offer_undo(&mut self, undo: Undo) {
+        self.undo = Some(undo).filter(|_| self.caller.interface == Interface::Web);
     }
 
     /// Reads the time again, after waiting for a lock that the opening query did not take.

@@ -84,6 +84,10 @@ pub struct Workspace {
     /// An IANA name. Until the owner has one, times are shown in UTC.
     #[sqlx(rename = "workspace_time_zone")]
     pub time_zone: Option<String>,
+    /// The domains that its owner has chosen to see. While that list is empty it shows those that
+    /// it uses, and with no list, all.
+    #[sqlx(rename = "workspace_domains")]
+    pub domains: Option<Vec<String>>,
     /// False while only the assistant that started the workspace can reach it.
     #[sqlx(rename = "workspace_owned")]
     pub owned: bool,

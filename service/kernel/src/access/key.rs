@@ -50,12 +50,12 @@ impl Key {
 
     /// A further secret that only this key's holder can have, and that says nothing of the key.
     pub(crate) fn derive(&self, purpose: &[u8]) -> String {
-        hex::encode(
-            Sha256::new_with_prefix(b"derived")
-                .chain_update(self.secret)
-                .chain_update(purpose)
-                .finalize(),
-        )
+        hex::encode(self.derive_key(purpose).secret)
+    }
+
+    pub(crate) fn derive_key(&self, purpose: &[u8]) -> Self {
+        let hash = Sha256::new_with_prefix(b"derived").chain_update(self.secret);
+        Self { secret: hash.chain_update(purpose).finalize().into(), ..*self }
     }
 
     /// Not `Display`, so that a key never slips into a message or a log by accident.

@@ -40,6 +40,11 @@ impl PublicUrl {
         Self { host, ..self.clone() }
     }
 
+    /// `None` for the scheme's own.
+    pub fn port(&self) -> Option<&str> {
+        self.port.strip_prefix(':')
+    }
+
     pub fn is_https(&self) -> bool {
         self.scheme == "https"
     }

@@ -39,6 +39,13 @@ impl<T> Reply<T> {
     pub fn new(summary: impl Into<String>, body: T) -> Self {
         Self { summary: summary.into(), body }
     }
+
+    pub fn into_fields(self) -> Result<Fields>
+    where
+        T: Serialize,
+    {
+        to_fields(self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

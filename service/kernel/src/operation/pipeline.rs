@@ -2,16 +2,17 @@
 //!
 //! A write is four round trips: begin; admit and lock; store state, history and receipt; commit.
 
+use std::borrow::Cow;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::access::admission::{Admitted, admit};
 use crate::directory::Label;
 use crate::operation::{Prepared, WriteExtras, take, to_fields};
-use crate::receipts::{self, Fingerprint, RequestId};
+use crate::receipts::{self, Fingerprint, RequestId, Undo};
 use crate::{
     Audience, Call, Fields, Kernel, Kind, Mode, Operation, Passphrase, PassphraseHash, Place,
     Presented, Refusal, Result, Scope, Sql, Weight, history, metrics,
@@ -20,17 +21,31 @@ use crate::{
 const UNOWNED_WARNING: &str = "No person owns this workspace yet, so this work lasts only as long \
     as your cookie. Call open_workbench and give the person the link, so that they can keep it.";
 
+/// An operation's input.
+pub struct Input {
+    pub value: Value,
+    /// What the person sent, if `value` is that brought up to date. A retry is known by this, since
+    /// it may be brought up to date differently.
+    pub as_sent: Option<Fields>,
+}
+
+impl From<Value> for Input {
+    fn from(value: Value) -> Self {
+        Self { value, as_sent: None }
+    }
+}
+
 /// `place` is the one in which a large input was read, if it was.
 pub async fn invoke(
     kernel: &Arc<Kernel>,
     presented: &Presented,
     operation: &Arc<Operation>,
-    input: Value,
+    input: impl Into<Input>,
     place: Option<Place>,
 ) -> Result<Fields> {
     let invocation = Invocation { kernel, presented, operation };
     // A panic would otherwise leave the caller waiting. Unwinding rolls the transaction back.
-    let outcome = AssertUnwindSafe(invocation.run(input, place)).catch_unwind().await;
+    let outcome = AssertUnwindSafe(invocation.run(input.into(), place)).catch_unwind().await;
     let name = operation.about.name;
     let result = outcome.unwrap_or_else(|_| Err(Refusal::internal(format!("{name} panicked"))));
     let outcome = metrics::outcome(&result);
@@ -61,16 +76,16 @@ struct Retry {
 }
 
 impl Request {
-    fn read(operation: &Operation, input: Value) -> Result<Self> {
+    fn read(operation: &Operation, Input { value, as_sent }: Input) -> Result<Self> {
         let Operation { about, shape, .. } = operation;
-        let mut fields = shape.tidy(input)?;
+        let mut fields = shape.tidy(value)?;
         let passphrase = match about.passphrase {
             Some(field) => take(&mut fields, field)?.map(|passphrase| (field, passphrase)),
             None => None,
         };
-        let retry = take(&mut fields, "request_id")?.map(|id| Retry {
-            id,
-            fingerprint: Fingerprint::of(about.name, &shape.with_lists(&fields), &about.secrets),
+        let retry = take(&mut fields, "request_id")?.map(|id| {
+            let known_by = as_sent.map_or_else(|| shape.with_lists(&fields), Cow::Owned);
+            Retry { id, fingerprint: Fingerprint::of(about.name, &known_by, &about.secrets) }
         });
         let domain = match about.scope {
             Scope::NamedIn(field) => fields.get(field).and_then(Value::as_str).map(str::to_owned),
@@ -83,7 +98,7 @@ impl Request {
 
 impl Invocation<'_> {
     /// Input is checked before it queues for a place, since until then it can be a hundred times its size.
-    async fn run(&self, input: Value, place: Option<Place>) -> Result<Fields> {
+    async fn run(&self, input: Input, place: Option<Place>) -> Result<Fields> {
         let request = match &place {
             None => Request::read(self.operation, input),
             Some(place) => {
@@ -91,16 +106,16 @@ impl Invocation<'_> {
                 place.run(async move || Request::read(&operation, input)).await
             }
         };
-        match self.operation.about.weight.filter(|_| request.is_ok()) {
+        match (request, self.operation.about.weight) {
             // The rarer path is boxed, or every call's future would be as large.
-            Some(weight) => Box::pin(self.run_heavy(request, weight, place)).await,
-            None => self.witness(self.answer(request).await).await,
+            (Ok(request), Some(weight)) => Box::pin(self.run_heavy(request, weight, place)).await,
+            (request, _) => self.witness(self.answer(request).await).await,
         }
     }
 
     async fn run_heavy(
         &self,
-        request: Result<Request>,
+        request: Request,
         weight: Weight,
         held: Option<Place>,
     ) -> Result<Fields> {
@@ -108,7 +123,7 @@ impl Invocation<'_> {
         let answer = async move || {
             let (kernel, presented, operation) = &owned;
             let invocation = Invocation { kernel, presented, operation };
-            invocation.witness(invocation.answer(request).await).await
+            invocation.witness(invocation.answer(Ok(request)).await).await
         };
         match held.filter(|place| place.weight() >= weight) {
             Some(place) => place.run(answer).await,
@@ -198,7 +213,9 @@ impl Invocation<'_> {
             let secrets = self.operation.about.secrets.iter();
             let secrets: Vec<_> =
                 secrets.filter_map(|field| result.shift_remove_entry(*field)).collect();
+            result.extend(call.undo.take().map(|undo| (Undo::FIELD.into(), json!(undo))));
             call.tx.stage(receipts::insert(id, fingerprint, &result, call.now)?);
+            result.shift_remove(Undo::FIELD);
             result.extend(secrets);
         }
         self.finish(call, result, None).await

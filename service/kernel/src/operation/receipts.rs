@@ -1,25 +1,41 @@
 //! Receipts make a retry safe: a request that was carried out once is answered, not repeated.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 use std::io;
 
 use chrono::TimeDelta;
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sqlx::Row;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
+use uuid::Uuid;
 
-use crate::{Fields, Refusal, Result, Sql, Timestamp, Tx};
+use crate::{Call, Fields, Refusal, Result, Sql, Timestamp, Tx};
 
 pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 /// A new unique id, such as a UUID. Send the same one again only to retry this very request.
 #[derive(Clone, Debug, Deserialize, JsonSchema, sqlx::Type)]
 #[sqlx(transparent)]
-pub(crate) struct RequestId(#[schemars(length(min = 8, max = 100))] String);
+pub struct RequestId(#[schemars(length(min = 8, max = 100))] String);
+
+impl RequestId {
+    /// Pages use only UUIDs.
+    pub fn of_form(text: &str) -> Option<Self> {
+        Uuid::try_parse(text).ok().map(|id| Self(id.to_string()))
+    }
+}
+
+impl Display for RequestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// Tells a retry from another request under the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -87,8 +103,9 @@ impl Receipt {
     }
 
     /// The first outcome, for a request that really is the same one.
-    pub fn redeem(self, fingerprint: Fingerprint) -> Result<Fields> {
+    pub fn redeem(mut self, fingerprint: Fingerprint) -> Result<Fields> {
         if self.fingerprint == fingerprint {
+            self.result.shift_remove(Undo::FIELD);
             return Ok(self.result);
         }
         let message = "This request was sent before with other contents, so nothing was saved. \
@@ -113,11 +130,60 @@ pub(crate) fn insert(
     .bind(now))
 }
 
-/// What a request's result said, for the page that follows a form.
-pub async fn summary(tx: &mut Tx, request_id: &str) -> Result<Option<String>> {
-    let query =
-        "SELECT result ->> 'summary' FROM receipts WHERE workspace_id = $1 AND request_id = $2";
-    tx.value(Sql::new(query).bind(request_id.to_owned())).await
+/// Keeps the outcome of a write that no operation carries, if its call has a request id.
+pub fn keep(call: &mut Call, action: &str, outcome: &Fields) -> Result<()> {
+    if let Some(id) = call.request_id.clone() {
+        call.tx.stage(insert(id, Fingerprint::of(action, &Fields::new(), &[]), outcome, call.now)?);
+    }
+    Ok(())
+}
+
+/// What a request came to, for the page that follows a form. `None` if it was never carried out.
+pub async fn outcome<T: DeserializeOwned>(tx: &mut Tx, id: &RequestId) -> Result<Option<T>> {
+    let query = "SELECT result FROM receipts WHERE workspace_id = $1 AND request_id = $2";
+    let result: Option<Json<Value>> = tx.value(Sql::new(query).bind(id.clone())).await?;
+    Ok(result.and_then(|Json(result)| serde_json::from_value(result).ok()))
+}
+
+/// The operation that takes a change back, with its input as a form would send it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Undo {
+    pub operation: String,
+    pub arguments: Vec<(String, String)>,
+}
+
+impl Undo {
+    /// A receipt keeps it under this name, beside the result's own fields.
+    pub(crate) const FIELD: &str = "_undo";
+
+    pub fn by(operation: &str) -> Self {
+        Self { operation: operation.into(), arguments: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Display) -> Self {
+        self.arguments.push((name.into(), value.to_string()));
+        self
+    }
+
+    #[must_use]
+    pub fn with_any(self, name: &str, value: Option<impl Display>) -> Self {
+        value.into_iter().fold(self, |undo, value| undo.with(name, value))
+    }
+}
+
+/// All that the page after a form tells of any outcome.
+#[derive(Debug, Deserialize)]
+pub struct Notice {
+    pub summary: String,
+    #[serde(rename = "_undo")]
+    pub undo: Option<Undo>,
+}
+
+impl From<&str> for Notice {
+    fn from(summary: &str) -> Self {
+        Self { summary: summary.into(), undo: None }
+    }
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use sqlx::Row as _;
 
@@ -26,11 +26,11 @@ pub struct Archive {
 }
 
 /// Something that the owner must do before all works as it did.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct LooseEnd {
     pub task: String,
     /// The page to do it on.
-    pub path: &'static str,
+    pub path: String,
 }
 
 impl Archive {

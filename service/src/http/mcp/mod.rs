@@ -12,7 +12,7 @@ use actix_web::http::{Method, StatusCode};
 use actix_web::web::{Data, Payload, ServiceConfig, resource};
 use actix_web::{HttpRequest, HttpResponse};
 use carryover_kernel::input::json;
-use carryover_kernel::{Call, Interface, Kind, Presented, Reach, Refusal, Result, Role, Text};
+use carryover_kernel::{Call, Interface, Kind, Presented, Refusal, Result, Text};
 use message::Message;
 use serde_json::Value;
 use tools::Tools;
@@ -21,8 +21,8 @@ use super::jar::Jar;
 use super::problem::{self, Refused, wrong_method};
 use super::{Service, body};
 use crate::domains::{DOMAINS, Domain};
-use crate::workspace;
 use crate::workspace::oauth::MCP_PATHS;
+use crate::workspace::{self, Starter};
 
 pub fn routes(config: &mut ServiceConfig) {
     // One by one, since a list of paths is matched by a regular expression.
@@ -77,13 +77,12 @@ impl Exchange {
             return Ok(transport::malformed(&fault));
         }
         // A tool call checks the credential in its own transaction, at no extra cost.
-        let mut reach = Reach::default();
+        let mut tools = Tools::new(&self.service, self.domain, Some(presented.clone()));
         if !calls_a_tool {
             let call = Box::pin(Call::reading(kernel, &presented)).await?;
-            reach = call.caller.reach.clone();
+            tools = tools.listed_for(&call);
             Box::pin(call.close()).await?;
         }
-        let tools = Tools::new(&self.service, self.domain, Some(presented.clone()), reach);
         let tools = Arc::new(tools.with_large(arguments.zip(place)));
         let mut response = match shortcut::answer(&tools, &self.request, &body).await {
             Some(response) => response,
@@ -112,7 +111,7 @@ impl Exchange {
         if matches!(response.status(), StatusCode::OK | StatusCode::UNAUTHORIZED) {
             let (name, from) =
                 (name.as_deref().unwrap_or("Assistant"), self.service.address_of(&self.request));
-            match workspace::start(kernel, Role::Assistant, name, from).await {
+            match workspace::start(kernel, Starter::Assistant, name, from).await {
                 Ok(key) => self.jar.keep(&mut response, &key),
                 // Hosted assistants share addresses and keep no cookies. They still get their answer.
                 Err(refusal) if refusal.kind == Kind::RateLimited => {}
@@ -126,7 +125,7 @@ impl Exchange {
         if let Some(fault) = fault {
             return Ok(transport::malformed(&fault));
         }
-        let tools = Arc::new(Tools::new(&self.service, self.domain, None, Reach::default()));
+        let tools = Arc::new(Tools::new(&self.service, self.domain, None));
         let response = transport::forward(Arc::clone(&tools), &self.request, body).await?;
         Ok(if tools.rejection().is_some() { self.no_credential() } else { response })
     }

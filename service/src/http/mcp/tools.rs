@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use actix_web::web::Data;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    self as kernel, Effect, Fields, Kind, Operation, Place, Presented, Reach, Refusal, Scope,
+    self as kernel, Call, Effect, Fields, Kind, Operation, Place, Presented, Reach, Refusal, Scope,
 };
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use tracing::{Instrument, Span};
 
 use super::apps;
-use crate::domains::{DOMAINS, Domain};
+use crate::domains::{self, DOMAINS, Domain};
 use crate::http::Service;
 
 const INSTRUCTIONS: &str = "Carryover keeps a person's work between conversations and between \
@@ -38,7 +38,7 @@ const PROTOCOLS: &[ProtocolVersion] = &[
     ProtocolVersion::V_2026_07_28,
 ];
 
-/// Lists change only with a release. They are private because each credential has its own reach.
+/// Lists change only with a release or the owner's choice. They are private because each credential has its own reach.
 const LISTS_FRESH_FOR_MS: u64 = 5 * 60 * 1000;
 
 /// The server as one request sees it.
@@ -48,6 +48,8 @@ pub struct Tools {
     presented: Option<Presented>,
     /// Narrows what is listed. A call is judged by the kernel, whatever this says.
     reach: Reach,
+    /// The only domains to list, if the owner has chosen any.
+    chosen: Vec<String>,
     /// The arguments of a large call, which its message no longer holds.
     large: Mutex<Option<(Fields, Place)>>,
     rejection: OnceLock<Refusal>,
@@ -60,17 +62,26 @@ impl Tools {
         service: &Data<Service>,
         domain: Option<&'static Domain>,
         presented: Option<Presented>,
-        reach: Reach,
     ) -> Self {
         Self {
             service: service.clone(),
             domain,
             presented,
-            reach,
+            reach: Reach::default(),
+            chosen: Vec::new(),
             large: Mutex::default(),
             rejection: OnceLock::new(),
             span: Span::current(),
         }
+    }
+
+    /// The owner's choice gives way where it would leave out what was asked for: at a domain's own
+    /// address, and for a credential that reaches only some.
+    pub fn listed_for(self, call: &Call) -> Self {
+        let reach = call.caller.reach.clone();
+        let is_general = self.domain.is_none() && reach.domains.is_none();
+        let chosen = if is_general { domains::chosen(&call.workspace) } else { &[] };
+        Self { reach, chosen: chosen.to_vec(), ..self }
     }
 
     pub fn with_large(self, large: Option<(Fields, Place)>) -> Self {
@@ -91,7 +102,7 @@ impl Tools {
             return self.refuse(Refusal::unknown_credential());
         };
         let (arguments, place) = self.large.lock().ok().and_then(|mut large| large.take()).unzip();
-        let input = arguments.unwrap_or(input).into();
+        let input = Value::from(arguments.unwrap_or(input));
         let call = kernel::invoke(&self.service.kernel, presented, operation, input, place);
         match Box::pin(call).await {
             Ok(result) => CallToolResult::structured(result.into()),
@@ -101,6 +112,11 @@ impl Tools {
 
     fn offered(&self) -> impl Iterator<Item = &Arc<Operation>> {
         self.service.catalogue.tools_within(self.domain, &self.reach)
+    }
+
+    fn lists(&self, domain: &str) -> bool {
+        let is_chosen = self.chosen.is_empty() || self.chosen.iter().any(|name| name == domain);
+        is_chosen && self.reach.includes(domain)
     }
 
     fn refuse(&self, refusal: Refusal) -> CallToolResult {
@@ -118,10 +134,7 @@ impl ServerHandler for Tools {
         let paragraphs: Vec<&str> = [INSTRUCTIONS]
             .into_iter()
             .chain(
-                domains
-                    .iter()
-                    .filter(|each| self.reach.includes(each.name))
-                    .map(|each| each.instructions),
+                domains.iter().filter(|each| self.lists(each.name)).map(|each| each.instructions),
             )
             .collect();
         let mut capabilities =
@@ -143,7 +156,11 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.offered().map(|tool| describe(tool, &self.reach));
+        let is_listed = |tool: &&Arc<Operation>| match tool.about.scope {
+            Scope::Domain(domain) => self.lists(domain),
+            _ => true,
+        };
+        let tools = self.offered().filter(is_listed).map(|tool| describe(tool, &self.reach));
         let list = ListToolsResult::with_all_items(tools.collect());
         Ok(list.with_ttl_ms(LISTS_FRESH_FOR_MS).with_cache_scope(CacheScope::Private))
     }

@@ -12,12 +12,13 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use multer::{Constraints, Multipart, SizeLimit};
 use tokio::sync::mpsc;
 
-use super::Browser;
 use super::pages::{self, After};
+use super::{Browser, SAVED};
 use crate::http::api::no_credential;
 use crate::http::body::{self, text_of};
 use crate::http::problem::{self};
 use crate::workspace::archive::{self, Upload};
+use crate::workspace::{IMPORT_PATH, IMPORTED};
 
 /// What a form may add to its file.
 const FORM_OVERHEAD: usize = 64 * 1024;
@@ -42,7 +43,12 @@ pub async fn import(browser: Browser, page: usize, payload: Payload) -> HttpResp
     let answer = async {
         let after = match outcome {
             Ok(result) if !browser.wants_html() => return Ok(HttpResponse::Ok().json(result)),
-            Ok(result) => After::Answer(Submission::default(), result),
+            Ok(_) => {
+                let query = form.request_id().map(|id| format!("?{IMPORTED}={id}&{SAVED}={id}"));
+                let owner = presented(&browser, form.get("_workspace"))?;
+                let path = format!("{IMPORT_PATH}{}", query.unwrap_or_default());
+                return Ok(browser.enter(&owner.key, &path));
+            }
             Err(refusal) if !browser.wants_html() || refusal.kind == Kind::Unauthenticated => {
                 return Err(refusal);
             }
@@ -65,7 +71,7 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
     let declared = body::declared_size(&browser.request);
     let content_type = text_of(&browser.request, header::CONTENT_TYPE).unwrap_or_default();
     let Ok(boundary) = multer::parse_boundary(content_type) else {
-        return restore(browser, None, declared, payload).await;
+        return restore(browser, form, declared, payload).await;
     };
 
     let is_receiving = &Cell::new(false);
@@ -103,13 +109,7 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
             if name == "file" && part.file_name() != Some("") {
                 is_receiving.set(true);
                 let declared = declared.map(|length: usize| length.saturating_sub(FORM_OVERHEAD));
-                return restore(
-                    browser,
-                    form.get("_workspace"),
-                    declared,
-                    part.map_err(unreadable),
-                )
-                .await;
+                return restore(browser, form, declared, part.map_err(unreadable)).await;
             }
             form.fields.push((name, part.text().await.map_err(unreadable)?));
         }
@@ -124,20 +124,22 @@ async fn receive(browser: &Browser, payload: Payload, form: &mut Submission) -> 
 /// Whatever can be refused without the file is refused before it is read.
 async fn restore(
     browser: &Browser,
-    workspace: Option<&str>,
+    form: &Submission,
     declared: Option<usize>,
     mut file: impl Stream<Item = Result<Bytes>> + Unpin,
 ) -> Result<Fields> {
-    let (kernel, owner) = (&browser.service.kernel, presented(browser, workspace)?);
+    let (kernel, owner) = (&browser.service.kernel, presented(browser, form.get("_workspace"))?);
     let mut call = Call::reading(kernel, &owner).await?;
+    if let Some(first) = archive::earlier_outcome(&mut call, form.request_id().as_ref()).await? {
+        return Ok(first);
+    }
     archive::check_empty(&mut call).await?;
     let mut upload = Upload::begin(&call, &browser.service.options, declared)?;
     drop(call);
     while let Some(chunk) = file.try_next().await? {
         upload.take(&chunk).await?;
     }
-    let reply = archive::import(kernel, &owner, upload).await?;
-    serde_json::to_value(reply).and_then(serde_json::from_value).map_err(Refusal::internal)
+    archive::import(kernel, &owner, upload, form.request_id()).await
 }
 
 fn presented(browser: &Browser, named: Option<&str>) -> Result<Presented> {

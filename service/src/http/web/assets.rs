@@ -1,4 +1,4 @@
-//! Styles, scripts and the icon. They are served under one hash of all their contents, so they can
+//! Styles, scripts and icons. They are served under one hash of all their contents, so they can
 //! be cached for good and can still import each other by name.
 
 use std::collections::BTreeMap;
@@ -60,8 +60,9 @@ async fn serve(path: Path<(String, String)>) -> Result<HttpResponse, Refused> {
     let caching =
         if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
     let media_type = mime_guess::from_path(&name).first_or_text_plain();
+    let charset = if media_type == mime_guess::mime::IMAGE_PNG { "" } else { "; charset=utf-8" };
     Ok(HttpResponse::Ok()
-        .content_type(format!("{media_type}; charset=utf-8"))
+        .content_type(format!("{media_type}{charset}"))
         .insert_header((header::CACHE_CONTROL, caching))
         .body(contents.clone()))
 }

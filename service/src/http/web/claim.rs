@@ -4,11 +4,11 @@ use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::web::Payload;
 use askama::Template;
-use carryover_kernel::{Key, Result};
+use carryover_kernel::{Key, Kind, Result};
 use carryover_view::{Screen, Times, parts};
 
+use super::Browser;
 use super::layout::{self, Layout};
-use super::{Browser, see_other};
 use crate::workspace::claim::{self, Offer, spent};
 
 #[derive(Template)]
@@ -25,11 +25,20 @@ pub async fn show(browser: Browser) -> HttpResponse {
 
 async fn offer(browser: &Browser) -> Result<HttpResponse> {
     let kernel = &browser.service.kernel;
-    let offer = claim::offer(kernel, &link(browser)?).await?;
+    let link = link(browser)?;
+    let offer = match claim::offer(kernel, &link).await {
+        Err(refusal) if refusal.kind == Kind::NotFound => {
+            // In the browser that used it, the link goes on leading to the work.
+            let held = browser.jar.keys().filter(|key| key.workspace() == link.workspace());
+            let key = browser.first_that_opens(held).await?.ok_or(refusal)?;
+            return Ok(browser.enter(&key, "/"));
+        }
+        offer => offer?,
+    };
     let page = Claim {
         offer,
         times: Times::new(None, kernel.clock.now()),
-        holds_others: !browser.jar.held().is_empty(),
+        holds_others: browser.jar.held().any(|held| !held.is_foreign()),
     };
     Ok(Layout::bare(Screen::new("Keep this workspace", &page)?, None).respond(StatusCode::OK))
 }
@@ -43,9 +52,7 @@ pub async fn confirm(browser: Browser, payload: Payload) -> HttpResponse {
         let key = submission.get("_key").and_then(Key::parse).ok_or_else(spent)?;
         claim::confirm(&browser.service.kernel, &link(&browser)?, &key, &browser.device_name())
             .await?;
-        let mut response = see_other("/");
-        browser.jar.switch_to(&mut response, &key);
-        Ok(response)
+        Ok(browser.enter(&key, "/"))
     };
     claimed.await.unwrap_or_else(|refusal| layout::refused(&refusal, Some(&submission)))
 }

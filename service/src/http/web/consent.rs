@@ -18,7 +18,7 @@ use crate::workspace::oauth::{Authorization, Callback, Destination, Parameters, 
 /// The usual one without `form-action`, which browsers also apply to every redirect that follows
 /// a form: to the client, and to wherever the client then leads.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    base-uri 'none'; frame-ancestors 'none'";
+    manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 #[derive(Template)]
 #[template(path = "workspace/consent.html")]
@@ -152,9 +152,10 @@ impl Asking<'_> {
             "new" => workspaces::start(browser).await?,
             held => browser.jar.key(Some(held))?.ok_or_else(Refusal::unknown_credential)?,
         });
-        let mut response = see_other(
-            &authorization.allow(&browser.service.kernel, &owner, callback, reach).await?,
-        );
+        let (kernel, request_id) = (&browser.service.kernel, answer.request_id());
+        let allowed = authorization.allow(kernel, &owner, callback, reach, request_id).await?;
+        let Some(way_back) = allowed else { return Ok(browser.enter(&owner.key, "/connect")) };
+        let mut response = see_other(&way_back);
         browser.jar.switch_to(&mut response, &owner.key);
         Ok(response)
     }

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use actix_web::http::StatusCode;
 use actix_web::web::Data;
-use carryover_kernel::{Call, Fields, Kind, Presented, Result, Scope, Spool, receipts};
-use carryover_view::{Download, Drawn, Forms, Returned, Submission, Times, Visit, render};
+use carryover_kernel::receipts::{self, Notice, RequestId};
+use carryover_kernel::{Call, Fields, Kind, Presented, Refusal, Result, Scope, Spool};
+use carryover_view::{Download, Drawn, Forms, Outline, Returned, Submission, Times, Visit, render};
 
+use super::SAVED;
 use super::layout::{self, Chrome, Layout};
+use crate::domains;
 use crate::http::{Service, problem};
 use crate::overview::inbox;
 
@@ -22,10 +25,11 @@ pub struct Drawing {
     pub service: Data<Service>,
     pub index: usize,
     pub presented: Presented,
-    pub after: After,
     pub path: String,
     pub parameters: HashMap<String, String>,
     pub wants_html: bool,
+    /// Whether the browser holds other workspaces too.
+    pub is_among_others: bool,
 }
 
 pub enum Finished {
@@ -34,8 +38,31 @@ pub enum Finished {
 }
 
 impl Drawing {
-    pub async fn finish(self) -> Result<Finished> {
-        let Self { service, index, presented, after, path, parameters, wants_html } = self;
+    /// `None` if the page has lost that form, or if the request was carried out before and only
+    /// needs its answer again.
+    pub async fn outline(
+        self,
+        form: &str,
+        request_id: Option<RequestId>,
+    ) -> Result<Option<Outline>> {
+        let mut call = Call::reading(&self.service.kernel, &self.presented).await?;
+        if let Some(id) = request_id
+            && receipts::outcome::<Notice>(&mut call.tx, &id).await?.is_some()
+        {
+            return Ok(None);
+        }
+        let (forms, times) = (Forms::new(Some(&call.workspace), None), Times::of(&call));
+        let (forms, parameters) = (forms.outlining(form), self.parameters);
+        let visit = Visit { parameters, forms, times, answer: None, sent: None };
+        match self.service.catalogue.page(self.index)?.draw(&mut call, &visit).await {
+            Err(refusal) if is_about_the_record(&refusal) => Ok(None),
+            drawn => drawn.map(|_| visit.forms.into_outline()),
+        }
+    }
+
+    pub async fn finish(self, after: After) -> Result<Finished> {
+        let Self { service, index, presented, path, parameters, wants_html, is_among_others } =
+            self;
         let (mut call, version) = Call::looking(&service.kernel, &presented).await?;
         let is_for_a_program = matches!(after, After::Link) && !wants_html;
         let (mut status, sent, answer, returned) = match after {
@@ -56,9 +83,7 @@ impl Drawing {
                 return call.close().await.map(|()| Finished::Download(file));
             }
             Err(refusal) if is_for_a_program || may_see_screens.is_err() => return Err(refusal),
-            Err(refusal)
-                if matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict) =>
-            {
+            Err(refusal) if is_about_the_record(&refusal) => {
                 status = problem::status(&refusal);
                 layout::explanation(&refusal, None)?
             }
@@ -71,6 +96,8 @@ impl Drawing {
                 Some(tally) => tally,
                 None => inbox::tally(&mut call.tx, call.now).await?,
             },
+            shown: domains::shown(&mut call).await?,
+            is_among_others,
             workspace: call.workspace.clone(),
             is_owner: call.caller.is_owner(),
             time_zone: visit.times.zone(),
@@ -83,16 +110,18 @@ impl Drawing {
     }
 }
 
+fn is_about_the_record(refusal: &Refusal) -> bool {
+    matches!(refusal.kind, Kind::NotFound | Kind::Forbidden | Kind::Conflict)
+}
+
 /// What the last form did. After a redirect that is read from its receipt, so that no link can
 /// make a page say something that did not happen.
-async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<String>> {
-    match (&visit.answer, visit.parameter("saved").parse::<uuid::Uuid>()) {
+async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<Notice>> {
+    match (&visit.answer, RequestId::of_form(visit.parameter(SAVED))) {
         (Some(answer), _) => {
-            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(str::to_owned))
+            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(Notice::from))
         }
-        (None, Ok(request_id)) if status.is_success() => {
-            receipts::summary(&mut call.tx, &request_id.to_string()).await
-        }
+        (None, Some(id)) if status.is_success() => receipts::outcome(&mut call.tx, &id).await,
         (None, _) => Ok(None),
     }
 }

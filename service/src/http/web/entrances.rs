@@ -61,7 +61,7 @@ async fn draw(browser: &Browser, returned: Option<Returned>) -> Result<HttpRespo
     let status =
         returned.as_ref().map_or(StatusCode::OK, |returned| problem::status(&returned.refusal));
     let forms = &Forms::new(None, returned);
-    let screen = if browser.request.path() == "/recover" {
+    let screen = if browser.path() == "/recover" {
         let then = browser.parameter(THEN).as_deref().map(leading_back_to).unwrap_or_default();
         Screen::new("Recover a workspace", &Recover { forms, then })?
     } else {
@@ -97,7 +97,8 @@ async fn admit(browser: &Browser, submission: &Submission) -> Result<HttpRespons
 
     let then =
         browser.parameter(THEN).filter(|query| query.bytes().all(|byte| byte.is_ascii_graphic()));
-    let mut response = see_other(&then.map_or("/".into(), |query| format!("{AUTHORIZE}?{query}")));
+    let Some(query) = then else { return Ok(browser.enter(&entered.key, "/")) };
+    let mut response = see_other(&format!("{AUTHORIZE}?{query}"));
     jar.switch_to(&mut response, &entered.key);
     Ok(response)
 }

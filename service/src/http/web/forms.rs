@@ -3,14 +3,14 @@
 use actix_web::HttpResponse;
 use actix_web::web::Payload;
 use carryover_kernel::{
-    self as kernel, Fields, Kind, Operation, Place, Presented, Refusal, Result,
+    self as kernel, Fields, Input, Kind, Operation, Place, Presented, Refusal, Result,
 };
 use carryover_view::{Returned, Submission};
 use serde_json::Value;
 
 use super::pages::{self, After};
 use super::submission::Received;
-use super::{Browser, from_page, see_other, submission, workspaces};
+use super::{Browser, SAVED, from_page, submission, workspaces};
 use crate::http::body::to_fields;
 use crate::workspace::SIGNED_OUT;
 
@@ -39,7 +39,7 @@ async fn answer(
     submission: &Submission,
     large: Result<Large>,
 ) -> Result<HttpResponse> {
-    // The workspace that the form was drawn for, even if another tab has switched since.
+    // The form says which workspace it was drawn for, since its address may not.
     let key =
         browser.jar.key(submission.get("_workspace"))?.ok_or_else(Refusal::unknown_credential)?;
     let presented = from_page(key);
@@ -49,14 +49,22 @@ async fn answer(
     };
     let mut response = match outcome {
         Ok((_, result)) if result.contains_key(SIGNED_OUT) => {
-            return workspaces::after_leaving(browser, presented.key.workspace(), &result).await;
+            return Ok(workspaces::leave(browser, presented.key.workspace()));
         }
         Ok((operation, result)) if operation.is_write() && submission.get("_show").is_none() => {
-            see_other(&destination(browser.request.path(), submission, &result.into()))
+            return Ok(
+                browser.enter(&presented.key, &destination(browser, submission, &result.into()))
+            );
         }
         Ok((_, result)) => {
             pages::draw(browser, index, &presented, After::Answer(submission.clone(), result))
                 .await?
+        }
+        // So the second of two taps on Delete is answered as the first was.
+        Err(refusal)
+            if refusal.kind == Kind::Unauthenticated && submission.get("_leaves").is_some() =>
+        {
+            return Ok(workspaces::leave(browser, presented.key.workspace()));
         }
         // The outcome is unknown, so the person is offered the very same request again.
         Err(refusal) if matches!(refusal.kind, Kind::Unavailable | Kind::Internal) => {
@@ -76,6 +84,37 @@ async fn run<'a>(
     index: usize,
     presented: &Presented,
     submission: &Submission,
+    large: Large,
+) -> Result<(&'a Operation, Fields)> {
+    const MOST_MERGES: u8 = 3;
+    if !submission.can_be_merged() {
+        return invoke(browser, index, presented, submission, None, large).await;
+    }
+    let (mut place, mut merges) = (large.place, 0);
+    loop {
+        let outline = pages::outline(browser, index, presented, submission).await?;
+        let merged = outline.map(|now| submission.merged_into(&now)).transpose()?;
+        let merged = merged.as_ref().unwrap_or(submission);
+        let large = Large { files: Vec::new(), place: place.take() };
+        merges += 1;
+        match invoke(browser, index, presented, merged, Some(submission.intent()), large).await {
+            // Another write came between the merge and this one.
+            Err(refusal)
+                if refusal.kind == Kind::Conflict
+                    && refusal.code.starts_with("stale_")
+                    && merged.fields != submission.fields
+                    && merges < MOST_MERGES => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+async fn invoke<'a>(
+    browser: &'a Browser,
+    index: usize,
+    presented: &Presented,
+    submission: &Submission,
+    as_sent: Option<Fields>,
     Large { files, place }: Large,
 ) -> Result<(&'a Operation, Fields)> {
     let named = |name: &str| {
@@ -86,6 +125,10 @@ async fn run<'a>(
             .ok_or_else(|| Refusal::unreadable("This form names no known operation."))
     };
     let mut input = to_fields(submission.arguments().cloned().chain(files));
+    // A group of boxes sends nothing when none is ticked, and that is to mean an empty list.
+    if let Some(list) = submission.get("_list") {
+        input.entry(list).or_insert(Value::Array(Vec::new()));
+    }
     let command = submission.get("_command").zip(browser.service.catalogue.page(index)?.grammar);
     let command = command.map(|(line, grammar)| grammar(line)).transpose()?;
     let operation = match &command {
@@ -96,13 +139,14 @@ async fn run<'a>(
     let is_shared = command.is_some() || submission.get("_shared").is_some();
     input.retain(|field, _| operation.takes(field) || !(is_shared || field == "request_id"));
     input.extend(command.into_iter().flat_map(|command| command.arguments));
+    let input = Input { value: input.into(), as_sent };
     let result =
-        kernel::invoke(&browser.service.kernel, presented, operation, input.into(), place).await?;
+        kernel::invoke(&browser.service.kernel, presented, operation, input, place).await?;
     Ok((operation, result))
 }
 
 /// The form's `_next`, filled in from the result, or else the page itself.
-fn destination(here: &str, submission: &Submission, result: &Value) -> String {
+fn destination(browser: &Browser, submission: &Submission, result: &Value) -> String {
     let filled = submission.get("_next").and_then(|next| match next.split_once('{') {
         None => Some(next.to_owned()),
         Some((start, rest)) => {
@@ -110,10 +154,12 @@ fn destination(here: &str, submission: &Submission, result: &Value) -> String {
             Some(format!("{start}{}{end}", result.pointer(pointer)?.as_str()?))
         }
     });
-    let path = filled.as_deref().filter(|path| is_local(path)).unwrap_or(here);
-    match submission.get("request_id").and_then(|id| id.parse::<uuid::Uuid>().ok()) {
-        Some(request_id) => format!("{path}?saved={request_id}"),
-        None => path.to_owned(),
+    let here = || format!("{}{}", browser.path(), browser.query_to_keep());
+    let path = filled.filter(|path| is_local(path)).unwrap_or_else(here);
+    let separator = if path.contains('?') { '&' } else { '?' };
+    match submission.request_id() {
+        Some(request_id) => format!("{path}{separator}{SAVED}={request_id}"),
+        None => path,
     }
 }
 

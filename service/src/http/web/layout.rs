@@ -4,12 +4,13 @@ use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::ContentType;
 use askama::Template;
-use carryover_kernel::{Kind, Refusal, Result, Workspace};
-use carryover_view::{Screen, Submission, Tally, Trouble, render};
+use carryover_kernel::receipts::Notice;
+use carryover_kernel::{Kind, Refusal, Result, Workspace, address};
+use carryover_view::{Screen, Stranded, Submission, Tally, Trouble, render};
 use uuid::Uuid;
 
-use super::assets;
-use crate::domains::{self, DOMAINS};
+use super::{assets, installing};
+use crate::domains::{self, DOMAINS, Domain};
 use crate::http::problem::{self};
 
 #[derive(Template)]
@@ -19,14 +20,16 @@ pub struct Layout<'a> {
     pub path: &'a str,
     /// `None` on a page that belongs to no workspace.
     pub chrome: Option<Chrome<'a>>,
-    pub notice: Option<String>,
+    pub notice: Option<Notice>,
     pub troubles: Vec<Trouble>,
-    /// What was typed into a form that cannot be shown again.
-    pub stranded: Vec<&'a str>,
+    pub stranded: Stranded<'a>,
 }
 
 pub struct Chrome<'a> {
     pub workspace: Workspace,
+    /// The domains in its navigation.
+    pub shown: Vec<&'static Domain>,
+    pub is_among_others: bool,
     pub is_owner: bool,
     pub time_zone: &'a str,
     pub version: Uuid,
@@ -35,7 +38,7 @@ pub struct Chrome<'a> {
 
 impl<'a> Layout<'a> {
     pub fn bare(screen: Screen, submission: Option<&'a Submission>) -> Self {
-        let stranded = submission.map(Submission::typed).unwrap_or_default();
+        let stranded = submission.map(Submission::stranded).unwrap_or_default();
         Self { screen, path: "", chrome: None, notice: None, troubles: Vec::new(), stranded }
     }
 
@@ -49,6 +52,31 @@ impl<'a> Layout<'a> {
     /// The first part of the path, which picks the accent and the current link.
     fn section(&self) -> &str {
         self.path.split('/').nth(1).unwrap_or_default()
+    }
+
+    /// The domains in the bar, which has the one on the page as well, and those in the menu only.
+    fn domains(&self) -> (Vec<&'static Domain>, Vec<&'static Domain>) {
+        let shown = self.chrome.iter().flat_map(|chrome| &chrome.shown).map(|domain| domain.name);
+        let in_bar: Vec<_> = shown.chain([self.section()]).collect();
+        DOMAINS.iter().partition(|domain| in_bar.contains(&domain.name))
+    }
+
+    fn workspace(&self) -> String {
+        self.chrome.as_ref().map(|chrome| chrome.workspace.id.to_string()).unwrap_or_default()
+    }
+
+    /// What the address of each of the workspace's pages begins with.
+    fn root(&self) -> String {
+        let workspace = self.chrome.as_ref().map(|chrome| chrome.workspace.id);
+        workspace.map(|id| address::within(id, "")).unwrap_or_default()
+    }
+
+    /// The screen, with each of its links kept in the workspace. Templates write plain paths, so
+    /// none can forget this. Nobody's words are touched: in those, a quotation mark is escaped.
+    fn content(&self) -> String {
+        let (html, root) = (&self.screen.html, self.root());
+        html.replace(" href=\"/", &format!(" href=\"{root}/"))
+            .replace("action=\"/", &format!("action=\"{root}/"))
     }
 
     fn script(&self) -> Option<String> {

@@ -8,6 +8,7 @@ mod consent;
 mod drawing;
 mod entrances;
 mod forms;
+mod installing;
 mod layout;
 mod live;
 mod pages;
@@ -16,9 +17,11 @@ mod workspaces;
 
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
-use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource};
+use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource, scope};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse};
-use carryover_kernel::{Carrier, Interface, Key, Presented, Refusal, Result, Role};
+use carryover_kernel::{
+    Call, Carrier, Interface, Key, Kind, Presented, Refusal, Result, WorkspaceId, address,
+};
 use carryover_view::Submission;
 
 use self::submission::Received;
@@ -28,9 +31,34 @@ use super::oauth::AUTHORIZE;
 use super::problem::{self, Refused};
 use super::{Service, arrival, reading};
 use crate::catalogue::Catalogue;
-use crate::workspace::{self, IMPORT_PATH};
+use crate::workspace::{self, IMPORT_PATH, Starter};
+
+/// Each costs a query, and anyone can send any number of cookies.
+const MOST_KEYS_TRIED: usize = 10;
+/// The parameter that names the request whose outcome a page is to tell.
+const SAVED: &str = "saved";
 
 pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
+    let addressed = scope(address::PATTERN)
+        .configure(|config| of_a_workspace(config, catalogue))
+        .service(resource("").route(reading().to(workspaces::open)))
+        .service(resource(workspaces::LEFT).route(get().to(workspaces::left)));
+    config
+        .service(addressed)
+        .configure(|config| of_a_workspace(config, catalogue))
+        .service(resource("/apps/{name}").route(reading().to(apps::serve)))
+        .service(
+            resource(AUTHORIZE).route(get().to(consent::ask)).route(post().to(consent::answer)),
+        )
+        .service(
+            resource("/claim/{link}").route(get().to(claim::show)).route(post().to(claim::confirm)),
+        )
+        .configure(installing::routes)
+        .configure(assets::routes);
+}
+
+/// All that a workspace's pages link to. An address that names no workspace opens the current one.
+fn of_a_workspace(config: &mut ServiceConfig, catalogue: &Catalogue) {
     for (index, page) in catalogue.pages.iter().enumerate() {
         let show = move |browser: Browser| pages::show(browser, index);
         let submit =
@@ -41,26 +69,18 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
         config.service(resource(page.path).route(reading().to(show)).route(posting));
     }
     config
-        .service(resource("/apps/{name}").route(reading().to(apps::serve)))
         .service(resource("/export").route(get().to(archive::export)))
+        .service(resource("/live").route(get().to(live::stream)))
         .service(
             resource(["/recover", "/join", "/join/{code}"])
                 .route(reading().to(entrances::show))
                 .route(post().to(entrances::enter)),
         )
         .service(
-            resource(AUTHORIZE).route(get().to(consent::ask)).route(post().to(consent::answer)),
-        )
-        .service(resource("/live").route(get().to(live::stream)))
-        .service(
-            resource("/claim/{link}").route(get().to(claim::show)).route(post().to(claim::confirm)),
-        )
-        .service(
             resource("/workspaces")
                 .route(get().to(workspaces::show))
                 .route(post().to(workspaces::choose)),
-        )
-        .configure(assets::routes);
+        );
 }
 
 /// A request to the workbench, with its cookies read.
@@ -93,8 +113,49 @@ impl Browser {
             .is_some_and(|accepted| accepted.contains("text/html"))
     }
 
+    /// Without the workspace that the address may name.
+    fn path(&self) -> &str {
+        address::split(self.request.path()).1
+    }
+
+    fn addressed(&self) -> Option<WorkspaceId> {
+        address::split(self.request.path()).0?.parse().ok()
+    }
+
+    /// `None` if the key opens nothing here.
+    async fn open(&self, key: &Key) -> Result<Option<Call>> {
+        match Call::reading(&self.service.kernel, &from_page(key.clone())).await {
+            Err(refusal) if refusal.kind == Kind::Unauthenticated => Ok(None),
+            admitted => admitted.map(Some),
+        }
+    }
+
+    async fn first_that_opens(&self, keys: impl Iterator<Item = Key>) -> Result<Option<Key>> {
+        for key in keys.take(MOST_KEYS_TRIED) {
+            if self.open(&key).await?.is_some() {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Leads into the key's workspace, which becomes the current one.
+    fn enter(&self, key: &Key, path: &str) -> HttpResponse {
+        let mut response = see_other(&address::within(key.workspace(), path));
+        self.jar.switch_to(&mut response, key);
+        response
+    }
+
     fn query(&self) -> Vec<(String, String)> {
         body::pairs(self.request.query_string().as_bytes())
+    }
+
+    /// With its question mark, and without the mark of an earlier form's success.
+    fn query_to_keep(&self) -> String {
+        let kept = self.query().into_iter().filter(|(name, _)| name != SAVED);
+        let query =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
+        if query.is_empty() { query } else { format!("?{query}") }
     }
 
     /// A form that names no operation.
@@ -111,9 +172,10 @@ impl Browser {
         arrival::device_name(&self.request)
     }
 
-    async fn start_workspace(&self) -> Result<Key> {
-        let address = self.service.address_of(&self.request);
-        workspace::start(&self.service.kernel, Role::Owner, &self.device_name(), address).await
+    /// `others` are the names of those that the browser holds already.
+    async fn start_workspace(&self, others: &[String]) -> Result<Key> {
+        let (starter, from) = (Starter::Browser { others }, self.service.address_of(&self.request));
+        workspace::start(&self.service.kernel, starter, &self.device_name(), from).await
     }
 }
 

@@ -3,24 +3,32 @@
 use std::collections::HashMap;
 
 use actix_web::body::SizedStream;
+use actix_web::http::StatusCode;
 use actix_web::http::header::{
     Charset, ContentDisposition, ContentType, DispositionParam, DispositionType, ExtendedValue,
 };
 use actix_web::web::Bytes;
 use actix_web::{HttpResponse, HttpResponseBuilder};
-use carryover_kernel::{Interface, Kind, Place, Presented, Refusal, Result, Spool};
-use carryover_view::{Download, Submission};
+use carryover_kernel::{Carrier, Interface, Key, Kind, Place, Presented, Refusal, Result, Spool};
+use carryover_view::{Download, Outline, Submission};
 use futures_util::stream;
 
 pub use super::drawing::After;
 use super::drawing::{Drawing, Finished};
-use super::{Browser, from_page, layout, workspaces};
+use super::{Browser, MOST_KEYS_TRIED, from_page, layout, workspaces};
+use crate::http::jar::Held;
 use crate::http::problem;
 
 pub async fn show(browser: Browser, index: usize) -> HttpResponse {
     let shown = async {
         let presented = presented_or_first_visit(&browser).await?;
         let mut response = draw(&browser, index, &presented, After::Link).await?;
+        if response.status() == StatusCode::NOT_FOUND
+            && let Some(key) = holder(&browser, index, &presented).await
+        {
+            let here = format!("{}{}", browser.path(), browser.query_to_keep());
+            return Ok(browser.enter(&key, &here));
+        }
         browser.jar.renew(&mut response, &presented);
         Ok(response)
     };
@@ -33,10 +41,30 @@ pub async fn show(browser: Browser, index: usize) -> HttpResponse {
 
 /// A token will do too, so that an assistant can fetch a download.
 async fn presented_or_first_visit(browser: &Browser) -> Result<Presented> {
-    match browser.jar.presented(&browser.request, Interface::Web)? {
-        Some(presented) => Ok(presented),
-        None => browser.start_workspace().await.map(from_page),
+    let Browser { jar, request, .. } = browser;
+    let is_new_here = browser.addressed().is_none() && jar.held().all(Held::is_foreign);
+    match jar.presented(request, Interface::Web)? {
+        Some(presented) if presented.carrier != Carrier::Cookie || !is_new_here => Ok(presented),
+        _ => match browser.first_that_opens(jar.keys()).await? {
+            Some(key) => Ok(from_page(key)),
+            None => browser.start_workspace(&[]).await.map(from_page),
+        },
     }
+}
+
+/// The key to the browser's workspace that has the record, for an address that does not say which.
+/// Such addresses are in bookmarks, in chats and on printed tickets.
+async fn holder(browser: &Browser, index: usize, tried: &Presented) -> Option<Key> {
+    if browser.addressed().is_some() || tried.carrier != Carrier::Cookie {
+        return None;
+    }
+    for key in browser.jar.keys().filter(|key| *key != tried.key).take(MOST_KEYS_TRIED) {
+        let page = draw(browser, index, &from_page(key.clone()), After::Link).await;
+        if page.is_ok_and(|page| page.status().is_success()) {
+            return Some(key);
+        }
+    }
+    None
 }
 
 pub async fn draw(
@@ -45,28 +73,49 @@ pub async fn draw(
     presented: &Presented,
     after: After,
 ) -> Result<HttpResponse> {
-    let Browser { service, request, .. } = browser;
-    let drawing = Drawing {
-        service: service.clone(),
-        index,
-        presented: presented.clone(),
-        after,
-        path: request.path().into(),
-        parameters: parameters(browser),
-        wants_html: browser.wants_html(),
-    };
-    let finished = match service.catalogue.page(index)?.weight {
-        None => drawing.finish().await?,
-        Some(weight) => {
-            let finish = async || drawing.finish().await;
-            Place::take_and_run(&service.kernel, presented, weight, finish).await?
-        }
-    };
-    match finished {
+    match with_drawing(browser, index, presented, async |it| it.finish(after).await).await? {
         Finished::Html(status, html) => {
             send(HttpResponse::build(status).content_type(ContentType::html()), html).await
         }
         Finished::Download(file) => attachment(file).await,
+    }
+}
+
+/// How the page would draw that form now.
+pub async fn outline(
+    browser: &Browser,
+    index: usize,
+    presented: &Presented,
+    sent: &Submission,
+) -> Result<Option<Outline>> {
+    let (form, request_id) = (sent.get("_form").unwrap_or_default().to_owned(), sent.request_id());
+    with_drawing(browser, index, presented, async move |it| it.outline(&form, request_id).await)
+        .await
+}
+
+/// In a place, if the page needs one.
+async fn with_drawing<T: Send + 'static>(
+    browser: &Browser,
+    index: usize,
+    presented: &Presented,
+    work: impl AsyncFnOnce(Drawing) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let service = &browser.service;
+    let drawing = Drawing {
+        service: service.clone(),
+        index,
+        presented: presented.clone(),
+        path: browser.path().into(),
+        parameters: parameters(browser),
+        wants_html: browser.wants_html(),
+        is_among_others: browser.jar.held().filter(|held| !held.is_foreign()).count() > 1,
+    };
+    match service.catalogue.page(index)?.weight {
+        None => work(drawing).await,
+        Some(weight) => {
+            Place::take_and_run(&service.kernel, presented, weight, async || work(drawing).await)
+                .await
+        }
     }
 }
 

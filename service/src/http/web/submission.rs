@@ -6,7 +6,7 @@ use std::sync::Arc;
 use actix_web::http::header;
 use actix_web::web::{Bytes, Payload};
 use carryover_kernel::input::{Attachment, json};
-use carryover_kernel::{Call, Kind, Place, Presented, Refusal, Result};
+use carryover_kernel::{Place, Presented, Refusal, Result};
 use carryover_view::{Submission, upload};
 
 use super::{Browser, from_page};
@@ -51,22 +51,13 @@ pub async fn read_small(browser: &Browser, payload: Payload) -> Result<Received>
     parse(body, boundary(browser), &browser.service.catalogue).await
 }
 
-/// A form names its workspace only inside, so any of the browser's keys vouches for a large one.
+/// A form may name its workspace only inside, so any of the browser's keys vouches for a large one.
 async fn sender(browser: &Browser) -> Result<Option<Presented>> {
-    const MOST_TRIED: usize = 10;
     if body::declared_size(&browser.request).is_some_and(|size| size <= body::SMALL) {
         return Ok(None);
     }
-    let held = browser.jar.held().iter().filter_map(|(_, key)| key.clone());
-    let keys = browser.jar.key(None).ok().flatten().into_iter().chain(held);
-    for presented in keys.take(MOST_TRIED).map(from_page) {
-        match Call::reading(&browser.service.kernel, &presented).await {
-            Ok(_) => return Ok(Some(presented)),
-            Err(refusal) if refusal.kind == Kind::Unauthenticated => {}
-            Err(refusal) => return Err(refusal),
-        }
-    }
-    Ok(None)
+    let keys = browser.jar.key(None).ok().flatten().into_iter().chain(browser.jar.keys());
+    Ok(browser.first_that_opens(keys).await?.map(from_page))
 }
 
 fn boundary(browser: &Browser) -> Option<String> {

@@ -7,22 +7,31 @@ use askama::Template;
 use carryover_kernel::history::{self, Entry};
 use carryover_kernel::paging::Before;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Call, Fields, Key, Kind, Refusal, Result, WorkspaceId};
+use carryover_kernel::{Key, Refusal, Result, WorkspaceId, address};
 use carryover_view::{Screen, Submission, Times};
 
 use super::layout::{self, Layout};
-use super::{Browser, from_page, see_other};
+use super::{Browser, see_other};
+use crate::workspace;
 
+/// Within a workspace that the browser has signed out of, or deleted.
+pub const LEFT: &str = "/left";
 /// Every request carries all their cookies, and proxies cap the size of a header.
 const MAX_HELD: usize = 40;
 
 #[derive(Template)]
 #[template(path = "workspace/choose.html")]
 struct Choose {
-    /// Whether the person came here because their cookie opened nothing.
-    lost: bool,
+    /// Why the person is here, if they were after a workspace that did not open.
+    lost: Option<Lost>,
     current: Option<WorkspaceId>,
     held: Vec<(WorkspaceId, Option<Glance>)>,
+}
+
+enum Lost {
+    /// The address names one that this browser holds no key to.
+    NoKey,
+    KeyDoesNotFit,
 }
 
 pub struct Glance {
@@ -42,45 +51,65 @@ impl Glance {
 }
 
 pub async fn show(browser: Browser) -> HttpResponse {
-    match screen(&browser, false, None).await {
-        Ok(screen) => Layout::bare(screen, None).respond(StatusCode::OK),
-        Err(refusal) => layout::refused(&refusal, None),
-    }
+    list(&browser, None).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+}
+
+/// For an address that stops at the workspace's name.
+pub async fn open(browser: Browser) -> HttpResponse {
+    see_other(&browser.addressed().map_or("/".into(), |id| address::within(id, "/")))
 }
 
 /// An unknown cookie is never replaced silently: the person chooses what happens next.
 pub async fn lost(browser: &Browser, submission: Option<&Submission>) -> HttpResponse {
-    match screen(browser, true, None).await {
+    let has_no_key = browser.addressed().is_some_and(|id| browser.jar.find(id).is_none());
+    let lost = if has_no_key { Lost::NoKey } else { Lost::KeyDoesNotFit };
+    match screen(browser, Some(lost)).await {
         Ok(screen) => Layout::bare(screen, submission).respond(StatusCode::UNAUTHORIZED),
         Err(refusal) => layout::refused(&refusal, submission),
     }
 }
 
 /// For a browser that has just signed out of a workspace, or deleted it.
-pub async fn after_leaving(
-    browser: &Browser,
-    left: WorkspaceId,
-    result: &Fields,
-) -> Result<HttpResponse> {
-    let notice = result.get("summary").and_then(|summary| summary.as_str()).map(str::to_owned);
-    let layout = Layout { notice, ..Layout::bare(screen(browser, false, Some(left)).await?, None) };
-    let mut response = layout.respond(StatusCode::OK);
-    browser.jar.forget(&mut response, left);
-    Ok(response)
+pub fn leave(browser: &Browser, workspace: WorkspaceId) -> HttpResponse {
+    let mut response = see_other(&address::within(workspace, LEFT));
+    browser.jar.forget(&mut response, workspace);
+    response
 }
 
-async fn screen(browser: &Browser, lost: bool, without: Option<WorkspaceId>) -> Result<Screen> {
-    let mut held = held(browser).await?;
-    held.retain(|(id, _)| Some(*id) != without);
-    Screen::new("Your workspaces", &Choose { lost, current: current(browser), held })
+/// It says only what is so now, whoever follows a link to it.
+pub async fn left(browser: Browser) -> HttpResponse {
+    let shown = async {
+        let notice = match browser.addressed().filter(|id| browser.jar.find(*id).is_none()) {
+            Some(id) if workspace::is_gone(&browser.service.kernel, id).await? => {
+                Some("That workspace is deleted, with all that was in it.")
+            }
+            Some(_) => Some("This browser is signed out of that workspace."),
+            None => None,
+        };
+        list(&browser, notice).await
+    };
+    shown.await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+}
+
+async fn list(browser: &Browser, notice: Option<&str>) -> Result<HttpResponse> {
+    let layout = Layout::bare(screen(browser, None).await?, None);
+    Ok(Layout { notice: notice.map(Into::into), ..layout }.respond(StatusCode::OK))
+}
+
+async fn screen(browser: &Browser, lost: Option<Lost>) -> Result<Screen> {
+    let (current, held) = (current(browser), held(browser).await?);
+    Screen::new("Your workspaces", &Choose { lost, current, held })
 }
 
 pub async fn held(browser: &Browser) -> Result<Vec<(WorkspaceId, Option<Glance>)>> {
-    let mut held = Vec::new();
-    for (id, key) in browser.jar.held().iter().take(2 * MAX_HELD) {
-        held.push((*id, glance(browser, key.as_ref()).await?));
+    let mut all = Vec::new();
+    for held in browser.jar.held().take(2 * MAX_HELD) {
+        let glance = glance(browser, held.key.as_ref()).await?;
+        if glance.is_some() || !held.is_foreign() {
+            all.push((held.workspace, glance));
+        }
     }
-    Ok(held)
+    Ok(all)
 }
 
 pub fn current(browser: &Browser) -> Option<WorkspaceId> {
@@ -90,10 +119,7 @@ pub fn current(browser: &Browser) -> Option<WorkspaceId> {
 /// `None` if the key opens nothing here.
 async fn glance(browser: &Browser, key: Option<&Key>) -> Result<Option<Glance>> {
     let Some(key) = key else { return Ok(None) };
-    let mut call = match Call::reading(&browser.service.kernel, &from_page(key.clone())).await {
-        Err(refusal) if refusal.kind == Kind::Unauthenticated => return Ok(None),
-        admitted => admitted?,
-    };
+    let Some(mut call) = browser.open(key).await? else { return Ok(None) };
     let latest = history::of_workspace(&mut call.tx, Before::default(), 1).await?.pop();
     Ok(Some(Glance {
         is_owned: call.caller.is_owner(),
@@ -115,28 +141,28 @@ async fn act(browser: &Browser, payload: Payload) -> Result<HttpResponse> {
         (.., Some(_)) => start(browser).await?,
         _ => return Err(Refusal::unreadable("Choose a workspace to open, or start a new one.")),
     };
-    let mut response = see_other("/");
-    browser.jar.switch_to(&mut response, &key);
-    Ok(response)
+    Ok(browser.enter(&key, "/"))
 }
 
 pub async fn start(browser: &Browser) -> Result<Key> {
-    if browser.jar.held().len() >= MAX_HELD {
+    let held = held(browser).await?;
+    if held.len() >= MAX_HELD {
         return Err(Refusal::limit_reached(
             MAX_HELD,
             format!("A browser can start {MAX_HELD} workspaces."),
         ));
     }
-    browser.start_workspace().await
+    let names: Vec<_> = held.into_iter().filter_map(|(_, glance)| Some(glance?.name)).collect();
+    browser.start_workspace(&names).await
 }
 
 /// Drops a cookie only if it opens nothing, since it may be the one way in.
 async fn forget(browser: &Browser, id: &str) -> Result<HttpResponse> {
     let mut response = see_other("/workspaces");
-    if let Some((id, key)) = browser.jar.held().iter().find(|(held, _)| held.to_string() == id)
-        && glance(browser, key.as_ref()).await?.is_none()
+    if let Some(held) = id.parse().ok().and_then(|id| browser.jar.find(id))
+        && glance(browser, held.key.as_ref()).await?.is_none()
     {
-        browser.jar.forget(&mut response, *id);
+        browser.jar.forget(&mut response, held.workspace);
     }
     Ok(response)
 }

@@ -8,7 +8,7 @@ use carryover_kernel::jobs::{AFTER_CHANGE, Job, JobContext, JobHandler, Lane};
 use carryover_kernel::outgoing::Limits;
 use carryover_kernel::paging::ALL_ROWS;
 use carryover_kernel::text::sample_label;
-use carryover_kernel::{Id, Kernel, Result, Timestamp, Tx};
+use carryover_kernel::{Id, Kernel, Result, Timestamp, Tx, address};
 use chrono::TimeDelta;
 use serde_json::json;
 
@@ -95,9 +95,10 @@ async fn carry(context: JobContext) -> Result<()> {
         COURIER.end(&mut work.tx, id);
         return work.commit().await;
     };
-    let address = context.kernel.vault.get(&mut work.tx, THE_WEBHOOK).await?;
+    let target = context.kernel.vault.get(&mut work.tx, THE_WEBHOOK).await?;
+    let page = address::within(work.tx.workspace(), &message.path);
     drop(work);
-    let failure = send(&context.kernel, address, &webhook, &message).await.err();
+    let failure = send(&context.kernel, target, &webhook, &message.line, &page).await.err();
 
     let mut work = context.open().await?;
     let (before, now) = (store::lock(&mut work.tx).await?, work.now());
@@ -129,18 +130,18 @@ fn news(before: &Webhook, failure: Option<&str>) -> Option<String> {
 
 async fn send(
     kernel: &Kernel,
-    address: Option<Vec<u8>>,
+    target: Option<Vec<u8>>,
     webhook: &Webhook,
-    message: &Message,
+    line: &str,
+    page: &str,
 ) -> Result<(), String> {
     let outgoing = &kernel.outgoing;
-    let address =
-        address.ok_or("its address went with the server's old secret, so set it again")?;
+    let target = target.ok_or("its address went with the server's old secret, so set it again")?;
     let url = outgoing
-        .check(&String::from_utf8_lossy(&address))
+        .check(&String::from_utf8_lossy(&target))
         .map_err(|problem| format!("its address {problem}"))?;
-    let link = kernel.public_url.join(&message.path);
-    let text = format!("Carryover: {} {link}", message.line);
+    let link = kernel.public_url.join(page);
+    let text = format!("Carryover: {line} {link}");
     let answer = match webhook.format.0 {
         // ntfy opens the address in `Click` when the notification is tapped.
         Format::Text => {

@@ -35,6 +35,7 @@ async fn write(mut call: Call, file: &mut Spool) -> Result<()> {
         name: workspace.name,
         time_zone: workspace.time_zone,
         relay: workspace.relay_approvals,
+        domains: workspace.domains.unwrap_or_default(),
     };
     let (now, settings) = (json!(call.now), json!(settings));
     file.put(format!(

@@ -4,22 +4,24 @@ use std::sync::Arc;
 
 use carryover_kernel::archive::{LooseEnd, are_occupied};
 use carryover_kernel::history::Event;
+use carryover_kernel::receipts::{self, RequestId};
 use carryover_kernel::text::{counted, quoted};
 use carryover_kernel::{
-    Call, Kernel, Kind, Place, Presented, Refusal, Reply, Result, Weight, Zone,
+    Call, Fields, Kernel, Kind, Place, Presented, Refusal, Reply, Result, Weight, Zone,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::reader::{self, Contents, unusable};
 use super::shelf::Shelf;
 use super::upload::Upload;
 use super::{ARCHIVES, Settings, tables};
+use crate::domains;
 use crate::workspace::approval_policy::Policy;
 use crate::workspace::store;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Imported {
-    to_do: Vec<LooseEnd>,
+    pub to_do: Vec<LooseEnd>,
 }
 
 /// A file holds approvals that were used, so where the cookie alone may not approve, it may not import.
@@ -37,13 +39,21 @@ pub async fn check_empty(call: &mut Call) -> Result<()> {
     Ok(())
 }
 
+/// What a form that was sent before came to.
+pub async fn earlier_outcome(call: &mut Call, id: Option<&RequestId>) -> Result<Option<Fields>> {
+    let Some(id) = id else { return Ok(None) };
+    call.require_owner()?;
+    receipts::outcome(&mut call.tx, id).await
+}
+
 pub async fn import(
     kernel: &Arc<Kernel>,
     owner: &Presented,
     upload: Upload,
-) -> Result<Reply<Imported>> {
+    request_id: Option<RequestId>,
+) -> Result<Fields> {
     let owned = (Arc::clone(kernel), owner.clone());
-    let restore = async move || restore(&owned.0, &owned.1, upload).await;
+    let restore = async move || restore(&owned.0, &owned.1, upload, request_id).await;
     Place::take_and_run(kernel, owner, Weight::Bulk, restore).await
 }
 
@@ -51,13 +61,17 @@ async fn restore(
     kernel: &Arc<Kernel>,
     owner: &Presented,
     upload: Upload,
-) -> Result<Reply<Imported>> {
+    request_id: Option<RequestId>,
+) -> Result<Fields> {
     let mut shelf = Shelf(kernel.scratch.file()?);
     let Contents { settings, batches, rows } =
         reader::read(upload.file.into_file().await?, &mut shelf)?;
 
-    let mut call = Call::by_owner(kernel, owner).await?;
+    let mut call = Call::by_owner(kernel, owner, request_id.clone()).await?;
     call.lock_workspace().await?;
+    if let Some(first) = earlier_outcome(&mut call, request_id.as_ref()).await? {
+        return Ok(first);
+    }
     check_empty(&mut call).await?;
     tables().for_each(|table| table.clear_vacant(&mut call.tx));
     for table in tables() {
@@ -75,11 +89,17 @@ async fn restore(
         to_do.extend((archive.settle)(&mut call).await?);
     }
     call.record(Event::new(&summary));
-    call.finish("import").await.map(|()| Reply::new(summary, Imported { to_do }))
+    let outcome = Reply::new(summary, Imported { to_do }).into_fields()?;
+    receipts::keep(&mut call, "import", &outcome)?;
+    call.finish("import").await.map(|()| outcome)
 }
 
 /// A file can make approving stricter, and never easier.
-async fn adopt(call: &mut Call, Settings { name, time_zone, relay }: Settings) -> Result<()> {
+async fn adopt(call: &mut Call, settings: Settings) -> Result<()> {
+    let Settings { name, time_zone, relay, domains: chosen } = settings;
+    if !chosen.is_empty() {
+        call.show_domains(domains::in_order(|name| chosen.iter().any(|it| it == name))).await?;
+    }
     call.rename_workspace(name.trim().into());
     let policy = store::policy(&mut call.tx).await?;
     store::set_policy(&mut call.tx, Policy { relay: policy.relay && relay, ..policy });

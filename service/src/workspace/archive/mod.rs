@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use carryover_kernel::archive::{Archive, Table, hold_real_work, table};
 use carryover_kernel::{ActorRole, Channel, Digest, Interface, Result, Timestamp, Tx};
 pub use export::export;
-pub use import::{check_empty, import};
+pub use import::{Imported, check_empty, earlier_outcome, import};
 use serde::{Deserialize, Serialize};
 pub use upload::Upload;
 use uuid::Uuid;
@@ -61,6 +61,9 @@ struct Settings {
     name: String,
     time_zone: Option<String>,
     relay: bool,
+    /// Those that its owner has chosen to see, if any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    domains: Vec<String>,
 }
 
 fn tables() -> impl Iterator<Item = &'static Table> {

@@ -56,7 +56,7 @@ async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
     }
     let summary = "Made an invitation, which one browser can use within ten minutes.";
     call.record(Event::new(summary));
-    let (code, url) = (code.reveal(), call.link(&format!("/join/{}", code.reveal())));
+    let (code, url) = (code.reveal(), call.public_link(&format!("/join/{}", code.reveal())));
     Ok(Reply::new(summary, Invitation { code, url, expires_at }))
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carryover_kernel::history::Event;
+use carryover_kernel::receipts::RequestId;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
     Call, Carrier, Kernel, Key, Presented, PublicUrl, Reach, Refusal, Result, Role,
@@ -106,16 +107,24 @@ impl Authorization {
         })
     }
 
-    /// Makes the grant, and returns the address that carries its code to the client.
+    /// Makes the grant, and returns the address that carries its code to the client. A form that is
+    /// sent again gets the same address, or `None` once the client has used its code.
     pub async fn allow(
         &self,
         kernel: &Arc<Kernel>,
         owner: &Presented,
         callback: &Callback,
         reach: Reach,
-    ) -> Result<String> {
-        let mut call = Call::by_owner(kernel, owner).await?;
+        request_id: Option<RequestId>,
+    ) -> Result<Option<String>> {
+        let mut call = Call::by_owner(kernel, owner, request_id).await?;
         call.lock_workspace().await?;
+        let code = call.new_key()?;
+        let way_back = callback.with(&[("code", &code.reveal())]);
+        if store::has_code(&mut call.tx, &code).await? {
+            let first = store::grant(&mut call.tx, &code, true, call.now).await?;
+            return Ok(first.filter(|first| !first.grant.is_redeemed()).map(|_| way_back));
+        }
         credentials::check_room(&mut call.tx, call.now).await?;
         let audience = self.resource.audience();
         let credential = Credential {
@@ -124,10 +133,11 @@ impl Authorization {
                 ..reach
             },
             expires_at: Some(call.now + CODES_LAST),
+            made_by: Some(call.caller.credential),
             ..Credential::new(&callback.client.name, Role::Assistant, Carrier::Grant, call.now)
         };
         // Nobody is given the credential's own key: its access tokens stand in for it.
-        let (unused, code) = (Key::generate(call.workspace.id)?, Key::generate(call.workspace.id)?);
+        let unused = Key::generate(call.workspace.id)?;
         crate::workspace::store::insert_credential(&mut call.tx, &unused, &credential);
         let grant = Grant::new(&self.challenge, &callback.redirect_uri);
         store::insert_grant(
@@ -143,7 +153,6 @@ impl Authorization {
             &callback.destination;
         let name = quoted(&credential.name);
         call.record(Event::new(format!("Allowed {name}, at {place}, to {}.", credential.powers())));
-        call.finish("authorize").await?;
-        Ok(callback.with(&[("code", &code.reveal())]))
+        call.finish("authorize").await.map(|()| Some(way_back))
     }
 }

@@ -48,6 +48,10 @@ impl Grant {
         }
     }
 
+    pub fn is_redeemed(&self) -> bool {
+        !self.refresh_tokens.is_empty()
+    }
+
     /// Reuse is judged last, so that someone who has only seen the code cannot end the grant.
     /// OAuth 2.1 lets a client leave the redirect out, since the verifier says more.
     pub fn redeem(
@@ -63,7 +67,7 @@ impl Grant {
         if redirect_uri.is_some_and(|uri| uri != self.redirect_uri) {
             return Err(Denial::Mismatch("redirect_uri is not the one that the code was sent to."));
         }
-        if !self.refresh_tokens.is_empty() {
+        if self.is_redeemed() {
             return Err(Denial::Reused("code"));
         }
         self.add(first);

@@ -67,6 +67,11 @@ pub fn insert_grant(
     );
 }
 
+pub async fn has_code(tx: &mut Tx, code: &Key) -> Result<bool> {
+    let count = "SELECT count(*) FROM oauth_grants WHERE workspace_id = $1 AND code_hash = $2";
+    Ok(tx.count(Sql::new(count).bind(code.hash())).await? > 0)
+}
+
 macro_rules! live_grant_where {
     ($test:literal) => {
         Sql::new(concat!(

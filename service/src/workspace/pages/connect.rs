@@ -20,7 +20,7 @@ struct Connect<'a> {
 }
 
 pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let (mcp_url, oauth_url) = (call.link("/mcp"), call.link("/connect/mcp"));
+    let (mcp_url, oauth_url) = (call.public_link("/mcp"), call.public_link("/connect/mcp"));
     let (is_local, roll) = (!oauth_url.starts_with("https:"), Roll::of(call).await?);
     Screen::new("Connect an assistant", &Connect { visit, mcp_url, oauth_url, is_local, roll })
 }
@@ -123,6 +123,15 @@ impl Roll {
 
     pub fn is_last_browser(&self, credential: &Credential) -> bool {
         is_last_browser(&self.credentials, credential.id)
+    }
+
+    /// The assistants that were let in from that browser.
+    pub fn made_by(&self, browser: &Credential) -> Vec<&Credential> {
+        self.credentials.iter().filter(|each| each.made_by == Some(browser.id)).collect()
+    }
+
+    pub fn maker_of(&self, assistant: &Credential) -> Option<&Credential> {
+        self.credentials.iter().find(|each| Some(each.id) == assistant.made_by)
     }
 
     pub fn has_expired(&self, credential: &Credential) -> bool {

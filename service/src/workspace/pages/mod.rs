@@ -10,6 +10,8 @@ use super::Options;
 
 /// Its form is the one that names no operation, since the file does not fit in memory.
 pub const IMPORT_PATH: &str = "/import";
+/// Its parameter for the request whose to-do list it shows.
+pub const IMPORTED: &str = "done";
 
 pub fn all(&Options { retention, import_limit, .. }: &Options) -> Vec<Page> {
     vec![

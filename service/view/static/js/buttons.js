@@ -1,4 +1,4 @@
-// The buttons that need a script: read aloud, print and copy.
+// The buttons that need a script: read aloud, print, copy and dismiss.
 
 /**
  * Speaks the marked passages exactly as they are shown, or stops if it is speaking already.
@@ -38,6 +38,7 @@ export function wireButtons() {
     const copied = document.getElementById(button.dataset.copy ?? "");
     if (spoken) readAloud(spoken);
     if (copied) copy(button, copied);
+    if ("dismiss" in button.dataset) button.parentElement?.remove();
     if ("print" in button.dataset) print();
   });
 }

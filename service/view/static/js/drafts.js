@@ -1,99 +1,141 @@
-// What is typed into a form survives in this tab until that form is saved, even when another form
-// on the page is sent first. A passphrase is never kept.
+// What is typed into a form is kept until that form is saved. A draft holds only what was edited,
+// comes back only in the form for the same record, and says that it is a draft.
 
-import { basis, noteChange } from "./outdated.js";
-
-/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
-
-const SENT = "carryover-sent";
-
-/**
- * @param {Element} within
- * @param {string} selector
- * @returns {Control[]}
- */
-function controls(within, selector = "input:not([type=hidden]), textarea, select") {
-  return /** @type {Control[]} */ ([...within.querySelectorAll(selector)]);
-}
+import * as store from "./draft-store.js";
+import { apply, editsOf, initialOf } from "./edits.js";
+import { element } from "./element.js";
+import { subjectOf } from "./outdated.js";
 
 /**
- * @param {Control} control
- * @returns {control is HTMLInputElement & { type: "checkbox" }}
- */
-function isCheckbox(control) {
-  return control.type === "checkbox";
-}
-
-/**
- * @param {Control} control
- * @returns {boolean}
- */
-function isEdited(control) {
-  if (control instanceof HTMLSelectElement) {
-    const initial = [...control.options].findIndex((option) => option.defaultSelected);
-    return control.selectedIndex !== Math.max(initial, 0);
-  }
-  return isCheckbox(control)
-    ? control.checked !== control.defaultChecked
-    : control.value !== control.defaultValue;
-}
-
-/**
- * Whether the form holds anything that is not saved yet.
  * @param {HTMLFormElement} form
- * @returns {boolean}
+ * @param {string} name
+ * @returns {HTMLInputElement | null}
  */
-export function isHalfFilled(form) {
-  const fields = controls(form);
-  return fields.some(isEdited) || ("refused" in form.dataset && fields.length > 0);
+function hidden(form, name) {
+  return form.querySelector(`input[type=hidden][name="${CSS.escape(name)}"]`);
+}
+
+/** @returns {string} */
+function keyOfPage() {
+  return `${document.getElementById("page")?.dataset.workspace} ${location.pathname} `;
 }
 
 /**
- * Hidden fields are put back too. So a draft that was saved after all is a retry, and one that
- * others have overtaken is refused, just as if the page had never been left.
  * @param {HTMLFormElement} form
- * @param {[string, string][]} draft
+ * @returns {string}
  */
-function restore(form, draft) {
-  for (const control of controls(form, "input:not([type=file], [type=password]), textarea, select")) {
-    const values = draft.filter(([name]) => name === control.name).map(([, value]) => value);
-    if (isCheckbox(control)) control.checked = values.includes(control.value);
-    else control.value = values[0] ?? "";
-  }
+export function keyOf(form) {
+  return `${keyOfPage()}${form.id} ${subjectOf(form)}`;
 }
 
-/** @param {string} workspace */
-export function keepDrafts(workspace) {
-  /** @param {HTMLFormElement} form */
-  const keyOf = (form) => `carryover-draft ${workspace} ${location.pathname} ${form.id}`;
+/**
+ * @param {HTMLFormElement} form
+ * @param {{ isSent?: boolean }} options
+ */
+export function remember(form, { isSent } = {}) {
+  // What confirms a deletion must be typed afresh.
+  if (!hidden(form, "_workspace") || hidden(form, "_leaves")) return;
+  const [key, edits] = [keyOf(form), editsOf(form)];
+  const sentAs = isSent ? hidden(form, "request_id")?.value : store.read(key)?.sentAs;
+  if (edits.length > 0) store.write(key, { at: Date.now(), edits, inReplyTo: hidden(form, "_quoted")?.value, sentAs });
+  else store.remove(key);
+}
 
-  /** @param {HTMLFormElement} form */
-  function remember(form) {
-    const secret = controls(form, "[type=password]").map(({ name }) => name);
-    const draft = [...new FormData(form)].filter(([name, value]) => typeof value === "string" && !secret.includes(name));
-    if (isHalfFilled(form)) sessionStorage.setItem(keyOf(form), JSON.stringify(draft));
-    else sessionStorage.removeItem(keyOf(form));
+/**
+ * @param {string} words
+ * @param {() => void} discard
+ * @returns {HTMLElement}
+ */
+function label(words, discard) {
+  const button = element("button", { type: "button", className: "small", onclick: discard }, "Discard draft");
+  return element("div", { className: "banner draft" }, element("p", {}, words), button);
+}
+
+/**
+ * Shows what others have saved in a field since the draft was typed.
+ * @param {import("./edits.js").Control} control
+ */
+function showRival(control) {
+  const saved = initialOf(control);
+  const words = control instanceof HTMLSelectElement ? [...control.options].find(({ value }) => value === saved)?.text : saved;
+  const heading = element("p", { className: "quiet" }, words ? "Saved since you typed this" : "Emptied since you typed this");
+  const rival = words ? [element("blockquote", { className: "words", dir: "auto" }, words)] : [];
+  control.before(element("div", { className: "rival" }, heading, ...rival, element("p", { className: "quiet" }, "Your draft")));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {store.Draft} draft
+ */
+function restore(form, { edits, sentAs }) {
+  let hasAny = false;
+  for (const edit of edits) {
+    const control = apply(form, edit);
+    if (!control) continue;
+    hasAny = true;
+    if (hidden(form, `_was_${edit.name}`) && initialOf(control) !== edit.was) showRival(control);
+    control.closest("details")?.toggleAttribute("open", true);
   }
+  if (!hasAny) return store.remove(keyOf(form));
 
-  // A notice means that the form last sent was carried out.
-  if (document.getElementById("notice")) sessionStorage.removeItem(sessionStorage.getItem(SENT) ?? SENT);
-  sessionStorage.removeItem(SENT);
+  // It may have arrived after all, so sending it again must be a retry of that same request.
+  const requestId = hidden(form, "request_id");
+  if (requestId && sentAs) [requestId.dataset.drawn, requestId.value] = [requestId.value, sentAs];
+  const words = sentAs ? "This draft was sent, but no answer came. Sending it again cannot count twice." : "This is a draft. It is not saved yet.";
+  form.prepend(label(words, () => discard(form)));
+}
 
+/** @param {HTMLFormElement} form */
+export function discard(form) {
+  store.remove(keyOf(form));
+  form.reset();
+  form.querySelectorAll(".draft, .rival").forEach((each) => each.remove());
+  const requestId = hidden(form, "request_id");
+  if (requestId) requestId.value = requestId.dataset.drawn ?? requestId.value;
+}
+
+/**
+ * For an answer whose question the page no longer asks.
+ * @param {string} key
+ * @param {store.Draft} draft
+ * @returns {HTMLElement}
+ */
+function orphan(key, { inReplyTo = "", edits }) {
+  const card = element("section", { className: "card unsent-answer" }, element("h2", {}, "An answer that you did not send"));
+  card.append(
+    element("blockquote", { className: "words", dir: "auto" }, inReplyTo),
+    ...edits.map(({ value }) => element("pre", { dir: "auto" }, value)),
+    label("That question is no longer open. This draft is kept so that you can copy it.", () => {
+      store.remove(key);
+      card.remove();
+    }),
+  );
+  return card;
+}
+
+/**
+ * For a page that has just been drawn.
+ * @returns {Map<HTMLFormElement, string>} The forms whose drafts went unanswered, with their requests' ids.
+ */
+export function restoreDrafts() {
+  const [unclaimed, unanswered] = [new Set(store.keysOf(keyOfPage())), new Map()];
   for (const form of document.forms) {
-    const draft = sessionStorage.getItem(keyOf(form));
-    if ("refused" in form.dataset) {
-      remember(form);
-    } else if (draft) {
-      const drawnFor = basis(form);
-      restore(form, JSON.parse(draft));
-      if (basis(form) !== drawnFor) noteChange(form);
-    }
+    const draft = unclaimed.delete(keyOf(form)) && store.read(keyOf(form));
+    if ("refused" in form.dataset) remember(form);
+    else if (draft) restore(form, draft);
+    if (draft && draft.sentAs) unanswered.set(form, draft.sentAs);
   }
+  document.querySelectorAll(".unsent-answer").forEach((each) => each.remove());
+  for (const key of unclaimed) {
+    const draft = store.read(key);
+    if (draft?.inReplyTo) document.getElementById("page")?.before(orphan(key, draft));
+  }
+  return unanswered;
+}
+
+export function keepDrafts() {
   document.addEventListener("input", ({ target }) => {
     const form = target instanceof Element ? target.closest("form") : null;
-    if (form?.method === "post") remember(form);
-  });
-  document.addEventListener("submit", ({ target }) => {
-    if (target instanceof HTMLFormElement) sessionStorage.setItem(SENT, keyOf(target));
+    if (form) remember(form);
   });
 }

@@ -5,7 +5,7 @@ const SETTING = "carryover-shortcuts";
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { target } = event;
-  const isTyping = target instanceof Element && target.matches("input, textarea, select, dialog, dialog *");
+  const isTyping = target instanceof Element && target.matches("input, textarea, select, dialog, dialog *, [popover] *");
   const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
   if (isTyping || !isPlain || !document.documentElement.classList.contains("has-shortcuts")) return;
 

@@ -1,10 +1,13 @@
 // Everything here is an extra: the pages work without it.
 
+import { settleAt } from "./address.js";
 import { wireButtons } from "./buttons.js";
-import { keepDrafts } from "./drafts.js";
+import { prune } from "./draft-store.js";
+import { keepDrafts, restoreDrafts } from "./drafts.js";
 import { followChanges } from "./live.js";
-import { wireProgress } from "./progress.js";
+import { discardIfSaved, wireSending } from "./sending.js";
 import { wireShortcuts } from "./shortcuts.js";
+import { wireToast } from "./toast.js";
 
 /**
  * Tells a workspace that has no time zone yet which one its owner is in.
@@ -30,12 +33,25 @@ function suggestTimeZone() {
   for (const option of select.options) option.defaultSelected = option.value === zone;
 }
 
-/** Keeps a reload or a bookmark from repeating the notice about the last form. */
-function tidyAddress() {
-  const address = new URL(location.href);
-  if (!address.searchParams.has("saved")) return;
-  address.searchParams.delete("saved");
-  history.replaceState(null, "", address);
+/** On a phone the tabs scroll sideways. */
+function centreCurrentTab() {
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (tab instanceof HTMLElement) tab.parentElement?.scrollTo(tab.offsetLeft - innerWidth / 2 + tab.offsetWidth / 2, 0);
+}
+
+function watchConnection() {
+  const show = () => document.documentElement.classList.toggle("is-offline", !navigator.onLine);
+  for (const event of ["online", "offline"]) addEventListener(event, show);
+  show();
+  // Browsers allow one only over HTTPS or on the same machine, and pages work without it.
+  navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+}
+
+/** Setting it is a write, so it waits for real work, or for a page on which times are typed. */
+function offerTimeZoneWhenDue() {
+  const lacks = page?.dataset.lacksTimeZone;
+  const isDue = lacks === "written" || (lacks && page?.querySelector("[data-needs-time-zone], #device"));
+  if (workspace && isDue) zoneOffered ??= offerTimeZone(workspace);
 }
 
 /**
@@ -63,21 +79,34 @@ const page = document.getElementById("page");
 /** Undefined on a page that belongs to none. */
 export const workspace = page?.dataset.workspace;
 
+/** @type {Promise<void> | undefined} */
+let zoneOffered;
+/** Only the list of workspaces knows which this browser can still open. */
+const openable = document.getElementById("held")?.dataset.open;
+
 document.documentElement.classList.add("has-script");
 wireButtons();
-wireProgress();
+wireSending();
 wireShortcuts();
-tidyAddress();
+wireToast();
+watchConnection();
 suggestTimeZone();
+prune((each) => openable?.includes(each) ?? true);
 document.getElementById("troubles")?.focus();
-if (workspace) keepDrafts(workspace);
+centreCurrentTab();
 
-/** Brings the page up to date now, for a domain's script that has just changed something. */
-export const catchUp = page && workspace ? followChanges(page, workspace) : undefined;
-
-if (page && workspace) {
+if (workspace) {
+  settleAt(location.href);
+  keepDrafts();
+  restoreDrafts().forEach((requestId, form) => discardIfSaved(form, requestId));
+  followChanges();
   offerConsole(workspace);
-  // Setting it is a write, so it waits for real work, or for a page on which times are typed.
-  const { lacksTimeZone } = page.dataset;
-  if (lacksTimeZone === "written" || (lacksTimeZone && page.querySelector("[data-needs-time-zone], #device"))) offerTimeZone(workspace);
+  offerTimeZoneWhenDue();
+  document.addEventListener("carryover-changed", () => {
+    suggestTimeZone();
+    offerTimeZoneWhenDue();
+  });
+} else {
+  // A reload then asks for the page, and does not send a refused form again.
+  history.replaceState(null, "", location.href);
 }

@@ -73,6 +73,12 @@ impl Briefing {
         form.with("briefing_id", self.id).with("expected_revision", self.revision)
     }
 
+    /// For an edit, which the checking of sources does not get in the way of.
+    fn editing<'a>(&self, form: Form<'a>) -> Form<'a> {
+        let form = form.with("briefing_id", self.id).about(self.status == Status::Completed);
+        form.at_revision("expected_revision", self.revision)
+    }
+
     fn state(&self) -> &'static str {
         match self.status {
             Status::Active if self.work.draft.is_some() => "Needs review",

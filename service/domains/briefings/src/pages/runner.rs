@@ -9,7 +9,7 @@ use carryover_view::{Form, Visit};
 use crate::results::next_tool;
 use crate::rules::{Briefing, Lease};
 
-const FIRST_RUNNER: &str = "Runner A";
+const FIRST_RUNNER: &str = "Checker A";
 
 pub struct Runner<'a> {
     visit: &'a Visit,
@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
 
     pub fn another_name(&self) -> &'static str {
         let is_b =
-            self.briefing.work.lease.as_ref().is_some_and(|lease| lease.runner == "Runner B");
-        if is_b { FIRST_RUNNER } else { "Runner B" }
+            self.briefing.work.lease.as_ref().is_some_and(|lease| lease.runner == "Checker B");
+        if is_b { FIRST_RUNNER } else { "Checker B" }
     }
 }

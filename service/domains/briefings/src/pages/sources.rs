@@ -38,12 +38,16 @@ pub async fn edit(call: &mut Call, visit: &Visit) -> Result<Screen> {
 impl SourceForm<'_> {
     fn form(&self) -> Form<'_> {
         let form = self.visit.forms.form("source", "save_source").with_files();
-        let Some((source, _)) = self.existing else { return form.leading_to("/briefings") };
+        let Some((source, _)) = self.existing else {
+            return form.starting_from(&self.content.title).leading_to("/briefings");
+        };
         let back = match self.visit.parameter("for").parse::<BriefingId>() {
             Ok(briefing) => format!("/briefings/{briefing}"),
             Err(_) => format!("/briefings/sources/{}", source.id),
         };
-        form.with("source_id", &source.id).with("expected_version", source.version).leading_to(back)
+        form.with("source_id", &source.id)
+            .at_revision("expected_version", source.version)
+            .leading_to(back)
     }
 }
 

@@ -114,7 +114,8 @@ impl Briefing {
         match &self.work.lease {
             Some(lease) if lease.is_opened_by(token) && lease.is_live(now) => Ok(()),
             Some(lease) if lease.is_opened_by(token) => {
-                let message = "This runner's turn ran out after 90 seconds without work. Its checks are kept.";
+                let message =
+                    "This turn ran out after 90 seconds without work. Its checks are kept.";
                 Err(Refusal::conflict("lease_expired", message)
                     .advising("Call take_over to carry on.")
                     .with("current_revision", self.revision)
@@ -122,15 +123,14 @@ impl Briefing {
             }
             current => {
                 let former = self.work.former_leases.iter().find(|lease| lease.is_opened_by(token));
-                let who = former.map_or("an earlier runner".into(), |lease| quoted(&lease.runner));
+                let who = former.map_or("an earlier turn".into(), |lease| quoted(&lease.runner));
                 let message = match current {
                     Some(lease) => format!(
-                        "{} has taken over, so this runner can no longer write.",
+                        "{} has taken over, so this turn can no longer write.",
                         quoted(&lease.runner)
                     ),
                     None => {
-                        "This runner's turn ended when a source changed or the draft was confirmed."
-                            .into()
+                        "This turn ended when a source changed or the draft was confirmed.".into()
                     }
                 };
                 Err(Refusal::conflict("old_runner", message)

@@ -61,7 +61,7 @@ impl Goal {
             Some(Controller { id: view.to_string(), generation, seen_at: now, former });
         // Scrolling back to an old chat is no news of a goal that is over.
         let told = if self.is_closed() { Change::unrecorded } else { Change::recorded };
-        Ok((generation, told("A view took charge of sending wakes")))
+        Ok((generation, told("A view in the chat took charge of nudging")))
     }
 
     pub fn acquire(&mut self, holder: &Holder, now: Timestamp) -> Result<Change> {
@@ -87,7 +87,7 @@ impl Goal {
             Some(wake) if !wake.is_past_fence() => {
                 check_held(wake, holder)?;
                 wake.state = WakeState::Dispatching;
-                Ok((Some(wake.reason), Change::recorded("The view began to send the wake")))
+                Ok((Some(wake.reason), Change::recorded("The view began to send the nudge")))
             }
             _ => Ok((None, Change::unrecorded("That wake has passed the fence, so send nothing"))),
         }
@@ -108,7 +108,7 @@ impl Goal {
             WakeState::Delivered => Ok(Change::unrecorded("That delivery was already recorded")),
             WakeState::Dispatching => {
                 wake.state = WakeState::Delivered;
-                Ok(Change::recorded("The chat accepted the wake's message"))
+                Ok(Change::recorded("The chat accepted the nudge"))
             }
         }
     }

@@ -207,7 +207,7 @@ impl Goal {
         self.carry_on(now);
         self.work.last_yield = None;
         match self.work.wake.take_if(|wake| !wake.is_past_fence()) {
-            Some(_) => Some(Change::recorded("Carried on, which cancelled the waiting wake")),
+            Some(_) => Some(Change::recorded("Carried on, which cancelled the waiting nudge")),
             None => was_stalled.then(|| Change::recorded("Carried on")),
         }
     }
@@ -215,10 +215,10 @@ impl Goal {
     /// One message is enough: a wake that is already on its way serves for this too.
     fn hand_over(&mut self, wake_id: WakeId, reason: Reason, now: Timestamp) -> &'static str {
         if self.work.wake.is_some() {
-            return "left it to the wake that is already on its way";
+            return "left it to the nudge that is already on its way";
         }
         self.raise_wake(wake_id, reason, now);
-        "raised a wake"
+        "asked for the next turn"
     }
 }
 

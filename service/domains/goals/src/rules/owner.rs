@@ -10,16 +10,16 @@ impl Goal {
         self.check_open()?;
         if seen != self.turn {
             let message =
-                "The assistant has picked the goal up in the meantime, so no wake was raised.";
+                "The assistant has picked the goal up in the meantime, so it was not nudged.";
             return Err(Refusal::conflict("stale_turn", message));
         }
         if self.open_question().is_some() {
-            let message = "The assistant has asked a question, so no wake was raised. Your answer raises one.";
+            let message = "The assistant has asked a question, so it was not nudged. Your answer will do that.";
             return Err(Refusal::conflict("question_open", message));
         }
         let said = match self.work.wake {
-            Some(_) => "Replaced the wake with a new one",
-            None => "Raised a wake",
+            Some(_) => "Replaced the nudge with a new one",
+            None => "Asked for the next turn",
         };
         self.revive(wake_id, Reason::Requested, now);
         Ok(Change::recorded(said))
@@ -42,7 +42,7 @@ impl Goal {
         };
         question.answer = Some(answer.to_string());
         self.revive(wake_id, Reason::Answered, now);
-        Ok(Change::recorded("Answered the question, and raised a wake").quoting(answer))
+        Ok(Change::recorded("Answered the question, and asked for the next turn").quoting(answer))
     }
 
     /// It names no turn, since a stop must work however busy the model is.

@@ -78,7 +78,7 @@ impl Goal {
         if self.open_question().is_none() {
             self.move_deadline(now);
         }
-        Ok(Change::recorded(format!("Took the wake, and began turn {}", self.turn.0)))
+        Ok(Change::recorded(format!("Carried on, and began turn {}", self.turn.0)))
     }
 }
 

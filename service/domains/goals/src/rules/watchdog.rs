@@ -14,7 +14,7 @@ impl Goal {
         let (attention, said) = if self.work.wake.is_some() {
             (
                 Attention::WakeUnconsumed,
-                "No turn took the wake in time, so the goal needs attention",
+                "No assistant carried on in time, so the goal needs attention",
             )
         } else if self.work.idle_recoveries >= MOST_IDLE_RECOVERIES {
             (
@@ -27,7 +27,7 @@ impl Goal {
             let purpose =
                 self.work.open_phase.as_ref().map_or("the next phase".into(), |open| open.named());
             return Some(Change::recorded(format!(
-                "Heard nothing by the deadline, and raised a wake for {purpose}"
+                "Heard nothing by the deadline, and asked for a new turn for {purpose}"
             )));
         };
         self.work.standing = Standing::NeedsAttention(attention);

@@ -13,6 +13,7 @@ use crate::turn::reconsider_all;
 use crate::{feed, sample};
 
 const MOST_IN_A_LIST: usize = 50;
+const PUBLISHED: &str = "Published agreed cover at a new secret address.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Identity {
@@ -113,10 +114,14 @@ pub struct Feed {
 }
 
 pub async fn create_feed(call: &mut Call, _: Nothing) -> Result<Reply<Feed>> {
-    let key = Key::generate(call.workspace.id)?;
+    let key = call.new_key()?;
     set_feed(call, Some(&key)).await?;
-    let url = Some(call.link(&feed::path(&key)));
-    call.done("Published agreed cover at a new secret address.", Feed { url })
+    call.done(PUBLISHED, Feed { url: Some(call.public_link(&feed::path(&key))) })
+}
+
+pub async fn created_feed_before(call: &mut Call, _: Nothing) -> Result<Reply<Feed>> {
+    let url = call.key_of_form().map(|key| call.public_link(&feed::path(&key)));
+    Ok(Reply::new(PUBLISHED, Feed { url }))
 }
 
 pub async fn revoke_feed(call: &mut Call, _: Nothing) -> Result<Reply<()>> {

@@ -105,6 +105,7 @@ fn for_setting_up(options: &Arc<Options>) -> Vec<Operation> {
             "Make a link that pairs one other household of this host, within 7 days.",
         )
         .with_secret("invite")
+        .on_replay(pairing::invited_before)
         .run(pairing::invite),
         owners("accept_invite", Adds, "Pair with the household that made the link.")
             .with_secret("invite")
@@ -194,6 +195,7 @@ fn for_the_calendar() -> Vec<Operation> {
             "Publish agreed cover at a new secret address, which revokes any other.",
         )
         .with_secret("url")
+        .on_replay(household::created_feed_before)
         .run(household::create_feed),
         owners("revoke_cover_feed", Replaces, "Stop publishing agreed cover.")
             .even_when_full()

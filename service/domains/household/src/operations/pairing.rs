@@ -21,6 +21,7 @@ use crate::turn::reconsider_all;
 
 const MOST_PEERS: usize = 50;
 const INVITES_LAST: TimeDelta = TimeDelta::days(7);
+const INVITED: &str = "Made an invitation, which one family can use within 7 days.";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Invitation {
@@ -29,13 +30,23 @@ pub struct Invitation {
     invite: Option<String>,
 }
 
+impl Invitation {
+    fn with(key: Option<Key>, call: &Call) -> Self {
+        let link = |key: Key| call.public_link(&format!("/household/join/{}", key.reveal()));
+        Self { invite: key.map(link) }
+    }
+}
+
 pub async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
     call.lock_workspace().await?;
     real_household(&mut call.tx).await?;
-    let key = Key::generate(call.workspace.id)?;
+    let key = call.new_key()?;
     home::insert_invite(&mut call.tx, &key, call.now + INVITES_LAST, call.now);
-    let invite = Some(call.link(&format!("/household/join/{}", key.reveal())));
-    call.done("Made an invitation, which one family can use within 7 days.", Invitation { invite })
+    call.done(INVITED, Invitation::with(Some(key), call))
+}
+
+pub async fn invited_before(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
+    Ok(Reply::new(INVITED, Invitation::with(call.key_of_form(), call)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -126,7 +137,7 @@ impl Card {
         Self {
             id: household.wire_id.to_string(),
             public_key: household.public_key.clone(),
-            url: call.link(""),
+            url: call.public_link(""),
             versions: VERSIONS.into(),
         }
     }
@@ -177,7 +188,7 @@ pub async fn add(call: &mut Call, card: TheirCard) -> Result<Reply<Paired>> {
             "must include 1 or 2, which are what this server speaks",
         ));
     }
-    let url = if card.url.trim_end_matches('/') == call.link("") {
+    let url = if card.url.trim_end_matches('/') == call.public_link("") {
         None
     } else {
         let url = call

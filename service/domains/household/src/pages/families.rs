@@ -54,7 +54,7 @@ pub async fn ledger(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let ((lines, older), openings) =
         (paging.by_count(rows, LedgerEntry::position), lines::openings(&mut call.tx).await?);
     Screen::new(
-        "Ledger",
+        "Favours",
         &LedgerPage {
             frame: Frame::of(call, visit).await?,
             peers: trusted(call).await?,
@@ -142,7 +142,10 @@ pub async fn wire_log(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let rows =
         wire::list(&mut call.tx, paging.position()?.unwrap_or_default(), paging.rows()).await?;
     let (offers, older) = paging.by_count(rows, |logged| Before(logged.at, logged.id.uuid()));
-    Screen::new("Wire log", &WirePage { frame: Frame::of(call, visit).await?, offers, older })
+    Screen::new(
+        "What other families were told",
+        &WirePage { frame: Frame::of(call, visit).await?, offers, older },
+    )
 }
 
 impl WirePage<'_> {

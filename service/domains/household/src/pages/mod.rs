@@ -65,10 +65,9 @@ impl<'a> Frame<'a> {
         let mut tabs = vec![
             ("/household", "Cover"),
             ("/household/calendar", "Calendar"),
-            ("/household/ledger", "Ledger"),
+            ("/household/ledger", "Favours"),
             ("/household/families", "Families"),
             ("/household/settings", "Rules"),
-            ("/household/wire", "Wire log"),
         ];
         tabs.extend(self.is_sample().then_some(("/household/sample", "Side by side")));
         tabs

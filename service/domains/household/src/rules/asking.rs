@@ -228,7 +228,7 @@ fn why(
     world: &World,
 ) -> String {
     let kind = match rank {
-        Rank::Swap => "A swap leaves the ledger as it is.".into(),
+        Rank::Swap => "A swap leaves the favours as they are.".into(),
         _ => format!("{} This is a plain favour.", standing_with(best, world)),
     };
     let Some((other_rank, other)) = runner_up else {
@@ -246,7 +246,7 @@ fn why(
             format!("wanted a longer swap, of {} minutes", cost(other))
         }
         _ if world.balance(best.peer) > world.balance(other.peer) => {
-            "offered the same, but the ledger points here".into()
+            "offered the same, but the favours point here".into()
         }
         _ => "offered the same".into(),
     };

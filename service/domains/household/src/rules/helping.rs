@@ -101,7 +101,7 @@ impl Negotiation {
             self.exchanges.first().filter(|_| has_their_yes && self.proposal.is_none())
         {
             let what = if give.is_some() {
-                "A swap leaves the ledger as it is."
+                "A swap leaves the favours as they are."
             } else {
                 "This is a plain favour."
             };

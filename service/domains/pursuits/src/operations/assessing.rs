@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{counted, quoted};
 use carryover_kernel::{Call, Refusal, Reply, Result, Revision, Text};
 use schemars::JsonSchema;
@@ -109,9 +110,12 @@ pub async fn save_set(
 
 pub async fn delete_set(call: &mut Call, which: WhichSet) -> Result<Reply<State>> {
     let mut change = Change::at(call, which.expected_revision).await?;
-    let name = change.desk.gate_set(&which.name)?.name.clone();
+    let GateSet { name, gates, effort_hours } = change.desk.gate_set(&which.name)?.clone();
     change.desk.gate_sets.retain(|set| set.name != name);
-    Ok(change.edited(true, format!("Deleted the set {}.", quoted(&name))))
+    let lines: Vec<_> = gates.iter().map(Gate::to_string).collect();
+    let undo = Undo::by("save_gate_set").with("name", &name).with("effort_hours", effort_hours);
+    let summary = format!("Deleted the set {}.", quoted(&name));
+    Ok(change.removed(summary, undo.with("gates", serde_json::json!(lines))))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -32,7 +32,7 @@ pub async fn read(call: &mut Call, paging: Paging) -> Result<Reply<Ledger>> {
     let audit = Audit::of(&mut call.tx, &desk.custody).await?;
     let rows = custody::newest(&mut call.tx, paging.position()?, paging.rows()).await?;
     let (entries, next_cursor) = paging.page(&audit, rows, |link| link.number);
-    let summary = summarised(audit.finding(), next_cursor.as_ref());
+    let summary = summarised(audit.finding("custody ledger"), next_cursor.as_ref());
     Ok(Reply::new(summary, Ledger { audit, public_key: desk.public_key, entries, next_cursor }))
 }
 

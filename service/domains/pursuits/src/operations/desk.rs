@@ -1,6 +1,7 @@
 //! The bidder's evidence, and the team's slots.
 
 use carryover_kernel::input::Nothing;
+use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{counted, listed, quoted};
 use carryover_kernel::{Call, Id, Refusal, Reply, Result, Revision, Text};
 use schemars::JsonSchema;
@@ -100,12 +101,11 @@ pub async fn save_evidence(call: &mut Call, input: SaveEvidence) -> Result<Reply
 pub async fn delete_evidence(call: &mut Call, which: WhichFact) -> Result<Reply<State>> {
     let mut change = Change::at(call, which.expected_revision).await?;
     let mut profile = change.desk.profile.clone();
-    let Fact { name, value, .. } = profile.remove(&which.name)?;
-    let has_changed = change.desk.set_profile(profile);
-    Ok(change.edited(
-        has_changed,
-        format!("Deleted the fact {}, which was {}.", quoted(&name), quoted(&value)),
-    ))
+    let Fact { name, value, source, expires_on } = profile.remove(&which.name)?;
+    change.desk.set_profile(profile);
+    let summary = format!("Deleted the fact {}, which was {}.", quoted(&name), quoted(&value));
+    let undo = Undo::by("save_evidence").with("name", name).with("value", value);
+    Ok(change.removed(summary, undo.with("source", source).with_any("expires_on", expires_on)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -137,5 +137,6 @@ pub struct WhichSlot {
 pub async fn delete_slot(call: &mut Call, which: WhichSlot) -> Result<Reply<State>> {
     let mut change = Change::at(call, which.expected_revision).await?;
     let slot = change.desk.remove_slot(which.slot_id)?;
-    Ok(change.edited(true, format!("Deleted the slot {}.", quoted(&slot.name))))
+    let undo = Undo::by("save_slot").with("name", &slot.name).with("hours", slot.hours);
+    Ok(change.removed(format!("Deleted the slot {}.", quoted(&slot.name)), undo))
 }

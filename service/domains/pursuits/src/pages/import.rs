@@ -38,7 +38,7 @@ pub async fn import(call: &mut Call, visit: &Visit) -> Result<Screen> {
 
 impl Import<'_> {
     /// No answer is chosen beforehand, so that none is given by accident.
-    fn asking(&self, form: &Form, question: &Question) -> Field {
+    fn asking<'a>(&self, form: &Form<'a>, question: &Question) -> Field<'a> {
         let choices = options(("", "Choose…"), &question.choices);
         match question.field.as_str() {
             "date_order" => form.field("date_order", &question.question).choice(choices),
@@ -50,7 +50,12 @@ impl Import<'_> {
         }
     }
 
-    fn columns(&self, form: &Form, choices: &[Choice], chosen: &Columns) -> [Field; 12] {
+    fn columns<'a>(
+        &self,
+        form: &Form<'a>,
+        choices: &[Choice],
+        chosen: &Columns,
+    ) -> [Field<'a>; 12] {
         COLUMNS.map(|(field, name, label)| {
             let initial = chosen.get(&field).map_or(NO_COLUMN, String::as_str);
             form.field(name, label)

@@ -12,7 +12,7 @@ use std::fmt::Display;
 
 use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Result, Timestamp};
+use carryover_kernel::{Call, Digest, Result, Timestamp};
 use carryover_view::{Form, Page, Visit};
 
 use super::export;
@@ -61,7 +61,7 @@ impl<'a> Frame<'a> {
             ("/pursuits/evidence", "Evidence"),
             ("/pursuits/slots", "Slots and gates"),
             ("/pursuits/permits", "Permits"),
-            ("/pursuits/ledger", "Ledger"),
+            ("/pursuits/ledger", "Audit trail"),
         ]
     }
 
@@ -70,8 +70,13 @@ impl<'a> Frame<'a> {
     }
 
     /// A form that is refused if anything has changed since the page was drawn.
-    fn revising(&self, operation: &'static str) -> Form<'a> {
+    fn strict(&self, operation: &'static str) -> Form<'a> {
         self.form(operation).with("expected_revision", self.desk.revision)
+    }
+
+    /// A form that a change to anything else does not get in the way of.
+    fn revising(&self, operation: &'static str) -> Form<'a> {
+        self.form(operation).at_revision("expected_revision", self.desk.revision)
     }
 
     /// What was typed into it never comes back in the form for another record.
@@ -80,7 +85,12 @@ impl<'a> Frame<'a> {
     }
 
     fn revising_each(&self, operation: &'static str, which: impl Display) -> Form<'a> {
-        self.form_for(operation, which).with("expected_revision", self.desk.revision)
+        self.form_for(operation, which).at_revision("expected_revision", self.desk.revision)
+    }
+
+    /// For an element's id, which stays the same when others come and go.
+    fn id_for(&self, name: &str) -> Digest {
+        Digest::of(name)
     }
 
     fn standing_of_name(&self, is_verified: &bool) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 use carryover_kernel::paging::Cursor;
-use carryover_kernel::text::excerpt;
+use carryover_kernel::text::{counted, excerpt};
 use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Screen, Visit, parts};
 
@@ -83,6 +83,10 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
 impl One<'_> {
     fn form(&self, operation: &'static str) -> Form<'_> {
         self.frame.revising(operation).with("opportunity_id", self.entry.opportunity.id)
+    }
+
+    fn strict(&self, operation: &'static str) -> Form<'_> {
+        self.frame.strict(operation).with("opportunity_id", self.entry.opportunity.id)
     }
 
     fn slots(&self) -> Vec<(String, String)> {

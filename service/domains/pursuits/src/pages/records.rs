@@ -109,5 +109,5 @@ pub async fn ledger(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let audit = Audit::of(&mut call.tx, &frame.desk.custody).await?;
     let rows = custody::newest(&mut call.tx, paging.position()?, paging.rows()).await?;
     let (links, older) = paging.by_count(rows, |link| link.number);
-    Screen::new("Custody ledger", &Ledger { frame, audit, links, older })
+    Screen::new("Audit trail", &Ledger { frame, audit, links, older })
 }

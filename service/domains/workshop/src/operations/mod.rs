@@ -2,6 +2,7 @@
 
 mod preview;
 mod reads;
+mod undoing;
 mod writes;
 
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
@@ -11,8 +12,6 @@ pub use preview::Preview;
 pub use reads::{FoundParts, search};
 pub use writes::record;
 use writes::{AddNote, CompleteStep, Pause, Resume, Undo, revise};
-
-use super::rules::Edit;
 
 /// Room for the most steps at their longest, in any script.
 const LARGEST_PLAN_REQUEST: usize = 2 * 1024 * 1024;
@@ -73,12 +72,18 @@ pub fn all() -> Vec<Operation> {
             Adds,
             "Add a journal line, such as a torque value, without pausing. It shows with its step.",
         )),
-        revise::<Edit>(write(
+        write(
             "edit_project",
             Replaces,
             "Rename, archive or restore a project, or reword, move, remove, reorder and add steps \
              that are not done. Edits sent together apply in that order, all or none.",
-        ).taking_up_to(LARGEST_PLAN_REQUEST)),
+        )
+        .taking_up_to(LARGEST_PLAN_REQUEST)
+        .open_and_run(writes::lock, writes::edit_project),
+        write("restore_step", Adds, "Put a removed step back, with its notes. Undo on the page sends this.")
+            .offered_to(Audience::Owner)
+            .taking_up_to(LARGEST_PLAN_REQUEST)
+            .run(undoing::restore_step),
         Operation::declare("delete_project", Replaces, "Delete a project for good, with its parts, notes and history.")
             .offered_to(Audience::Owner)
             .needing_request_id()

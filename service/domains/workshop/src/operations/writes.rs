@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::undoing;
 use crate::results::Progress;
 use crate::rules::{
     Adjustment, Change, Edit, Label, NoteText, Plan, Project, ProjectId, Stash, StepId, StepText,
@@ -129,10 +130,18 @@ impl Revise for AddNote {
     }
 }
 
-impl Revise for Edit {
-    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
-        project.edit(self, Id::generate, now)
+pub async fn edit_project(
+    call: &mut Call,
+    (input, found): (Revising<Edit>, Option<Project>),
+) -> Result<Reply<Saved>> {
+    let mut project = store::locked(&mut call.tx, input.project_id, found).await?;
+    if let Some([only]) = input.change.remove_steps.as_deref()
+        && let Some(undo) = undoing::of_removing_step(&project, *only)
+    {
+        call.offer_undo(undo);
     }
+    let change = project.edit(input.change, Id::generate, call.now)?;
+    Ok(save(call, &project, change))
 }
 
 pub fn lock_with_places(input: &Revising<Stash>) -> Sql {
@@ -145,7 +154,13 @@ pub async fn stash_part(
 ) -> Result<Reply<Saved>> {
     let WithPlaces { mut project, places } =
         store::locked(&mut call.tx, input.project_id, found).await?;
-    let change = project.stash(input.change, places, Id::generate(), call.now)?;
+    let change = project.stash(input.change, places.clone(), Id::generate(), call.now)?;
+    if let Touched::Tray { put: None, removed } = &change.touched
+        && let [only] = removed.as_slice()
+        && let Some(part) = places.iter().find(|part| part.id == *only)
+    {
+        call.offer_undo(undoing::of_removing_part(&project, part));
+    }
     Ok(save(call, &project, change))
 }
 
@@ -177,7 +192,7 @@ pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<
     Ok(Reply::new(summary, Saved { project: Progress::of(&project) }))
 }
 
-fn save(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
+pub fn save(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
     if matches!(change.touched, Touched::Nothing) {
         return Reply::new(change.summary, Saved { project: Progress::of(project) });
     }

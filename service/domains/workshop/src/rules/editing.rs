@@ -54,6 +54,23 @@ impl Project {
         let summary = format!("Edited {}: {edits}.", self.named());
         Ok(Change { summary, description: format!("Edited: {edits}."), touched })
     }
+
+    /// Puts a removed step back among the open ones, as near as can be to where it was. It keeps its
+    /// id, and so its notes.
+    pub fn restore_step(&mut self, step: Step, number: usize, now: Timestamp) -> Result<Change> {
+        if self.position_of(step.id).is_ok() {
+            return Ok(self.changed("That step is back already", String::new(), Touched::Nothing));
+        }
+        let at = number.saturating_sub(1).clamp(self.steps_done(), self.steps.len());
+        let description = format!("Put back step {}, {}.", at + 1, quoted(&step.text));
+        let mut steps = self.steps.clone();
+        steps.insert(at, step);
+        check_step_count("step_id", &steps)?;
+        self.steps = steps;
+        self.advance(now);
+        self.settle_status();
+        Ok(self.changed(&format!("Put back step {}", at + 1), description, Touched::Steps))
+    }
 }
 
 /// A copy to edit, so that a refusal halfway changes nothing.

@@ -92,6 +92,14 @@ pub fn lock(id: ProjectId, revision: Revision) -> Sql {
     .bind(revision)
 }
 
+/// At whatever revision it is.
+pub async fn lock_as_it_is(tx: &mut Tx, id: ProjectId) -> Result<Project> {
+    let query = Sql::new(select_project!(
+        "FROM workshop_projects WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE"
+    ));
+    tx.optional(query.bind(id)).await?.ok_or_else(no_such_project)
+}
+
 /// A locked project, and the places where one part of it lies.
 pub struct WithPlaces {
     pub project: Project,

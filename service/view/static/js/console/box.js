@@ -1,21 +1,13 @@
 // The simulated voice device: on its own page, or in a dialog over any other.
 
+import { within } from "../address.js";
 import { appOf, showApp } from "../app-frame.js";
+import { element } from "../element.js";
 import { Dialogue } from "./dialogue.js";
 import { loadFollowUps } from "./follow-ups.js";
 import { hush, listenOn, speak } from "./speech.js";
 
 const ALOUD = "carryover-aloud";
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
-}
 
 /**
  * @param {HTMLElement} box
@@ -40,7 +32,7 @@ export function wireBox(box, workspace) {
 
   /** @type {import("./dialogue.js").Device["say"]} */
   function say(words, { tool, path } = {}) {
-    const link = path ? [" ", element("a", { href: new URL(path, location.href).pathname, textContent: "Open the page" })] : [];
+    const link = path ? [" ", element("a", { href: within(path), textContent: "Open the page" })] : [];
     post("Carryover", words, ...link, ...(tool ? [element("span", { className: "call", ariaHidden: "true", textContent: tool })] : []));
     if (aloud.checked) speak(words);
   }

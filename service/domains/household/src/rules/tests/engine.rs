@@ -52,7 +52,7 @@ fn offers_rank_by_kind_then_minutes_then_balance() {
         ),
         ([(0, Some(60)), (0, Some(45))], "C", "B wanted a longer swap, of 60 minutes"),
         ([(1, None), (3, None)], "C", "You are owed 3 favours by C"),
-        ([(-1, None), (-4, None)], "B", "the ledger points here"),
+        ([(-1, None), (-4, None)], "B", "the favours point here"),
     ] {
         let mut street = asking(&["A", "B", "C"]);
         for (index, (balance, swap)) in offers.into_iter().enumerate() {
