@@ -98,7 +98,7 @@ test("a form is saved at the first press, whatever else on its page was saved be
   await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
   await press(page, "Mark step 1 done");
   await press(page, "Add note");
-  await shows(page, ".notes", "red wire on top");
+  await shows(page, ".steps > .done .notes", "red wire on top");
   assert.equal(await page.getByRole("textbox", { name: "Note", exact: true }).inputValue(), "");
 
   await page.goto(`${project}/edit`);

@@ -133,19 +133,33 @@ test("a form whose answer is lost keeps its text, and is saved once", async (t) 
   const assistant = await bench.assistant(t, page);
   await startProject(page);
   const note = page.getByRole("textbox", { name: "Note", exact: true });
-  const loseAnswer = (route) => (route.request().method() === "POST" ? route.fetch().then(() => route.abort()) : route.continue());
-  for (const [text, goOn] of [["first", () => press(page, "Add note")], ["second", () => page.reload()]]) {
+  const typeOn = () => note.fill("a further thought").then(() => page.reload());
+  const hearNews = () => assistant.change("stash_part", { name: "nut", location: "tin" });
+  for (const [text, goOn, left] of [["again", () => press(page, "Add note")], ["reloaded", () => page.reload()], ["news", hearNews], ["typed on", typeOn, "a further thought"]]) {
     await note.fill(text);
-    await page.route(page.url(), loseAnswer);
+    await page.route(page.url(), (route) => route.fetch().then(() => route.abort()));
+    // The write is news to the page itself, and that look must fail too.
+    const looked = page.waitForEvent("requestfailed", (request) => request.method() === "GET");
     await press(page, "Add note");
-    await page.unroute(page.url());
+    await looked;
+    await page.unrouteAll({ behavior: "wait" });
     await shows(page, "#toast", "No answer came");
     assert.equal(await note.inputValue(), text);
     await goOn();
     await shows(page, "#notice", `Noted “${text}”`);
-    assert.equal(await note.inputValue(), "");
+    assert.equal(await note.inputValue(), left ?? "");
   }
-  assert.equal((await assistant.call("get_resume_briefing")).notes.length, 2);
+  assert.equal((await assistant.call("get_resume_briefing")).notes.length, 4);
+});
+
+test("a command that is typed before the last one is answered is kept", async (t) => {
+  const page = await bench.visitor(t, { serviceWorkers: "block" });
+  await startProject(page);
+  await page.route(page.url(), (route) => page.keyboard.type("note: nex").then(() => route.continue()), { times: 1 });
+  await page.getByLabel("Command").fill("done");
+  await sending(page, () => page.keyboard.press("Enter"));
+  await page.keyboard.type("t");
+  assert.equal(await page.getByLabel("Command").inputValue(), "note: next");
 });
 
 test("a retest is recorded", async (t) => {

@@ -104,7 +104,10 @@ impl Jar {
                 let held = named.parse().ok().and_then(|workspace| self.find(workspace));
                 Some(held.ok_or_else(Refusal::unknown_credential)?)
             }
-            None => self.current.and_then(|current| self.find(current)).or(self.cookies.first()),
+            None => {
+                let current = self.current.and_then(|current| self.find(current));
+                current.filter(|held| !held.is_foreign()).or(self.cookies.first())
+            }
         };
         chosen.map(|held| held.key.clone().ok_or_else(Refusal::unknown_credential)).transpose()
     }

@@ -55,6 +55,10 @@ impl Submission {
         asks && !self.lacks_a_file && self.get(Attachment::FIELD).is_none()
     }
 
+    pub fn revision(&self) -> Option<&str> {
+        self.get(self.get(REVISION)?)
+    }
+
     /// What tells it from another request under the same id, whenever it was drawn.
     pub fn intent(&self) -> Fields {
         let is_telling = |name: &str| {

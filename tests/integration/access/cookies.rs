@@ -63,7 +63,9 @@ async fn servers_on_one_host_keep_to_their_own_cookies_and_one_that_moves_port_l
     browser.project(&["a"]).await;
     let id = browser.key().workspace().to_string();
 
-    let there = browser.at(&second.url).arrived().await;
+    // As it was left from before names had ports.
+    browser.cookies.lock().unwrap().push(("carryover-current".into(), id.clone()));
+    let there = browser.at(&second.url).arrived().await.arrived().await;
     assert_eq!(there.get("/workspaces").await.attributes("[name=forget]", "value"), [""; 0]);
     there.fill("/workspaces", "form", &[("forget", &id)]).await;
     assert_eq!((there.titles().await.len(), browser.titles().await.len()), (0, 1));
@@ -82,6 +84,8 @@ async fn an_address_opens_the_workspace_that_it_names_and_no_other() {
     let page = browser.get(&browser.within(&path)).await;
     let links = page.attributes("body a[href^='/']:not([href='/docs/'])", "href");
     assert!(links.len() > 10 && links.iter().all(|it| it.starts_with(&browser.within("/"))));
+    let astray = browser.get(&browser.within("/nowhere")).await;
+    assert_eq!(astray.attributes(".brand", "href"), [browser.within("/")]);
     let older = browser.get(&format!("{path}/history?x=1")).await;
     assert_eq!(older.header("location"), browser.within(&format!("{path}/history?x=1")));
 

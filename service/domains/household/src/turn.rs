@@ -104,6 +104,10 @@ impl Turn {
         mut work: UnitOfWork,
         negotiation: &mut Negotiation,
     ) -> Result<()> {
+        // A delivery alone is not worth a line, and still changes what the page says.
+        if self.before.as_ref() != Some(negotiation) {
+            work.show_anyway();
+        }
         self.end(&mut work.tx, negotiation).await?;
         work.record(self.news(negotiation.id));
         work.also_update(self.household.sample_home);

@@ -27,7 +27,13 @@ pub struct RequestId(#[schemars(length(min = 8, max = 100))] String);
 impl RequestId {
     /// Pages use only UUIDs.
     pub fn of_form(text: &str) -> Option<Self> {
-        Uuid::try_parse(text).ok().map(|id| Self(id.to_string()))
+        Uuid::try_parse(text).ok().map(|_| Self(text.into()))
+    }
+
+    /// For a form that is another request if it is sent again with other choices.
+    #[must_use]
+    pub fn varied_by(&self, choices: &str) -> Self {
+        Self(crate::Digest::of(format!("{self} {choices}")).to_string())
     }
 }
 

@@ -8,7 +8,7 @@ use carryover_kernel::{Key, Kind, Result};
 use carryover_view::{Screen, Times, parts};
 
 use super::Browser;
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use crate::workspace::claim::{self, Offer, spent};
 
 #[derive(Template)]
@@ -20,7 +20,7 @@ struct Claim {
 }
 
 pub async fn show(browser: Browser) -> HttpResponse {
-    offer(&browser).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    offer(&browser).await.unwrap_or_else(|refusal| browser.refused(&refusal, None))
 }
 
 async fn offer(browser: &Browser) -> Result<HttpResponse> {
@@ -46,7 +46,7 @@ async fn offer(browser: &Browser) -> Result<HttpResponse> {
 pub async fn confirm(browser: Browser, payload: Payload) -> HttpResponse {
     let submission = match browser.plain_submission(payload).await {
         Ok(submission) => submission,
-        Err(refusal) => return layout::refused(&refusal, None),
+        Err(refusal) => return browser.refused(&refusal, None),
     };
     let claimed = async {
         let key = submission.get("_key").and_then(Key::parse).ok_or_else(spent)?;
@@ -54,7 +54,7 @@ pub async fn confirm(browser: Browser, payload: Payload) -> HttpResponse {
             .await?;
         Ok(browser.enter(&key, "/"))
     };
-    claimed.await.unwrap_or_else(|refusal| layout::refused(&refusal, Some(&submission)))
+    claimed.await.unwrap_or_else(|refusal| browser.refused(&refusal, Some(&submission)))
 }
 
 fn link(browser: &Browser) -> Result<Key> {

@@ -9,7 +9,7 @@ use carryover_kernel::{Kind, Reach, Refusal, Result, WorkspaceId};
 use carryover_view::{Screen, Submission, Trouble};
 
 use super::entrances::leading_back_to;
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::workspaces::{self, Glance};
 use super::{Browser, from_page, see_other};
 use crate::domains::{DOMAINS, DomainName};
@@ -46,14 +46,14 @@ pub async fn ask(browser: Browser) -> HttpResponse {
 pub async fn answer(browser: Browser, payload: Payload) -> HttpResponse {
     match browser.plain_submission(payload).await {
         Ok(submission) => respond(&browser, Some(submission)).await,
-        Err(refusal) => layout::refused(&refusal, None),
+        Err(refusal) => browser.refused(&refusal, None),
     }
 }
 
 async fn respond(browser: &Browser, answer: Option<Submission>) -> HttpResponse {
     let response = consider(browser, answer.as_ref()).await;
     let mut response =
-        response.unwrap_or_else(|refusal| layout::refused(&refusal, answer.as_ref()));
+        response.unwrap_or_else(|refusal| browser.refused(&refusal, answer.as_ref()));
     response.headers_mut().insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     response.headers_mut().insert(X_FRAME_OPTIONS, HeaderValue::from_static("DENY"));
     response
@@ -152,7 +152,8 @@ impl Asking<'_> {
             "new" => workspaces::start(browser).await?,
             held => browser.jar.key(Some(held))?.ok_or_else(Refusal::unknown_credential)?,
         });
-        let (kernel, request_id) = (&browser.service.kernel, answer.request_id());
+        let request_id = answer.request_id().map(|id| id.varied_by(&format!("{reach:?}")));
+        let kernel = &browser.service.kernel;
         let allowed = authorization.allow(kernel, &owner, callback, reach, request_id).await?;
         let Some(way_back) = allowed else { return Ok(browser.enter(&owner.key, "/connect")) };
         let mut response = see_other(&way_back);

@@ -105,7 +105,8 @@ impl Drawing {
         let mut html = call.spool();
         call.close().await?;
         let (troubles, stranded) = (visit.forms.troubles(), visit.forms.stranded());
-        let text = render(&Layout { screen, path: &path, chrome, notice, troubles, stranded })?;
+        let (path, workspace) = (&path, Some(presented.key.workspace()));
+        let text = render(&Layout { screen, path, workspace, chrome, notice, troubles, stranded })?;
         html.put(text).await.map(|()| Finished::Html(status, html))
     }
 }

@@ -8,7 +8,7 @@ use askama::Template;
 use carryover_kernel::{Interface, Kind, Refusal, Result};
 use carryover_view::{Forms, Returned, Screen, Submission};
 
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::{Browser, see_other};
 use crate::http::arrival;
 use crate::http::body::to_fields;
@@ -43,7 +43,7 @@ pub fn leading_back_to(authorization: &str) -> String {
 }
 
 pub async fn show(browser: Browser) -> HttpResponse {
-    draw(&browser, None).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    draw(&browser, None).await.unwrap_or_else(|refusal| browser.refused(&refusal, None))
 }
 
 async fn draw(browser: &Browser, returned: Option<Returned>) -> Result<HttpResponse> {
@@ -76,7 +76,7 @@ async fn draw(browser: &Browser, returned: Option<Returned>) -> Result<HttpRespo
 pub async fn enter(browser: Browser, payload: Payload) -> HttpResponse {
     let submission = match browser.plain_submission(payload).await {
         Ok(submission) => submission,
-        Err(refusal) => return layout::refused(&refusal, None),
+        Err(refusal) => return browser.refused(&refusal, None),
     };
     let outcome = match admit(&browser, &submission).await {
         Err(refusal) if !matches!(refusal.kind, Kind::Unavailable | Kind::Internal) => {
@@ -84,7 +84,7 @@ pub async fn enter(browser: Browser, payload: Payload) -> HttpResponse {
         }
         outcome => outcome,
     };
-    outcome.unwrap_or_else(|refusal| layout::refused(&refusal, Some(&submission)))
+    outcome.unwrap_or_else(|refusal| browser.refused(&refusal, Some(&submission)))
 }
 
 async fn admit(browser: &Browser, submission: &Submission) -> Result<HttpResponse> {

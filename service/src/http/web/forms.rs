@@ -28,6 +28,7 @@ pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpRes
 }
 
 /// What a form may have that is let go of once its operation has run.
+#[derive(Default)]
 struct Large {
     files: Vec<(String, String)>,
     place: Option<Place>,
@@ -90,19 +91,22 @@ async fn run<'a>(
     if !submission.can_be_merged() {
         return invoke(browser, index, presented, submission, None, large).await;
     }
-    let (mut place, mut merges) = (large.place, 0);
+    // Drawing the page may need the very place in which the form was read.
+    drop(large);
+    let mut merges = 0;
     loop {
         let outline = pages::outline(browser, index, presented, submission).await?;
         let merged = outline.map(|now| submission.merged_into(&now)).transpose()?;
         let merged = merged.as_ref().unwrap_or(submission);
-        let large = Large { files: Vec::new(), place: place.take() };
         merges += 1;
-        match invoke(browser, index, presented, merged, Some(submission.intent()), large).await {
+        match invoke(browser, index, presented, merged, Some(submission.intent()), Large::default())
+            .await
+        {
             // Another write came between the merge and this one.
             Err(refusal)
                 if refusal.kind == Kind::Conflict
                     && refusal.code.starts_with("stale_")
-                    && merged.fields != submission.fields
+                    && merged.revision() != submission.revision()
                     && merges < MOST_MERGES => {}
             outcome => return outcome,
         }

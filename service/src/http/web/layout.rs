@@ -5,7 +5,7 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::ContentType;
 use askama::Template;
 use carryover_kernel::receipts::Notice;
-use carryover_kernel::{Kind, Refusal, Result, Workspace, address};
+use carryover_kernel::{Kind, Refusal, Result, Workspace, WorkspaceId, address};
 use carryover_view::{Screen, Stranded, Submission, Tally, Trouble, render};
 use uuid::Uuid;
 
@@ -18,7 +18,9 @@ use crate::http::problem::{self};
 pub struct Layout<'a> {
     pub screen: Screen,
     pub path: &'a str,
-    /// `None` on a page that belongs to no workspace.
+    /// The one that its links stay in.
+    pub workspace: Option<WorkspaceId>,
+    /// `None` on a page that shows no workspace.
     pub chrome: Option<Chrome<'a>>,
     pub notice: Option<Notice>,
     pub troubles: Vec<Trouble>,
@@ -39,7 +41,15 @@ pub struct Chrome<'a> {
 impl<'a> Layout<'a> {
     pub fn bare(screen: Screen, submission: Option<&'a Submission>) -> Self {
         let stranded = submission.map(Submission::stranded).unwrap_or_default();
-        Self { screen, path: "", chrome: None, notice: None, troubles: Vec::new(), stranded }
+        Self {
+            screen,
+            path: "",
+            workspace: None,
+            chrome: None,
+            notice: None,
+            troubles: Vec::new(),
+            stranded,
+        }
     }
 
     pub fn respond(&self, status: StatusCode) -> HttpResponse {
@@ -62,13 +72,12 @@ impl<'a> Layout<'a> {
     }
 
     fn workspace(&self) -> String {
-        self.chrome.as_ref().map(|chrome| chrome.workspace.id.to_string()).unwrap_or_default()
+        self.workspace.map(|id| id.to_string()).unwrap_or_default()
     }
 
     /// What the address of each of the workspace's pages begins with.
     fn root(&self) -> String {
-        let workspace = self.chrome.as_ref().map(|chrome| chrome.workspace.id);
-        workspace.map(|id| address::within(id, "")).unwrap_or_default()
+        self.workspace.map(|id| address::within(id, "")).unwrap_or_default()
     }
 
     /// The screen, with each of its links kept in the workspace. Templates write plain paths, so
@@ -105,9 +114,14 @@ pub fn explanation(refusal: &Refusal, submission: Option<&Submission>) -> Result
     Screen::new(heading, &Explanation { heading, refusal, resend })
 }
 
-pub fn refused(refusal: &Refusal, submission: Option<&Submission>) -> HttpResponse {
+pub fn refused(
+    refusal: &Refusal,
+    submission: Option<&Submission>,
+    workspace: Option<WorkspaceId>,
+) -> HttpResponse {
     match explanation(refusal, submission) {
-        Ok(screen) => Layout::bare(screen, submission).respond(problem::status(refusal)),
+        Ok(screen) => Layout { workspace, ..Layout::bare(screen, submission) }
+            .respond(problem::status(refusal)),
         Err(refusal) => problem::response(&refusal),
     }
 }

@@ -17,7 +17,7 @@ mod workspaces;
 
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header;
-use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource, scope};
+use actix_web::web::{Data, Payload, ServiceConfig, get, post, resource, scope, to};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use carryover_kernel::{
     Call, Carrier, Interface, Key, Kind, Presented, Refusal, Result, WorkspaceId, address,
@@ -42,7 +42,8 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
     let addressed = scope(address::PATTERN)
         .configure(|config| of_a_workspace(config, catalogue))
         .service(resource("").route(reading().to(workspaces::open)))
-        .service(resource(workspaces::LEFT).route(get().to(workspaces::left)));
+        .service(resource(workspaces::LEFT).route(get().to(workspaces::left)))
+        .default_service(to(nowhere));
     config
         .service(addressed)
         .configure(|config| of_a_workspace(config, catalogue))
@@ -139,6 +140,10 @@ impl Browser {
         Ok(None)
     }
 
+    fn refused(&self, refusal: &Refusal, submission: Option<&Submission>) -> HttpResponse {
+        layout::refused(refusal, submission, self.addressed())
+    }
+
     /// Leads into the key's workspace, which becomes the current one.
     fn enter(&self, key: &Key, path: &str) -> HttpResponse {
         let mut response = see_other(&address::within(key.workspace(), path));
@@ -181,7 +186,7 @@ impl Browser {
 
 pub async fn nowhere(browser: Browser) -> HttpResponse {
     let refusal = Refusal::missing("There is nothing at this address.");
-    if browser.wants_html() { layout::refused(&refusal, None) } else { problem::response(&refusal) }
+    if browser.wants_html() { browser.refused(&refusal, None) } else { problem::response(&refusal) }
 }
 
 /// For a request that never reached its handler. A form of ordinary size comes back to be sent again.
@@ -193,7 +198,7 @@ pub async fn turn_away(
     let response = if browser.wants_html() {
         let is_plain_form = request.content_type() == "application/x-www-form-urlencoded";
         let typed = if is_plain_form { browser.plain_submission(payload).await.ok() } else { None };
-        layout::refused(&refusal, typed.as_ref())
+        browser.refused(&refusal, typed.as_ref())
     } else {
         problem::response(&refusal)
     };

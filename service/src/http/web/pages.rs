@@ -15,7 +15,7 @@ use futures_util::stream;
 
 pub use super::drawing::After;
 use super::drawing::{Drawing, Finished};
-use super::{Browser, MOST_KEYS_TRIED, from_page, layout, workspaces};
+use super::{Browser, MOST_KEYS_TRIED, from_page, workspaces};
 use crate::http::jar::Held;
 use crate::http::problem;
 
@@ -148,7 +148,7 @@ pub async fn failed(
 ) -> HttpResponse {
     match refusal.kind {
         Kind::Unauthenticated => workspaces::lost(browser, submission).await,
-        _ => layout::refused(refusal, submission),
+        _ => browser.refused(refusal, submission),
     }
 }
 

@@ -10,7 +10,7 @@ use carryover_kernel::text::excerpt;
 use carryover_kernel::{Key, Refusal, Result, WorkspaceId, address};
 use carryover_view::{Screen, Submission, Times};
 
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::{Browser, see_other};
 use crate::workspace;
 
@@ -51,7 +51,7 @@ impl Glance {
 }
 
 pub async fn show(browser: Browser) -> HttpResponse {
-    list(&browser, None).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    list(&browser, None).await.unwrap_or_else(|refusal| browser.refused(&refusal, None))
 }
 
 /// For an address that stops at the workspace's name.
@@ -65,7 +65,7 @@ pub async fn lost(browser: &Browser, submission: Option<&Submission>) -> HttpRes
     let lost = if has_no_key { Lost::NoKey } else { Lost::KeyDoesNotFit };
     match screen(browser, Some(lost)).await {
         Ok(screen) => Layout::bare(screen, submission).respond(StatusCode::UNAUTHORIZED),
-        Err(refusal) => layout::refused(&refusal, submission),
+        Err(refusal) => browser.refused(&refusal, submission),
     }
 }
 
@@ -88,7 +88,7 @@ pub async fn left(browser: Browser) -> HttpResponse {
         };
         list(&browser, notice).await
     };
-    shown.await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    shown.await.unwrap_or_else(|refusal| browser.refused(&refusal, None))
 }
 
 async fn list(browser: &Browser, notice: Option<&str>) -> Result<HttpResponse> {
@@ -130,7 +130,7 @@ async fn glance(browser: &Browser, key: Option<&Key>) -> Result<Option<Glance>> 
 }
 
 pub async fn choose(browser: Browser, payload: Payload) -> HttpResponse {
-    act(&browser, payload).await.unwrap_or_else(|refusal| layout::refused(&refusal, None))
+    act(&browser, payload).await.unwrap_or_else(|refusal| browser.refused(&refusal, None))
 }
 
 async fn act(browser: &Browser, payload: Payload) -> Result<HttpResponse> {

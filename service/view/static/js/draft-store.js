@@ -6,6 +6,7 @@
  * @property {import("./edits.js").Edit[]} edits
  * @property {string} [inReplyTo]
  * @property {string} [sentAs] The id of the request in which it went, while no answer has come.
+ * @property {boolean} [isAsSent] Whether nothing has been typed since.
  */
 
 const PREFIX = "carryover-draft ";

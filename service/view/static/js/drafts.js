@@ -37,7 +37,7 @@ export function remember(form, { isSent } = {}) {
   if (!hidden(form, "_workspace") || hidden(form, "_leaves")) return;
   const [key, edits] = [keyOf(form), editsOf(form)];
   const sentAs = isSent ? hidden(form, "request_id")?.value : store.read(key)?.sentAs;
-  if (edits.length > 0) store.write(key, { at: Date.now(), edits, inReplyTo: hidden(form, "_quoted")?.value, sentAs });
+  if (edits.length > 0) store.write(key, { at: Date.now(), edits, inReplyTo: hidden(form, "_quoted")?.value, sentAs, isAsSent: isSent });
   else store.remove(key);
 }
 
@@ -80,18 +80,39 @@ function restore(form, { edits, sentAs }) {
 
   // It may have arrived after all, so sending it again must be a retry of that same request.
   const requestId = hidden(form, "request_id");
-  if (requestId && sentAs) [requestId.dataset.drawn, requestId.value] = [requestId.value, sentAs];
+  if (requestId && sentAs) requestId.value = sentAs;
   const words = sentAs ? "This draft was sent, but no answer came. Sending it again cannot count twice." : "This is a draft. It is not saved yet.";
   form.prepend(label(words, () => discard(form)));
 }
 
 /** @param {HTMLFormElement} form */
-export function discard(form) {
+function discard(form) {
   store.remove(keyOf(form));
   form.reset();
-  form.querySelectorAll(".draft, .rival").forEach((each) => each.remove());
-  const requestId = hidden(form, "request_id");
-  if (requestId) requestId.value = requestId.dataset.drawn ?? requestId.value;
+  form.querySelectorAll(".rival").forEach((each) => each.remove());
+  beginAfresh(form);
+}
+
+/**
+ * What it sends from now on is another request.
+ * @param {HTMLFormElement} form
+ */
+function beginAfresh(form) {
+  form.querySelector(".draft")?.remove();
+  // crypto.randomUUID needs HTTPS.
+  const digits = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+  hidden(form, "request_id")?.setAttribute("value", digits.join(""));
+}
+
+/**
+ * For a form whose request turns out to have been carried out. Whatever was typed since then stays.
+ * @param {HTMLFormElement} form
+ */
+export function noteSaved(form) {
+  const draft = store.read(keyOf(form));
+  if (draft?.isAsSent) return discard(form);
+  if (draft) store.write(keyOf(form), { ...draft, sentAs: undefined });
+  return beginAfresh(form);
 }
 
 /**

@@ -50,14 +50,17 @@ export function isHalfFilled(form) {
 }
 
 /**
+ * A suggested choice counts as one once anything else is typed: the text was written for that choice.
  * @param {HTMLFormElement} form
  * @returns {Edit[]}
  */
 export function editsOf(form) {
-  return controls(form)
-    .filter((control) => control.name && !["file", "password"].includes(control.type))
-    .map((control) => ({ name: control.name, box: isCheckbox(control) ? control.value : undefined, value: valueOf(control), was: initialOf(control) }))
-    .filter(({ value, was }) => value !== was);
+  const all = controls(form).filter((control) => control.name && !["file", "password"].includes(control.type));
+  const isEdited = (/** @type {Control} */ control) => valueOf(control) !== initialOf(control);
+  const isSuggestion = (/** @type {Control} */ control) => control instanceof HTMLSelectElement && !form.elements.namedItem(`_was_${control.name}`);
+  return (all.some(isEdited) ? all : [])
+    .filter((control) => isEdited(control) || isSuggestion(control))
+    .map((control) => ({ name: control.name, box: isCheckbox(control) ? control.value : undefined, value: valueOf(control), was: initialOf(control) }));
 }
 
 /**

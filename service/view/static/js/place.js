@@ -2,10 +2,19 @@
 
 /**
  * @param {Element | null | undefined} target
+ * @returns {boolean}
+ */
+function isShown(target) {
+  // Safari has had the first only since 17.4.
+  return target?.checkVisibility?.() ?? Boolean(target?.getClientRects().length);
+}
+
+/**
+ * @param {Element | null | undefined} target
  * @returns {boolean} Whether it took the focus.
  */
 function focus(target) {
-  if (!(target instanceof HTMLElement && target.checkVisibility())) return false;
+  if (!(target instanceof HTMLElement && isShown(target))) return false;
   target.focus({ preventScroll: true });
   return document.activeElement === target;
 }
@@ -33,7 +42,7 @@ export function markPlace(form, button) {
     }
     if (result) document.getElementById("toast")?.append(result);
 
-    const nearest = around.find(({ id }) => document.getElementById(id)?.checkVisibility());
+    const nearest = around.find(({ id }) => isShown(document.getElementById(id)));
     const anchor = nearest && document.getElementById(nearest.id);
     if (!anchor) {
       if (!wasInToast) scrollTo(0, 0);
@@ -42,6 +51,7 @@ export function markPlace(form, button) {
     scrollBy(0, anchor.getBoundingClientRect().top - nearest.top);
     // A button that now stands for something else must not be left under the Enter key.
     const stays = keepsFocus ? anchor.querySelector("input:not([type=hidden])") : anchor === form || anchor === button ? focused : null;
+    if (keepsFocus && stays instanceof HTMLInputElement) stays.selectionStart = stays.value.length;
     if (focus(stays) || focus(anchor.querySelector(":scope > summary"))) return;
     anchor.tabIndex = -1;
     focus(anchor);

@@ -1,5 +1,9 @@
 // Asking the server for a page. Only XMLHttpRequest tells of an upload's progress.
 
+/** A connection that has died says nothing, and the page sends nothing else meanwhile. */
+const PATIENCE_MS = 40_000;
+const LONG_PATIENCE_MS = 30 * 60_000;
+
 /**
  * @typedef {object} Answer
  * @property {number} status 0 if none came.
@@ -10,13 +14,14 @@
 /**
  * @param {string} address
  * @param {FormData | URLSearchParams} [form]
- * @param {(share: number) => void} [onProgress]
+ * @param {{ isLong?: boolean, onProgress?: (share: number) => void }} [options]
  * @returns {Promise<Answer>}
  */
-export function requestPage(address, form, onProgress) {
+export function requestPage(address, form, { isLong, onProgress } = {}) {
   const request = new XMLHttpRequest();
   if (onProgress) request.upload.addEventListener("progress", ({ loaded, total }) => onProgress(loaded / total));
   request.open(form ? "POST" : "GET", address);
+  request.timeout = isLong || onProgress ? LONG_PATIENCE_MS : PATIENCE_MS;
   request.responseType = "document";
   request.setRequestHeader("accept", "text/html");
   request.send(form);

@@ -3,7 +3,8 @@
 
 import { settleAt } from "./address.js";
 import * as store from "./draft-store.js";
-import { discard, keyOf, remember, restoreDrafts } from "./drafts.js";
+import { keyOf, noteSaved, remember, restoreDrafts } from "./drafts.js";
+import { apply, editsOf } from "./edits.js";
 import { leaveFor, withoutNews } from "./live.js";
 import { markPlace } from "./place.js";
 import { showAnswer } from "./redraw.js";
@@ -50,9 +51,13 @@ function showProgress(busy, share) {
  */
 async function send(form, button, action) {
   const [key, body, busy] = [keyOf(form), bodyOf(form, button), form.querySelector(".busy")];
+  const [sentEdits, requestId] = [editsOf(form), String(body.get("request_id"))];
   remember(form, { isSent: true });
+  // So that the next command, typed before this one is answered, replaces it.
+  if (body.has("_keeps_focus")) /** @type {HTMLInputElement | null} */ (form.querySelector("input:not([type=hidden])"))?.select();
+  const onProgress = body instanceof FormData ? (/** @type {number} */ share) => showProgress(busy, share) : undefined;
   busy?.removeAttribute("hidden");
-  const answer = await requestPage(action.href, body, body instanceof FormData ? (share) => showProgress(busy, share) : undefined);
+  const answer = await requestPage(action.href, body, { isLong: busy !== null, onProgress });
   busy?.setAttribute("hidden", "");
 
   if (answer.drawn && answer.status < 300 && new URL(answer.url).pathname !== location.pathname) {
@@ -67,14 +72,20 @@ async function send(form, button, action) {
     showAnswer(answer.drawn, form);
   } else if (isOfWorkspace(answer)) {
     const returnToPlace = markPlace(form, button);
+    const isSent = (/** @type {import("./edits.js").Edit} */ edit) => sentEdits.some(({ name, value }) => name === edit.name && value === edit.value);
+    const [id, typedSince] = [form.id, editsOf(form).filter((edit) => !isSent(edit))];
     store.remove(key);
     showAnswer(answer.drawn, form);
     settleAt(answer.url);
     restoreDrafts();
+    const redrawn = document.forms.namedItem(id);
+    if (redrawn && typedSince.filter((edit) => apply(redrawn, edit)).length > 0) remember(redrawn);
     returnToPlace();
   } else {
     const isUnknown = answer.status === 0 || answer.status >= 500;
     showTrouble((!isUnknown && answer.drawn?.querySelector("#page .lead")?.textContent) || UNANSWERED);
+    // If it did arrive, that is news too.
+    if (isUnknown) document.addEventListener("carryover-changed", () => askIfSaved(form, requestId), { once: true });
   }
   return false;
 }
@@ -89,16 +100,16 @@ async function onSubmit(event) {
 
   const action = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location.href);
   const staysHere = form.querySelector("[name=_workspace]") !== null && action.pathname === location.pathname;
-  let isLeaving = !staysHere && navigator.onLine;
-  if (isLeaving) {
-    sessionStorage.setItem(ORIGIN, keyOf(form));
-  } else {
+  let isLeaving = !staysHere && !classList.contains("is-offline");
+  try {
+    if (isLeaving) return sessionStorage.setItem(ORIGIN, keyOf(form));
     event.preventDefault();
     if (staysHere) isLeaving = await withoutNews(() => send(form, submitter, action));
     else showTrouble("There is no connection, so nothing was sent. What you typed is still here.");
+  } finally {
+    if (isLeaving) setTimeout(() => classList.remove("is-sending"), LEAVING_TAKES_MS);
+    else classList.remove("is-sending");
   }
-  if (isLeaving) setTimeout(() => classList.remove("is-sending"), LEAVING_TAKES_MS);
-  else classList.remove("is-sending");
 }
 
 /**
@@ -113,16 +124,18 @@ function ignoreSecondTap(event) {
 }
 
 /**
- * A draft may have been saved though its answer was lost. The server's receipt says so.
+ * A form may have been saved though its answer was lost. The server's receipt says so.
  * @param {HTMLFormElement} form
  * @param {string} requestId
  */
-export async function discardIfSaved(form, requestId) {
+export async function askIfSaved(form, requestId) {
+  // Only sending such a form again can show the secret that it made.
+  if (form.elements.namedItem("_show")) return;
   const address = new URL(location.href);
   address.searchParams.set("saved", requestId);
   const notice = (await requestPage(address.href)).drawn?.querySelector("#toast > .saved");
   if (!notice) return;
-  discard(form);
+  if (new FormData(form).get("request_id") === requestId) noteSaved(form);
   showToast(notice);
 }
 

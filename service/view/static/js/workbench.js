@@ -5,7 +5,7 @@ import { wireButtons } from "./buttons.js";
 import { prune } from "./draft-store.js";
 import { keepDrafts, restoreDrafts } from "./drafts.js";
 import { followChanges } from "./live.js";
-import { discardIfSaved, wireSending } from "./sending.js";
+import { askIfSaved, wireSending } from "./sending.js";
 import { wireShortcuts } from "./shortcuts.js";
 import { wireToast } from "./toast.js";
 
@@ -40,7 +40,9 @@ function centreCurrentTab() {
 }
 
 function watchConnection() {
-  const show = () => document.documentElement.classList.toggle("is-offline", !navigator.onLine);
+  // A server on this very machine needs no network.
+  const canReach = async () => navigator.onLine || fetch("/healthz").then(({ ok }) => ok, () => false);
+  const show = async () => document.documentElement.classList.toggle("is-offline", !(await canReach()));
   for (const event of ["online", "offline"]) addEventListener(event, show);
   show();
   // Browsers allow one only over HTTPS or on the same machine, and pages work without it.
@@ -98,7 +100,7 @@ centreCurrentTab();
 if (workspace) {
   settleAt(location.href);
   keepDrafts();
-  restoreDrafts().forEach((requestId, form) => discardIfSaved(form, requestId));
+  restoreDrafts().forEach((requestId, form) => askIfSaved(form, requestId));
   followChanges();
   offerConsole(workspace);
   offerTimeZoneWhenDue();

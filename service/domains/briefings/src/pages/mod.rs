@@ -69,12 +69,12 @@ impl Desk<'_> {
 /// What the templates ask of a briefing.
 impl Briefing {
     /// Ties a form to this briefing as it was when the page was drawn.
-    fn revising<'a>(&self, form: Form<'a>) -> Form<'a> {
+    fn strict<'a>(&self, form: Form<'a>) -> Form<'a> {
         form.with("briefing_id", self.id).with("expected_revision", self.revision)
     }
 
     /// For an edit, which the checking of sources does not get in the way of.
-    fn editing<'a>(&self, form: Form<'a>) -> Form<'a> {
+    fn revising<'a>(&self, form: Form<'a>) -> Form<'a> {
         let form = form.with("briefing_id", self.id).about(self.status == Status::Completed);
         form.at_revision("expected_revision", self.revision)
     }

@@ -45,7 +45,7 @@ impl<'a> Runner<'a> {
 
     /// The runner's next request and its button, while there is work that a runner can do.
     pub fn step(&self) -> Option<(Form<'_>, String)> {
-        let form = |operation| self.briefing.revising(self.visit.forms.form("step", operation));
+        let form = |operation| self.briefing.strict(self.visit.forms.form("step", operation));
         Some(match (self.next_tool, self.token(), self.briefing.unchecked().next()) {
             ("" | "confirm_briefing" | "save_source", ..) => return None,
             (_, None, _) => {
@@ -63,7 +63,7 @@ impl<'a> Runner<'a> {
     pub fn safety_check(&self) -> Option<(&str, Form<'_>)> {
         let (lease, token) =
             self.own.iter().find(|(lease, _)| Some(*lease) != self.briefing.work.lease.as_ref())?;
-        let form = self.briefing.revising(self.visit.forms.form("safety", "check_next_source"));
+        let form = self.briefing.strict(self.visit.forms.form("safety", "check_next_source"));
         Some((&lease.runner, form.with("lease_token", token)))
     }
 

@@ -79,6 +79,19 @@ impl<'a> Frame<'a> {
         self.form(operation).at_revision("expected_revision", self.desk.revision)
     }
 
+    /// For one that replaces any record of the same name, which must then be one that was shown.
+    fn adding(&self, operation: &'static str, names: Vec<&str>) -> Form<'a> {
+        self.revising(operation).about(names.join("\n"))
+    }
+
+    fn fact_names(&self) -> Vec<&str> {
+        self.desk.profile.facts.iter().map(|fact| fact.name.as_str()).collect()
+    }
+
+    fn set_names(&self) -> Vec<&str> {
+        self.desk.gate_sets.iter().map(|set| set.name.as_str()).collect()
+    }
+
     /// What was typed into it never comes back in the form for another record.
     fn form_for(&self, operation: &'static str, which: impl Display) -> Form<'a> {
         self.visit.forms.form(format!("{operation}-{which}"), operation)
