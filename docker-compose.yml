@@ -18,6 +18,8 @@ services:
       CARRYOVER_OAUTH_CHALLENGE: ${CARRYOVER_OAUTH_CHALLENGE:-}
       CARRYOVER_RETENTION_DAYS: ${CARRYOVER_RETENTION_DAYS:-}
       CARRYOVER_IMPORT_LIMIT_MB: ${CARRYOVER_IMPORT_LIMIT_MB:-}
+      CARRYOVER_SMTP_URL: ${CARRYOVER_SMTP_URL:-}
+      CARRYOVER_MAIL_FROM: ${CARRYOVER_MAIL_FROM:-}
       CARRYOVER_PACE_MS: ${CARRYOVER_PACE_MS:-}
       CARRYOVER_CHOOSER: ${CARRYOVER_CHOOSER:-}
       CARRYOVER_CHOOSER_MODEL: ${CARRYOVER_CHOOSER_MODEL:-}
@@ -50,6 +52,14 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=carryover]
       interval: 2s
       retries: 30
+    restart: unless-stopped
+
+  # Catches all email, and shows it at http://127.0.0.1:8025: see docs/notifications.md.
+  mailpit:
+    image: axllent/mailpit:v1.30
+    profiles: [mail]
+    ports:
+      - 127.0.0.1:8025:8025
     restart: unless-stopped
 
 volumes:

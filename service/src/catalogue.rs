@@ -12,7 +12,7 @@ use clap::ArgMatches;
 
 use crate::domains::{DOMAINS, Domain, samples};
 use crate::workspace::Options;
-use crate::{overview, workspace};
+use crate::{notify, overview, workspace};
 
 pub struct Catalogue {
     pub operations: Vec<Listed>,
@@ -49,6 +49,7 @@ impl Catalogue {
             catalogue.add(Some(domain), own);
         }
         catalogue.add(None, workspace::handlers(options));
+        catalogue.add(None, notify::handlers(options.mailer.as_ref()));
         catalogue.add(None, Handlers { operations: samples::operations(), ..Handlers::default() });
         let inputs = catalogue.operations.iter().map(|listed| &listed.operation.input_schema);
         let inputs = inputs.chain(catalogue.entrances.iter().map(|each| &each.input_schema));

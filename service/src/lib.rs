@@ -11,6 +11,7 @@ pub mod domains;
 pub mod fuzzing;
 mod http;
 pub mod logging;
+pub mod notify;
 mod overview;
 mod secret;
 pub mod server;

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
-import { addPeer, pair, published, slot, until } from "../support/between-family.js";
+import { addPeer, pair, published, slot } from "../support/between-family.js";
 import { HOUR, MINUTE, Peer, fromNow } from "../support/between-peer.js";
 import { isPast } from "../support/between-rules.js";
 import { Server } from "../support/server.js";
+import { until } from "../support/until.js";
 
 const SOCCER = slot("soccer run", 3, 90);
 const SWIMMING = slot("swimming run", 5);

@@ -5,8 +5,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { after, before, test } from "node:test";
-import { newFamily, slot, until } from "../support/between-family.js";
+import { newFamily, slot } from "../support/between-family.js";
 import { Server } from "../support/server.js";
+import { until } from "../support/until.js";
 
 /** The running test's mock: the requests that it has had, and how it answers. */
 let bedrock;

@@ -7,6 +7,7 @@ use carryover_kernel::Operation;
 use carryover_view::ToolCall;
 use serde_json::{Map, Value, json};
 
+use crate::goals::Model;
 use crate::support::{App, Client, new_id};
 
 /// A workspace with every domain's sample in it, and every id that appears in its rows.
@@ -17,12 +18,17 @@ pub struct Furnished {
 
 impl Furnished {
     pub async fn new(app: &App) -> Self {
-        Self::with(app, DOMAINS).await
+        Self::with(app, DOMAINS, true).await
     }
 
-    pub async fn with(app: &App, domains: &[Domain]) -> Self {
+    /// Only what that domain's operations act on, or with none, what the other operations do.
+    pub async fn only_for(app: &App, domain: Option<&Domain>) -> Self {
+        Self::with(app, domain.map_or(&[], std::slice::from_ref), domain.is_none()).await
+    }
+
+    async fn with(app: &App, domains: &[Domain], is_notified: bool) -> Self {
         let owner = app.owner().await;
-        owner.assistant().await;
+        let assistant = owner.assistant().await;
         for domain in domains {
             owner.ok("load_sample", json!({ "domain": domain.name })).await;
             let mut results = json!([]);
@@ -33,6 +39,9 @@ impl Furnished {
                 let result = owner.ok(tool, arguments.into()).await;
                 results.as_array_mut().unwrap().push(result);
             }
+        }
+        if is_notified {
+            notify(&owner, &assistant).await;
         }
         app.catch_up().await;
         let rows = app
@@ -60,6 +69,14 @@ impl Furnished {
         app.pass(60).await;
         furnished
     }
+}
+
+/// A notice, and a channel that takes no messages, so that its rows stay as they are.
+async fn notify(owner: &Client, assistant: &Client) {
+    Model::start(assistant).await.write("stop", json!({ "reason": "No wood" })).await;
+    owner.ok("set_webhook", json!({ "url": format!("{}/healthz", owner.url) })).await;
+    let id = owner.ok("list_channels", json!({})).await["channels"][0]["channel_id"].take();
+    owner.ok("set_channel_topics", json!({ "channel_id": id, "topics": [] })).await;
 }
 
 pub fn rows_of(owner: &Client) -> String {

@@ -31,7 +31,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
         for field in fields.iter().filter(|(_, schema)| is_id(schema)).map(|(field, _)| field) {
             // The call must first be seen to work with ids of the caller's own, or a `not_found`
             // would prove nothing. That also finds the own id to send beside the foreign one.
-            let scout = Furnished::with(&app, domain.map_or(&[], std::slice::from_ref)).await;
+            let scout = Furnished::only_for(&app, *domain).await;
             let mut companion = None;
             'search: for other_id in &scout.ids {
                 for id in &scout.ids {

@@ -15,6 +15,7 @@ mod jobs;
 mod lifecycle;
 mod mcp;
 mod moving;
+mod notices;
 mod oauth;
 mod overview;
 mod pages;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::briefings::Job;
 use crate::pursuits::{Team, fresh};
-use crate::support::{App, Client, TestDatabase, Via, assert_says};
+use crate::support::{App, Client, Hook, TestDatabase, Via, assert_says};
 
 /// Each release's dump, and what that release answered from it.
 const RELEASES: [(&str, &str); 3] = [
@@ -25,11 +25,18 @@ struct Upgraded {
 }
 
 impl Upgraded {
-    async fn from((dump, answers): (&'static str, &str)) -> Self {
+    async fn from(release: (&'static str, &str)) -> Self {
+        Self::after(release, "").await
+    }
+
+    /// With more rows than the release left.
+    async fn after((dump, answers): (&'static str, &str), additions: &'static str) -> Self {
         // A dump does not hold the service's roles, which belong to the whole Postgres server.
         let _maker_of_roles = App::start().await;
         let database = Arc::new(TestDatabase::unmigrated().await);
-        sqlx::raw_sql(dump).execute(&mut database.connect().await).await.unwrap();
+        for sql in [dump, additions] {
+            sqlx::raw_sql(sql).execute(&mut database.connect().await).await.unwrap();
+        }
         let app = App::on(&database, &database.url, None).await;
         let then: Value = serde_json::from_str(answers).unwrap();
         if let Some(dumped_at) = then["dumped_at"].as_str() {
@@ -122,4 +129,22 @@ async fn a_retry_an_approval_and_a_waiting_upload_carry_on_after_the_upgrade() {
     let preview = owner.fill("/pursuits/import", "#answer_import", &answer).await;
     let done = owner.submit("/pursuits/import", &preview, "#confirm_import", &[]).await;
     assert_says(&done.text_of("#notice"), "Imported “more.csv”: 1 new");
+}
+
+#[tokio::test]
+async fn a_webhook_keeps_its_state_and_the_message_that_it_still_owes() {
+    let failing = "
+        INSERT INTO webhooks SELECT workspace_id, 'ntfy.example', 'text', NULL, 'it was down' FROM briefings LIMIT 1;
+        INSERT INTO webhook_outbox
+        SELECT workspace_id, id, id || ' ' || (work ->> 'draft'), '', '', now() + '1 day', false
+        FROM briefings WHERE status = 'active' AND work ->> 'draft' IS NOT NULL";
+    let Upgraded { owner, app, .. } = Upgraded::after(SCHEMA_14, failing).await;
+    assert_says(
+        &owner.get("/inbox").await.text_of("#webhook"),
+        "ntfy.example. The last try failed: it was down.",
+    );
+
+    let hook = Hook::of(&owner, "text").await;
+    app.catch_up().await;
+    assert_eq!(hook.sentences(), ["A briefing's draft is ready for you to review"]);
 }

@@ -11,7 +11,7 @@ const CHECKS = ["not_a_server_error", "status_code_conformance", "content_type_c
 /** These can end the credential, so they get one of their own, and all the rest are reached. */
 const ENDING = "/(delete_workspace|revoke_credential|set_recovery|recover|join_device|set_approval_policy)$";
 /** These would send requests to whatever address was made up. */
-const REACHING_OUT = "/(set_webhook|test_webhook|subscribe_calendar|accept_invite|add_peer)$";
+const REACHING_OUT = "/(set_webhook|test_webhook|subscribe_push|test_channel|subscribe_calendar|accept_invite|add_peer)$";
 
 async function ownerOfSamples(url) {
   const cookie = (await fetch(url)).headers.get("set-cookie").split(";")[0];

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { setTimeout as pause } from "node:timers/promises";
 import Ajv from "ajv/dist/2020.js";
-import { HOUR, MINUTE, Peer, fromNow } from "./between-peer.js";
+import { HOUR, Peer } from "./between-peer.js";
 import { newOwner } from "./owner.js";
+import { until } from "./until.js";
 
 export const published = async (name) => JSON.parse(await readFile(new URL(`../../service/between-protocol/${name}`, import.meta.url)));
 export const fitsSchema = new Ajv().compile(await published("offer.schema.json"));
@@ -14,17 +14,6 @@ const loaded = Date.now();
 /** The date in UTC, which is these households' zone. It stays the same if a run crosses midnight. */
 export const day = (ahead) => new Date(loaded + ahead * 24 * HOUR).toISOString().slice(0, 10);
 export const slot = (task, ahead, mins = 60) => ({ task, when: `${day(ahead)}T16:00:00Z`, mins });
-
-/** Polls until `read` gives something that `isDone`. */
-export async function until(read, isDone = Boolean) {
-  const deadline = fromNow(MINUTE);
-  for (;;) {
-    const value = await read();
-    if (isDone(value)) return value;
-    assert.ok(fromNow(0) < deadline, `gave up waiting, at ${JSON.stringify(value)}`);
-    await pause(25);
-  }
-}
 
 /** The owner of a new workspace. */
 export async function newFamily(url) {

@@ -13,6 +13,8 @@ pub struct Published {
     pub end: Timestamp,
     pub changed_at: Timestamp,
     pub is_busy: bool,
+    /// Each is before its start.
+    pub alarms: Vec<Timestamp>,
 }
 
 pub fn write(calendar_name: &str, events: &[Published]) -> String {
@@ -45,6 +47,13 @@ pub fn write(calendar_name: &str, events: &[Published]) -> String {
         }
         put("SUMMARY", &escape(&event.title));
         put("TRANSP", if event.is_busy { "OPAQUE" } else { "TRANSPARENT" });
+        for alarm in &event.alarms {
+            put("BEGIN", "VALARM");
+            put("ACTION", "DISPLAY");
+            put("DESCRIPTION", &escape(&event.title));
+            put("TRIGGER", &format!("-PT{}M", (event.start - *alarm).num_minutes()));
+            put("END", "VALARM");
+        }
         put("END", "VEVENT");
     }
     put("END", "VCALENDAR");

@@ -56,7 +56,7 @@ pub use records::digest::Digest;
 pub use records::id::{Id, Identified};
 pub use records::revision::Revision;
 pub use records::vault::Vault;
-pub use records::{archive, history, sweep};
+pub use records::{archive, history, notices, sweep};
 pub use refusal::{Kind, Problem, Refusal, Result};
 pub use text::{Text, document};
 

@@ -1,32 +1,79 @@
-//! All that waits for the person. It is read from the domains' own records each time, so an item
-//! that is answered, outdated or expired cannot linger.
+//! All that waits for the person: questions and notices. Questions are read from the domains' own
+//! records each time, so one that is answered, outdated or expired cannot linger.
 
-use carryover_kernel::{Result, Timestamp, Tx};
-use carryover_view::{Tally, Waiting};
+use std::cmp::Reverse;
 
+use carryover_kernel::notices::{self, Raised};
+use carryover_kernel::{Call, Result, Timestamp, Tx};
+use carryover_view::{Item, Tally, Waiting};
+
+use super::standing::Placed;
 use crate::domains::{DOMAINS, Domain};
 
-#[derive(Default)]
 pub struct Contents {
-    /// What runs out soonest comes first, and then what is newest.
-    pub first: Vec<(&'static Domain, Waiting)>,
-    /// How much each domain has in all.
+    /// What runs out soonest comes first, and then what is newest. Mild news comes last.
+    pub first: Vec<Placed>,
+    /// How much each domain has. A domain may be here twice.
     pub totals: Vec<(&'static Domain, usize)>,
+    pub tally: Tally,
+}
+
+#[derive(Default)]
+pub struct Questions {
+    pub first: Vec<(&'static Domain, Waiting)>,
+    totals: Vec<(&'static Domain, usize)>,
+}
+
+/// Reads up to `rows` questions and as many notices of each domain that has any.
+pub async fn of(domains: &[&'static Domain], call: &mut Call, rows: i64) -> Result<Contents> {
+    let (tx, person, now) = (&mut call.tx, call.caller.person.as_str(), call.now);
+    let Questions { first, mut totals } = questions(domains, tx, now, rows).await?;
+    let mut ranked: Vec<_> =
+        first.into_iter().map(|(domain, it)| (false, domain, it.item)).collect();
+    let mut expiries: Vec<_> = ranked.iter().map(|(.., item)| item.expires_at).collect();
+    for (name, count, expires_at) in notices::count(tx, person, now).await? {
+        let Some(&domain) = domains.iter().find(|domain| domain.name == name) else { continue };
+        totals.push((domain, count.try_into().unwrap_or_default()));
+        expiries.push(expires_at);
+        if rows > 0 {
+            let waiting = notices::waiting(tx, (domain.name, Some(person)), now, rows).await?;
+            ranked.extend(
+                waiting.into_iter().map(|notice| (notice.is_mild, domain, item_of(notice))),
+            );
+        }
+    }
+    ranked.sort_by_key(|(is_mild, _, item)| {
+        (*is_mild, item.expires_at.unwrap_or(Timestamp::MAX_UTC), Reverse(item.touched_at))
+    });
+    let tally = Tally {
+        count: totals.iter().map(|(_, total)| total).sum(),
+        changes_in_ms: expiries.into_iter().flatten().min().map(|at| (at - now).num_milliseconds()),
+    };
+    let first = ranked.into_iter().map(|(_, domain, item)| (domain, item)).collect();
+    Ok(Contents { first, totals, tally })
+}
+
+pub async fn whole(call: &mut Call, rows: i64) -> Result<Contents> {
+    of(&DOMAINS.iter().collect::<Vec<_>>(), call, rows).await
+}
+
+pub async fn tally(call: &mut Call) -> Result<Tally> {
+    Ok(whole(call, 0).await?.tally)
 }
 
 /// Counts all in one round trip, and reads up to `rows` of each domain that has any.
-pub async fn of(
+pub async fn questions(
     domains: &[&'static Domain],
     tx: &mut Tx,
     now: Timestamp,
     rows: i64,
-) -> Result<Contents> {
+) -> Result<Questions> {
     let inboxes = domains.iter().filter_map(|&each| Some((each, each.overview.inbox.as_ref()?)));
     let inboxes: Vec<_> = inboxes.collect();
     let queries: Vec<_> = inboxes.iter().map(|(_, inbox)| inbox.count).collect();
-    let mut contents = Contents::default();
+    let mut questions = Questions::default();
     if queries.is_empty() {
-        return Ok(contents);
+        return Ok(questions);
     }
     for ((domain, inbox), mut total) in inboxes.into_iter().zip(tx.counts(&queries, now).await?) {
         if total > 0 && (rows > 0 || inbox.lapses) {
@@ -34,30 +81,19 @@ pub async fn of(
             if inbox.lapses {
                 total = read.len();
             }
-            contents.first.extend(read.into_iter().map(|each| (domain, each)));
+            questions.first.extend(read.into_iter().map(|each| (domain, each)));
         }
-        contents.totals.push((domain, total));
+        questions.totals.push((domain, total));
     }
-    contents.first.sort_by_key(|(_, Waiting { item, .. })| {
-        (item.expires_at.unwrap_or(Timestamp::MAX_UTC), std::cmp::Reverse(item.touched_at))
-    });
-    Ok(contents)
+    Ok(questions)
 }
 
-pub async fn whole(tx: &mut Tx, now: Timestamp, rows: i64) -> Result<Contents> {
-    of(&DOMAINS.iter().collect::<Vec<_>>(), tx, now, rows).await
-}
-
-pub async fn tally(tx: &mut Tx, now: Timestamp) -> Result<Tally> {
-    Ok(whole(tx, now, 0).await?.tally(now))
-}
-
-impl Contents {
-    pub fn tally(&self, now: Timestamp) -> Tally {
-        let soonest = self.first.first().and_then(|(_, waiting)| waiting.item.expires_at);
-        Tally {
-            count: self.totals.iter().map(|(_, total)| total).sum(),
-            changes_in_ms: soonest.map(|at| (at - now).num_milliseconds()),
-        }
+pub fn item_of(notice: Raised) -> Item {
+    Item {
+        state: notice.state.into(),
+        next_step: notice.text,
+        expires_at: notice.expires_at,
+        notice: Some(notice.id),
+        ..Item::new(notice.title, notice.sample, notice.path, notice.shows_from)
     }
 }

@@ -1,24 +1,25 @@
-//! What spans the domains: "where was I?", the inbox and its webhook, the activity feed, and the console.
+//! What spans the domains: "where was I?", the inbox, the activity feed, and the console.
 
 mod activity;
+mod changes;
 mod console;
+mod dismissing;
 pub mod inbox;
 mod pages;
 mod standing;
-mod webhook;
 mod where_was_i;
 
 use carryover_view::{Handlers, Page};
-pub use standing::Standing;
+pub use standing::{Standing, coming_up};
 
 pub fn handlers() -> Handlers {
-    let mut operations = vec![where_was_i::operation(), console::interpret_command()];
-    operations.extend(webhook::operations());
+    let operations =
+        vec![where_was_i::operation(), dismissing::dismiss_notice(), console::interpret_command()];
     let pages = vec![
         Page::at("/", pages::home),
         Page::at("/inbox", pages::inbox),
         Page::at("/activity", pages::activity),
         Page::at("/console", console::page),
     ];
-    Handlers { operations, pages, jobs: webhook::jobs(), ..Handlers::default() }
+    Handlers { operations, pages, ..Handlers::default() }
 }

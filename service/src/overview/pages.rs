@@ -3,13 +3,13 @@
 use askama::Template;
 use carryover_kernel::paging::Paging;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Call, Result};
+use carryover_kernel::{Call, Result, notices};
 use carryover_view::{Screen, Visit, parts};
 
 use super::activity::Feed;
 use super::standing::{Placed, Standing};
-use super::webhook::{self, Webhook};
 use crate::domains::{self, DOMAINS, Domain};
+use crate::notify::{self, Channel};
 use crate::workspace;
 
 /// Of each domain's work in progress, and of all that waits.
@@ -68,24 +68,21 @@ struct Inbox<'a> {
     unshown: usize,
     feed: Feed,
     is_owner: bool,
-    webhook: Option<Webhook>,
+    is_reachable: bool,
+    webhook: Option<Channel>,
 }
 
 pub async fn inbox(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let all = super::inbox::whole(&mut call.tx, call.now, IN_INBOX.into()).await?;
-    let tally = all.tally(call.now);
+    let all = super::inbox::whole(call, IN_INBOX.into()).await?;
+    let tally = all.tally;
     let page = Inbox {
         visit,
         unshown: tally.count.saturating_sub(IN_INBOX.into()),
-        items: all
-            .first
-            .into_iter()
-            .take(IN_INBOX.into())
-            .map(|(domain, waiting)| (domain, waiting.item))
-            .collect(),
+        items: all.first.into_iter().take(IN_INBOX.into()).collect(),
         feed: Feed::read(&mut call.tx, &Paging { limit: Some(8), cursor: None }).await?,
         is_owner: call.caller.is_owner(),
-        webhook: webhook::find(&mut call.tx).await?,
+        is_reachable: notices::can_reach(&mut call.tx, &call.caller.person).await?,
+        webhook: notify::webhook(&mut call.tx).await?,
     };
     Screen::new("Inbox", &page).map(|screen| screen.with_tally(tally))
 }

@@ -1,8 +1,9 @@
 //! How all the work stands, for the tool and for the home page alike.
 
 use carryover_kernel::text::{clipped, named};
-use carryover_kernel::{Call, Result};
-use carryover_view::{Item, Tally};
+use carryover_kernel::{Call, Result, Timestamp, Tx};
+use carryover_view::{Item, Tally, Upcoming};
+use chrono::TimeDelta;
 
 use super::inbox;
 use crate::domains::Domain;
@@ -15,6 +16,7 @@ pub struct Standing {
     /// How much of that each domain has in all.
     pub waiting: Vec<(&'static Domain, usize)>,
     pub tally: Tally,
+    pub coming_up: Vec<(&'static Domain, Upcoming)>,
     /// The latest few of each domain, the latest first.
     pub in_progress: Vec<Placed>,
     /// How much each domain has in progress in all.
@@ -28,9 +30,8 @@ impl Standing {
         domains: &[&'static Domain],
         (per_domain, waiting_per_domain): (i64, i64),
     ) -> Result<Self> {
-        let inbox = inbox::of(domains, &mut call.tx, call.now, waiting_per_domain).await?;
-        let tally = inbox.tally(call.now);
-        let needs_you = inbox.first.into_iter().map(|(domain, it)| (domain, it.item)).collect();
+        let inbox = inbox::of(domains, call, waiting_per_domain).await?;
+        let coming_up = coming_up(domains, &mut call.tx, call.now).await?;
         let (mut in_progress, mut totals) = (Vec::<Placed>::new(), Vec::new());
         for &domain in domains {
             let under_way = (domain.overview.under_way)(call, per_domain).await?;
@@ -38,14 +39,21 @@ impl Standing {
             totals.push((domain, under_way.total));
         }
         in_progress.sort_by_key(|(_, item)| std::cmp::Reverse(item.touched_at));
-        Ok(Self { needs_you, waiting: inbox.totals, tally, in_progress, totals })
+        Ok(Self {
+            needs_you: inbox.first,
+            waiting: inbox.totals,
+            tally: inbox.tally,
+            coming_up,
+            in_progress,
+            totals,
+        })
     }
 
     pub fn total_in_progress(&self) -> usize {
         self.totals.iter().map(|(_, total)| total).sum()
     }
 
-    /// One sentence: how much there is, and the one thing to turn to first.
+    /// How much there is, the one thing to turn to first, and what comes next.
     pub fn summary(&self) -> String {
         let how_many = |count, one: &str, many: &str| match count {
             0 => format!("nothing {one}"),
@@ -59,9 +67,34 @@ impl Standing {
             (_, Some((_, item))) => format!("; the latest is {}", spoken(item)),
             _ => String::new(),
         };
+        let next = self
+            .coming_up
+            .first()
+            .map(|(_, next)| format!(" Coming up is {}.", spoken(&next.item)));
         let (initial, rest) = needs.split_at(1);
-        format!("{}{rest}, and {goes_on}{first}.", initial.to_uppercase())
+        format!(
+            "{}{rest}, and {goes_on}{first}.{}",
+            initial.to_uppercase(),
+            next.unwrap_or_default()
+        )
     }
+}
+
+/// In the next seven days, the soonest first.
+pub async fn coming_up(
+    domains: &[&'static Domain],
+    tx: &mut Tx,
+    now: Timestamp,
+) -> Result<Vec<(&'static Domain, Upcoming)>> {
+    let mut all = Vec::new();
+    for &domain in domains {
+        let Some(read) = domain.overview.coming_up else { continue };
+        all.extend(
+            read(tx, now, now + TimeDelta::days(7)).await?.into_iter().map(|each| (domain, each)),
+        );
+    }
+    all.sort_by_key(|(_, each)| each.at);
+    Ok(all)
 }
 
 fn spoken(item: &Item) -> String {

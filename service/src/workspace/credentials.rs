@@ -39,6 +39,10 @@ pub fn revoke_credential() -> Operation {
 pub struct Credential {
     pub id: CredentialId,
     pub name: String,
+    /// Who uses this browser, or let this assistant in. Left out if they have given no name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    #[schemars(with = "Option<String>")]
+    pub person: String,
     pub role: Role,
     pub kind: Carrier,
     #[serde(flatten)]
@@ -60,6 +64,7 @@ impl Credential {
         Self {
             id: CredentialId::generate(),
             name: name.into(),
+            person: String::new(),
             role,
             kind,
             reach: Reach::default(),

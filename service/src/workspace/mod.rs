@@ -10,6 +10,7 @@ pub mod devices;
 pub mod oauth;
 mod options;
 mod pages;
+mod people;
 mod recovery;
 mod settings;
 mod sign_in;
@@ -38,6 +39,7 @@ pub fn handlers(options: &Options) -> Handlers {
         credentials::list_credentials(),
         credentials::revoke_credential(),
         devices::invite_device(),
+        people::set_person(),
         recovery::set_recovery(),
         deletion::delete_workspace(),
     ];

@@ -1,4 +1,4 @@
-//! The operator's settings for getting in, moving in and being kept.
+//! The operator's settings for getting in, moving in, being kept and being reached.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,7 @@ use anyhow::Context;
 use chrono::TimeDelta;
 
 use super::oauth::Client;
+use crate::notify::{MailSettings, Mailer};
 
 const MEGABYTE: usize = 1024 * 1024;
 const USUAL_IMPORT_MEGABYTES: u16 = 256;
@@ -28,6 +29,9 @@ pub struct AccessSettings {
     /// The largest export that can be imported, in megabytes.
     #[arg(long, env = "CARRYOVER_IMPORT_LIMIT_MB", default_value_t = USUAL_IMPORT_MEGABYTES, value_parser = clap::value_parser!(u16).range(1..))]
     import_limit_mb: u16,
+
+    #[command(flatten)]
+    mail: MailSettings,
 }
 
 pub struct Options {
@@ -37,6 +41,7 @@ pub struct Options {
     pub import_limit: usize,
     /// Where large uploads and downloads wait, if not in the system's temporary folder.
     pub scratch: Option<PathBuf>,
+    pub mailer: Option<Mailer>,
 }
 
 impl AccessSettings {
@@ -48,6 +53,7 @@ impl AccessSettings {
             retention: self.retention_days.map(|days| TimeDelta::days(days.into())),
             import_limit: usize::from(self.import_limit_mb) * MEGABYTE,
             scratch: data_dir,
+            mailer: self.mail.prepare()?,
         })
     }
 }
@@ -55,6 +61,13 @@ impl AccessSettings {
 impl Default for Options {
     fn default() -> Self {
         let import_limit = usize::from(USUAL_IMPORT_MEGABYTES) * MEGABYTE;
-        Self { clients: Vec::new(), challenges: true, retention: None, import_limit, scratch: None }
+        Self {
+            clients: Vec::new(),
+            challenges: true,
+            retention: None,
+            import_limit,
+            scratch: None,
+            mailer: None,
+        }
     }
 }

@@ -47,6 +47,8 @@ struct Pair {
 pub struct Recovery {
     pub name: String,
     pub hash: PassphraseHash,
+    /// Who set it, and so whom it lets in.
+    pub person: String,
 }
 
 pub fn label_of(name: &str) -> Label {
@@ -71,7 +73,10 @@ async fn set(call: &mut Call, Pair { name, passphrase }: Pair) -> Result<Reply<N
         return Err(Refusal::conflict("name_taken", "Another workspace has that recovery name.")
             .at("name", "is taken by another workspace; choose another"));
     }
-    store::set_recovery(&mut call.tx, Recovery { name: name.clone(), hash });
+    store::set_recovery(
+        &mut call.tx,
+        Recovery { name: name.clone(), hash, person: call.caller.person.clone() },
+    );
     store::update_directory(&mut call.tx, call.now).await?;
     // Without the name, since assistants can read the history.
     let summary = format!(
@@ -153,7 +158,11 @@ async fn enter(arrival: Arrival, Pair { name, passphrase }: Pair) -> Result<Ente
     }
     match sign_in.replacement_key("recovery").await? {
         Some(key) => sign_in.close(key, true).await,
-        None => sign_in.let_in("with the passphrase", "recovery").await,
+        None => {
+            let person =
+                store::recovery(&mut sign_in.work.tx).await?.map(|recovery| recovery.person);
+            sign_in.let_in(person.unwrap_or_default(), "with the passphrase", "recovery").await
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    Arrival, Author, Carrier, Entered, Key, Reply, Result, Role, UnitOfWork, Welcome,
+    Arrival, Author, Caller, Carrier, Entered, Key, Reply, Result, Role, UnitOfWork, Welcome,
 };
 
 use super::credentials::{self, Credential};
@@ -52,12 +52,15 @@ impl SignIn {
 
     /// In a full workspace the credential that has lain unused longest makes way, since an owner
     /// who cannot get in cannot make room.
-    pub async fn let_in(mut self, how: &str, proof: &str) -> Result<Entered> {
+    pub async fn let_in(mut self, person: String, how: &str, proof: &str) -> Result<Entered> {
         let (now, request) = (self.work.now(), self.request(proof));
         let all = store::credentials(&mut self.work.tx, now).await?;
-        let taken: Vec<_> = all.iter().map(|each| each.name.clone()).collect();
+        let taken: Vec<_> =
+            all.iter().filter(|each| each.person == person).map(|each| each.name.clone()).collect();
         self.credential.name = told_apart(&self.credential.name, &taken);
-        let mut description = format!("Let {} in {how}.", quoted(&self.credential.name));
+        self.work.author.actor.name = Caller::name_for(&person, &self.credential.name);
+        self.credential.person = person;
+        let mut description = format!("Let {} in {how}.", quoted(&self.work.author.actor.name));
         let stalest = all.iter().min_by_key(|each| each.last_used_at.unwrap_or(each.created_at));
         if let Some(stalest) = stalest.filter(|_| all.len() >= credentials::MOST) {
             store::delete_credential(&mut self.work.tx, stalest.id);

@@ -36,36 +36,49 @@ pub fn set_policy(tx: &mut Tx, policy: Policy) {
 
 pub async fn recovery(tx: &mut Tx) -> Result<Option<Recovery>> {
     tx.optional(Sql::new(
-        "SELECT recovery_name AS name, passphrase_hash AS hash FROM workspaces
+        "SELECT recovery_name AS name, passphrase_hash AS hash, recovery_person AS person FROM workspaces
          WHERE workspace_id = $1 AND passphrase_hash IS NOT NULL",
     ))
     .await
 }
 
-pub fn set_recovery(tx: &mut Tx, Recovery { name, hash }: Recovery) {
-    let update =
-        "UPDATE workspaces SET recovery_name = $2, passphrase_hash = $3 WHERE workspace_id = $1";
-    tx.stage(Sql::new(update).bind(name).bind(hash));
+pub fn set_recovery(tx: &mut Tx, Recovery { name, hash, person }: Recovery) {
+    let update = "UPDATE workspaces SET recovery_name = $2, passphrase_hash = $3, recovery_person = $4 WHERE workspace_id = $1";
+    tx.stage(Sql::new(update).bind(name).bind(hash).bind(person));
+}
+
+/// Wherever their name says whose something is. The history keeps what it said at the time.
+pub async fn rename_person(tx: &mut Tx, old: &str, new: &str) -> Result<()> {
+    for update in [
+        "UPDATE workspaces SET recovery_person = $3 WHERE workspace_id = $1 AND recovery_person = $2",
+        "UPDATE credentials SET person = $3 WHERE workspace_id = $1 AND person = $2",
+        "UPDATE device_invites SET person = $3 WHERE workspace_id = $1 AND person = $2",
+        "UPDATE channels SET person = $3 WHERE workspace_id = $1 AND person = $2",
+        "UPDATE notices SET raised_by = $3 WHERE workspace_id = $1 AND raised_by = $2",
+    ] {
+        tx.stage(Sql::new(update).bind(old.to_owned()).bind(new.to_owned()));
+    }
+    tx.flush().await
 }
 
 pub fn insert_credential(tx: &mut Tx, key: &Key, credential: &Credential) {
-    let Credential { id, name, role, kind, reach, created_at, expires_at, made_by, .. } =
+    let Credential { id, name, role, kind, reach, created_at, expires_at, made_by, person, .. } =
         credential.clone();
     let insert = Sql::new(
         "INSERT INTO credentials (workspace_id, id, key_hash, role, kind, name, domains, read_only,
-                                  created_at, expires_at, made_by)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+                                  created_at, expires_at, made_by, person)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
     );
     let insert = insert.bind(id).bind(key.hash()).bind(role).bind(kind).bind(name);
     let insert = insert.bind(reach.domains).bind(reach.read_only).bind(created_at);
-    tx.stage(insert.bind(expires_at).bind(made_by));
+    tx.stage(insert.bind(expires_at).bind(made_by).bind(person));
 }
 
 /// All of them, oldest first: a workspace has only so many. An expired token is still listed, so
 /// that the owner can see why it stopped.
 pub async fn credentials(tx: &mut Tx, now: Timestamp) -> Result<Vec<Credential>> {
     let query = Sql::new(
-        "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at, made_by
+        "SELECT id, name, role, kind, domains, read_only, created_at, last_used_at, expires_at, made_by, person
          FROM credentials WHERE workspace_id = $1 AND (kind <> 'grant' OR expires_at > $2) ORDER BY id",
     );
     tx.all(query.bind(now)).await
@@ -118,15 +131,22 @@ pub fn mark_claimed(tx: &mut Tx) {
     tx.stage(Sql::new("DELETE FROM claim_links WHERE workspace_id = $1"));
 }
 
-pub fn insert_invite(tx: &mut Tx, code: Label, by: CredentialId, expires_at: Timestamp) {
-    let insert = "INSERT INTO device_invites (workspace_id, code_hash, invited_by, expires_at) VALUES ($1, $2, $3, $4)";
-    tx.stage(Sql::new(insert).bind(code).bind(by).bind(expires_at));
+pub fn insert_invite(
+    tx: &mut Tx,
+    code: Label,
+    by: CredentialId,
+    person: String,
+    expires_at: Timestamp,
+) {
+    let insert = "INSERT INTO device_invites (workspace_id, code_hash, invited_by, person, expires_at) VALUES ($1, $2, $3, $4, $5)";
+    tx.stage(Sql::new(insert).bind(code).bind(by).bind(person).bind(expires_at));
 }
 
 /// Unless it has run out, or the browser that made it has been revoked.
 pub async fn invite(tx: &mut Tx, code: Label, now: Timestamp) -> Result<Option<Invite>> {
     let query = Sql::new(
-        "SELECT w.name AS workspace_name, c.name AS invited_by, i.used FROM device_invites i
+        "SELECT w.name AS workspace_name, c.name AS inviting_device, c.person AS inviter, i.person, i.used
+         FROM device_invites i
          JOIN credentials c ON c.workspace_id = i.workspace_id AND c.id = i.invited_by
          JOIN workspaces w ON w.workspace_id = i.workspace_id
          WHERE i.workspace_id = $1 AND i.code_hash = $2 AND i.expires_at > $3",

@@ -53,6 +53,7 @@ async fn create(call: &mut Call, wanted: Wanted) -> Result<Reply<Created>> {
         },
         expires_at: wanted.expires_in_days.map(|days| call.now + TimeDelta::days(days.into())),
         made_by: Some(call.caller.credential),
+        person: call.caller.person.clone(),
         ..Credential::new(&wanted.name, Role::Assistant, Carrier::Token, call.now)
     };
     let key = call.new_key()?;

@@ -106,6 +106,10 @@ impl<'a> Field<'a> {
         Self { control: Control::Picker("datetime-local"), ..self }
     }
 
+    pub fn email(self) -> Self {
+        Self { control: Control::Picker("email"), ..self }
+    }
+
     pub fn lines(self, rows: u8) -> Self {
         Self { control: Control::Lines(rows), ..self }
     }

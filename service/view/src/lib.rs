@@ -26,7 +26,8 @@ pub use form::{Form, Forms, Returned, Trouble};
 pub use history::history_page;
 pub use outline::Outline;
 pub use overview::{
-    FollowUps, Holding, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Waiting,
+    FollowUps, Holding, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Upcoming,
+    Waiting,
 };
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use qr::qr_code;

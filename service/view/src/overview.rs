@@ -1,5 +1,8 @@
 //! What a domain tells the rest of the product: its open work, and what it would make of a spoken line.
 
+use std::borrow::Cow;
+
+use carryover_kernel::notices::NoticeId;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx};
 use futures_util::future::BoxFuture;
 use serde::Serialize;
@@ -15,6 +18,8 @@ pub struct Overview {
     pub inbox: Option<Inbox>,
     /// Up to so many of the rest that is unfinished, the latest first.
     pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
+    /// What it has fixed for the time between two instants. `None` if it never has anything.
+    pub coming_up: Option<ReadComingUp>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
     pub subjects: &'static str,
     /// Examples of what `understand` takes.
@@ -44,6 +49,21 @@ pub struct Inbox {
 
 type ReadInbox = for<'a> fn(&'a mut Tx, Timestamp, i64) -> BoxFuture<'a, Result<Vec<Waiting>>>;
 
+type ReadComingUp =
+    for<'a> fn(&'a mut Tx, Timestamp, Timestamp) -> BoxFuture<'a, Result<Vec<Upcoming>>>;
+
+/// Something that a person must not miss, such as a run or a deadline.
+pub struct Upcoming {
+    /// The same for as long as it is the same thing.
+    pub key: String,
+    pub at: Timestamp,
+    /// The earliest first.
+    pub reminders: Vec<Timestamp>,
+    /// As [`Waiting::line`].
+    pub line: &'static str,
+    pub item: Item,
+}
+
 /// What the console does for a domain, beyond calling one tool and saying its summary.
 pub struct FollowUps {
     /// The module among its assets. `js/console/follow-ups.js` says what that may export.
@@ -69,7 +89,7 @@ pub struct Item {
     pub title: String,
     pub sample: bool,
     /// A word or two.
-    pub state: &'static str,
+    pub state: Cow<'static, str>,
     /// A sentence for the person, which an assistant can also go by.
     pub next_step: String,
     /// Where an assistant begins, if it can do anything.
@@ -79,12 +99,14 @@ pub struct Item {
     /// So many done, of so many.
     pub progress: Option<(usize, usize)>,
     pub touched_at: Timestamp,
+    /// For one that is news, and can be dismissed.
+    pub notice: Option<NoticeId>,
 }
 
 pub struct Waiting {
     /// The same for as long as the very same thing is asked.
     pub key: String,
-    /// What leaves the server for a webhook. It is a literal, so it can hold nothing private.
+    /// What leaves the server in email and for a webhook. It is a literal, so it can hold nothing private.
     pub line: &'static str,
     pub item: Item,
 }
@@ -123,13 +145,14 @@ impl Item {
         Self {
             title,
             sample,
-            state: "",
+            state: Cow::default(),
             next_step,
             call: None,
             path,
             expires_at: None,
             progress: None,
             touched_at,
+            notice: None,
         }
     }
 }

@@ -64,6 +64,8 @@ pub struct Visit {
     pub parameters: HashMap<String, String>,
     pub forms: Forms,
     pub times: Times,
+    /// Empty if they have given no name.
+    pub person: String,
     /// The result of the form just sent, when no redirect could carry it: a read's, or a secret.
     pub answer: Option<Fields>,
     /// The form just sent, if the page is drawn with its result or its refusal.

@@ -62,6 +62,16 @@ pub fn busy(words: impl Display) -> Part {
     drawn(&Busy { words: &words })
 }
 
+/// For someone whom no news would reach. `what` is what they would miss.
+pub fn how_to_reach(what: &str) -> Part {
+    #[derive(Template)]
+    #[template(path = "parts/how_to_reach.html")]
+    struct HowToReach<'a> {
+        what: &'a str,
+    }
+    drawn(&HowToReach { what })
+}
+
 pub fn passphrase_if_required(form: &Form<'_>) -> Part {
     #[derive(Template)]
     #[template(path = "parts/passphrase_if_required.html")]

@@ -1,6 +1,7 @@
 //! What the database and the log give away.
 
 use std::fs;
+use std::net::TcpListener;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -18,7 +19,11 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     let (database, folder) = (Arc::new(TestDatabase::create().await), tempfile::tempdir().unwrap());
     let log = folder.path().join("log");
     let mut command = Process::command(folder.path());
+    command.env("CARRYOVER_PRIVATE_PEERS", "allow");
     command.env("DATABASE_URL", database.url.as_str()).env("CARRYOVER_SECRET", SERVER_SECRET);
+    let mail_server = TcpListener::bind("127.0.0.1:0").unwrap();
+    command.env("CARRYOVER_SMTP_URL", format!("smtp://{}", mail_server.local_addr().unwrap()));
+    command.env("CARRYOVER_MAIL_FROM", "carryover@example.com");
     let server =
         Process::start(command.env("RUST_LOG", "trace").stderr(fs::File::create(&log).unwrap()));
 
@@ -41,7 +46,12 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
     let first = assistant.redeem(&code, &[]).await.json();
     let second = assistant.refresh(&first).await.json();
     assistant.bearing(&second).titles().await;
-    write("set_webhook", json!({ "url": "https://ntfy.example/webhook-topic-5e1f" })).await;
+    write("set_webhook", json!({ "url": format!("{}/webhook-topic-5e1f", server.url) })).await;
+    let (endpoint, auth) = (format!("{}/push-path-7c2a", server.url), "c2l4dGVlbiBieXRlcyE9PQ");
+    let browser_key = write("get_push_key", json!({})).await["public_key"].take();
+    write("subscribe_push", json!({ "endpoint": endpoint, "p256dh": browser_key, "auth": auth }))
+        .await;
+    write("set_email", json!({ "address": "priya-9d3b@example.com" })).await;
     let starter = Client::new(&server.url);
     starter.rpc("/mcp", "ping", json!({})).await;
 
@@ -51,6 +61,9 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
         write("invite_household", json!({})).await["invite"].take(),
         write("create_cover_feed", json!({})).await["url"].take(),
         json!("webhook-topic-5e1f"),
+        json!("push-path-7c2a"),
+        json!(auth),
+        json!("priya-9d3b"),
         starter.ok("open_workbench", json!({ "request_id": new_id() })).await["url"].take(),
     ];
     secrets.extend(
@@ -79,7 +92,7 @@ async fn neither_a_dump_nor_the_log_holds_a_credential_a_passphrase_or_a_private
         let seed = vault.get::<()>(&mut tx, subject.parse().unwrap()).await.unwrap().unwrap();
         parts.push(seed.iter().map(|byte| format!("{byte:02x}")).collect());
     }
-    assert_eq!(parts.len(), 2 * 18 + 3);
+    assert_eq!(parts.len(), 2 * 21 + 6);
 
     let dump = database.dump("true").await + &database.directory().await;
     let (export, log) = (owner.get("/export").await.text, fs::read_to_string(log).unwrap());

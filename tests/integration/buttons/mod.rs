@@ -6,8 +6,11 @@ mod scenes;
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::fs;
+use std::net::TcpListener;
 use std::path::Path;
 
+use carryover::notify::Mailer;
+use carryover::workspace::Options;
 use reqwest::Method;
 
 use self::button::{Button, OWN_SERVER, generalised, resolved};
@@ -15,7 +18,10 @@ use crate::support::{Answer, App, CATALOGUE, Client, repository};
 
 #[tokio::test]
 async fn every_button_of_every_form_agrees_with_its_operation() {
-    let app = App::start().await;
+    // No address that the walk types is fit to mail, but the form shows only if there is a mail server.
+    let nobody = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mailer = Mailer::new(&format!("smtp://{}", nobody.local_addr().unwrap()), "a@example.com");
+    let app = App::with(Options { mailer: Some(mailer.unwrap()), ..Options::default() }).await;
     let mut walk = Walk::default();
     for (owner, start) in scenes::all(&app).await {
         walk.press_everything(&app, &owner, start).await;

@@ -58,6 +58,12 @@ impl Model {
         result
     }
 
+    /// On the goal as it is now. It may be refused.
+    pub async fn attempt(&mut self, verb: &str, more: Value) {
+        self.goal = self.state().await;
+        drop(self.client.call(&tool(verb), self.input(verb, more)).await);
+    }
+
     pub async fn hand_over(&mut self) -> Value {
         self.write("yield", json!({ "summary": "Half are up" })).await
     }

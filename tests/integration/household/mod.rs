@@ -81,7 +81,7 @@ impl Family {
         self.0.ok("respond_to_proposal", self.approval().await).await
     }
 
-    async fn cancel(&self) -> Value {
+    pub async fn cancel(&self) -> Value {
         self.0
             .ok("cancel_cover", json!({ "negotiation_id": self.status().await["negotiation_id"] }))
             .await

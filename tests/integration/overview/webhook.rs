@@ -3,30 +3,17 @@ use serde_json::{Value, json};
 use super::Asked;
 use crate::briefings::{Job, edit_source};
 use crate::household::Family;
-use crate::support::{App, Client, Fate, Process, Relay, TestDatabase, assert_says};
-
-async fn hook(owner: &Client, format: &str) -> Relay {
-    let hook = Relay::before(&owner.url);
-    hook.always(Fate::Answer(200, "ok".into()));
-    owner
-        .ok("set_webhook", json!({ "url": format!("{}/topic", hook.url), "format": format }))
-        .await;
-    hook
-}
-
-fn heard(hook: &Relay) -> Vec<String> {
-    std::mem::take(&mut hook.overheard.lock().unwrap())
-}
+use crate::support::{App, Client, Hook, Process, Relay, TestDatabase, assert_says};
 
 #[tokio::test]
 async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
     let app = App::start().await;
     let _replica = app.replica().await;
     let (ahmads, parks) = Family::pair(&app).await;
-    let (ntfy, slack) = (hook(&ahmads.0, "text").await, hook(&parks.0, "json").await);
+    let (ntfy, slack) = (Hook::of(&ahmads.0, "text").await, Hook::of(&parks.0, "json").await);
     let Asked { owner, parks, job, .. } = Asked::at(&app, ahmads.clone(), parks).await;
 
-    let lines = heard(&ntfy);
+    let lines = ntfy.heard();
     assert_eq!(lines.len(), 4, "{lines:#?}");
     for url in owner.ok("where_was_i", json!({})).await["needs_you"]
         .as_array()
@@ -49,9 +36,8 @@ async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
 
     ahmads.approve().await;
     app.pass(2).await;
-    let [line] = heard(&slack).try_into().unwrap();
-    let body: Value =
-        serde_json::from_str(line[line.rfind('{').unwrap()..].trim_end_matches(" ok")).unwrap();
+    let [line] = slack.heard().try_into().unwrap();
+    let body: Value = serde_json::from_str(&line[line.rfind('{').unwrap()..]).unwrap();
     let link = parks.status().await["url"].take();
     assert_eq!(
         body,
@@ -59,11 +45,11 @@ async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
     );
 
     app.pass(2 * 3600).await;
-    assert_eq!((heard(&ntfy), heard(&slack)), Default::default());
+    assert_eq!((ntfy.heard(), slack.heard()), Default::default());
     edit_source(&owner, "venue", "Entrance: East door").await;
     job.draft().await;
     app.catch_up().await;
-    assert_eq!(heard(&ntfy).len(), 1, "a new draft is a new item");
+    assert_eq!(ntfy.heard().len(), 1, "a new draft is a new item");
 }
 
 #[tokio::test]
@@ -71,11 +57,11 @@ async fn a_message_is_tried_again_until_it_arrives_or_its_item_is_answered() {
     let app = App::start().await;
     let owner = app.owner().await;
     Job::with_two_sources(&owner).await.draft().await;
-    let hook = hook(&owner, "text").await;
+    let hook = Hook::of(&owner, "text").await;
     app.catch_up().await;
-    assert_eq!(heard(&hook), [""; 0], "what waited already is no news");
+    assert_eq!(hook.heard(), [""; 0], "what waited already is no news");
 
-    hook.always(Fate::Answer(503, String::new()));
+    hook.answer(503);
     let (kept, answered) =
         (Job::start(&owner, json!({})).await, Job::start(&owner, json!({})).await);
     let (_, yes) = (kept.draft().await, answered.draft().await);
@@ -84,21 +70,20 @@ async fn a_message_is_tried_again_until_it_arrives_or_its_item_is_answered() {
     answered.write("confirm_briefing", yes).await;
     app.catch_up().await;
 
-    heard(&hook);
-    hook.always(Fate::Answer(200, String::new()));
+    hook.answer(200);
     for _ in 0..2 {
         app.pass(60).await;
     }
-    let [line] = heard(&hook).try_into().unwrap();
+    let [line] = hook.heard().try_into().unwrap();
     assert_says(&line, &kept.path("/review"));
 
     owner.fill("/inbox", "#test-webhook", &[]).await;
     app.catch_up().await;
-    assert_says(&heard(&hook)[0], "This is a test.");
+    assert_says(&hook.heard()[0], "This is a test.");
     owner.fill("/inbox", "#remove-webhook", &[]).await;
     Job::start(&owner, json!({})).await.draft().await;
     app.catch_up().await;
-    assert_eq!(heard(&hook), [""; 0]);
+    assert_eq!(hook.heard(), [""; 0]);
     assert_eq!(
         app.database.texts("SELECT kind FROM jobs UNION SELECT 'sealed' FROM sealed").await,
         [""; 0]

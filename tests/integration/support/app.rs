@@ -28,6 +28,7 @@ pub const UNLIMITED: Limits =
 pub struct App {
     pub url: String,
     pub kernel: Arc<Kernel>,
+    catalogue: Arc<Catalogue>,
     _stop: oneshot::Sender<()>,
     pub database: Arc<TestDatabase>,
 }
@@ -71,6 +72,7 @@ impl App {
         let catalogue = options.as_ref().map_or_else(|| Arc::clone(&CATALOGUE), catalogue);
         let (options, vault, clock) =
             (options.unwrap_or_default(), VAULT.clone(), Clock::default());
+        let served = Arc::clone(&catalogue);
         let direct = url.as_str().parse().unwrap();
         let pooler = database
             .pooler()
@@ -79,15 +81,23 @@ impl App {
         let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
         let serve = move || async move {
             let database = Database::open(direct, pooler, 8).await.unwrap();
-            let setup =
-                Setup { database, clock, public_url, vault, outgoing, limits, options, catalogue };
+            let setup = Setup {
+                database,
+                clock,
+                public_url,
+                vault,
+                outgoing,
+                limits,
+                options,
+                catalogue: served,
+            };
             let server = Server::start(listener, setup).unwrap();
             let _ = start.send(Arc::clone(&server.kernel));
             server.run_until(async { drop(stopped.await) }).await.unwrap();
         };
         std::thread::spawn(|| actix_web::rt::System::new().block_on(serve()));
         let kernel = started.await.unwrap();
-        Self { url: local.join(""), kernel, _stop: stop, database: Arc::clone(database) }
+        Self { url: local.join(""), kernel, catalogue, _stop: stop, database: Arc::clone(database) }
     }
 
     /// Moves the clock, and returns once every job that this makes due has run.
@@ -99,7 +109,7 @@ impl App {
     /// The server's own worker may have claimed a job first, and still be at it.
     pub async fn catch_up(&self) {
         wait_until!({
-            Worker::new(&self.kernel, CATALOGUE.jobs.clone()).run_due().await.unwrap();
+            Worker::new(&self.kernel, self.catalogue.jobs.clone()).run_due().await.unwrap();
             // The time is read last, since that worker may have added a job meanwhile.
             let jobs = "SELECT CASE attempts WHEN 0 THEN extract(epoch FROM due_at) ELSE 0 END::text FROM jobs";
             let due = self.database.texts(jobs).await;

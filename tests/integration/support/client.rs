@@ -95,6 +95,14 @@ impl Client {
         Self::new(&self.url).bearing(created["token"].as_str().unwrap()).via(Via::Mcp)
     }
 
+    /// A browser of someone else's, who has joined this owner's workspace.
+    pub async fn joined_by(&self, person: &str) -> Self {
+        let code = self.ok("invite_device", json!({ "person": person })).await["code"].take();
+        let joiner = Self::new(&self.url);
+        joiner.ok("join_device", json!({ "code": code, "name": "Phone" })).await;
+        joiner
+    }
+
     /// The key in the first cookie.
     pub fn key(&self) -> carryover_kernel::Key {
         carryover_kernel::Key::parse(&self.cookies.lock().unwrap()[0].1).unwrap()

@@ -1,5 +1,6 @@
 mod app;
 mod client;
+mod hook;
 mod page;
 mod postgres;
 mod process;
@@ -9,6 +10,7 @@ mod wait;
 
 pub use app::{App, CATALOGUE, UNLIMITED};
 pub use client::{Answer, Client, Project, Via, cookie_of, new_id};
+pub use hook::Hook;
 pub use page::selector;
 pub use postgres::TestDatabase;
 pub use process::Process;

@@ -4,6 +4,7 @@
 mod archive;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod notices;
 mod operations;
 mod overview;
 mod pages;

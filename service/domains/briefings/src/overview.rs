@@ -32,6 +32,7 @@ pub const OVERVIEW: Overview = Overview {
         read: |tx, _, rows| Box::pin(waiting(tx, rows)),
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
+    coming_up: None,
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
@@ -47,7 +48,7 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
         key: format!("{id} {digest}"),
         line: "A briefing's draft is ready for you to review",
         item: Item {
-            state: "Needs review",
+            state: "Needs review".into(),
             next_step: "Review the draft, and confirm it.".into(),
             call: Some(reading(id)),
             ..Item::new(title, sample, format!("/briefings/{id}/review"), touched_at)
@@ -64,7 +65,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
 fn item(briefing: &Briefing) -> Item {
     let (sources, unchecked) = (briefing.work.items.len(), briefing.unchecked().count());
     Item {
-        state: "Under way",
+        state: "Under way".into(),
         next_step: match (unchecked, briefing.problems().count()) {
             (0, 0) => "Write the draft.".into(),
             (0, problems) => format!("Put {} right in its sources.", counted(problems, "problem")),

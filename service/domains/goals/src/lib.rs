@@ -4,6 +4,7 @@
 mod app;
 mod archive;
 mod guidance;
+mod notices;
 mod operations;
 mod overview;
 mod pages;

@@ -1,7 +1,7 @@
 //! Goals' open work: those that have stalled or asked something, and those that are active.
 
 use carryover_kernel::text::{excerpt, quoted};
-use carryover_kernel::{Call, Fields, Result, Tx};
+use carryover_kernel::{Call, Digest, Fields, Result, Tx};
 use carryover_view::{
     FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
 };
@@ -30,6 +30,7 @@ pub const OVERVIEW: Overview = Overview {
         read: |tx, _, rows| Box::pin(waiting(tx, rows)),
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
+    coming_up: None,
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
@@ -39,6 +40,9 @@ pub const OVERVIEW: Overview = Overview {
 
 async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     let waiting = |Stalled { id, text, sample, turn, attention, question, touched_at }| {
+        // One turn can ask one question after another.
+        let asked = question.as_ref().filter(|_| attention.0 == Attention::Question);
+        let asked = asked.map(|text| format!(" {}", Digest::of(text))).unwrap_or_default();
         let (state, line, next_step) = match attention.0 {
             Attention::Question => (
                 "Question",
@@ -55,8 +59,8 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
             ),
         };
         let item = Item::new(excerpt(&text, 80), sample, format!("/goals/{id}"), touched_at);
-        let item = Item { state, next_step, call: Some(reading(id)), ..item };
-        Waiting { key: format!("{id} {turn} {state}"), line, item }
+        let item = Item { state: state.into(), next_step, call: Some(reading(id)), ..item };
+        Waiting { key: format!("{id} {turn} {state}{asked}"), line, item }
     };
     Ok(store::needing_attention(tx, rows).await?.into_iter().map(waiting).collect())
 }
@@ -68,7 +72,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
 
 fn item(goal: &Goal) -> Item {
     Item {
-        state: "Under way",
+        state: "Under way".into(),
         next_step: match (&goal.work.wake, &goal.work.open_phase) {
             (Some(_), _) => "An assistant begins the next turn.".into(),
             (_, Some(phase)) => format!("An assistant carries on with {}.", quoted(&phase.title)),

@@ -162,6 +162,11 @@ pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Timestamp) -> Vec
 }
 
 pub fn save_in(call: &mut Call, goal: &mut Goal, change: Change) {
+    if !change.events.is_empty()
+        && let Some(notice) = crate::notices::of_ending(goal, &call.caller.name)
+    {
+        notice.raise(&mut call.tx, call.now);
+    }
     save(&mut call.tx, goal, change, call.now).into_iter().for_each(|event| call.record(event));
 }
 

@@ -15,6 +15,7 @@ use chrono::TimeDelta;
 use super::store::calendars::{self, Calendar, CalendarId, Counts, UnreadEvent};
 use super::turn::reconsider_all;
 use crate::jobs::REFRESH;
+use crate::notices;
 
 const BETWEEN_REFRESHES: TimeDelta = TimeDelta::hours(1);
 const LIMITS: Limits = Limits { patience: Duration::from_secs(30), most_bytes: MOST_BYTES };
@@ -52,6 +53,7 @@ pub async fn take_in(
     calendar.unread_total = reading.unread.len().try_into().unwrap_or(i32::MAX);
     (calendar.read_at, calendar.failure) = (Some(now), None);
     calendars::save(tx, calendar);
+    notices::UNREAD.mend(tx, calendar.id);
     let counts = calendars::replace_events(tx, calendar, reading).await?;
     reconsider_all(tx, now).await.map(|()| counts)
 }
@@ -176,6 +178,7 @@ async fn note_failure(context: &JobContext, failure: String) -> Result<()> {
     }
     calendars::save(&mut work.tx, &calendar);
     let now = work.now();
+    notices::of_failure(&calendar, now).raise(&mut work.tx, now);
     REFRESH.schedule(&mut work.tx, calendar.id, Some(now + BETWEEN_REFRESHES), now);
     work.commit().await
 }

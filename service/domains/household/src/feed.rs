@@ -10,7 +10,7 @@ use carryover_kernel::{Kernel, Key, Refusal, Result, Timestamp, Tx, WorkspaceId}
 use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 
-use super::agenda::{title_of_our_run, title_of_their_run};
+use super::notices::reminders;
 use super::store::home::{self, Household};
 use super::store::negotiations;
 
@@ -50,6 +50,7 @@ async fn answer(kernel: Arc<Kernel>, request: Request) -> Result<Response> {
     let (mut tx, household) = guest::read(&kernel, &FeedKey(key)).await?;
 
     let (now, mut events) = (kernel.clock.now(), Vec::new());
+    let zone = tx.zone().await?;
     let label = sample_label(household.sample);
     let bindings = negotiations::bindings(&mut tx, now - LOOKS_BACK, Timestamp::MAX_UTC).await?;
     for binding in bindings.iter().filter(|binding| binding.is_agreed) {
@@ -64,16 +65,19 @@ async fn answer(kernel: Arc<Kernel>, request: Request) -> Result<Response> {
             end: slot.end(),
             changed_at: now,
             is_busy,
+            alarms: reminders(slot, &zone).into(),
         };
         events.extend(
             binding
                 .we_take
                 .iter()
-                .map(|slot| published(slot, title_of_our_run(slot, binding), true)),
+                .map(|slot| published(slot, binding.title_of_our_run(slot), true)),
         );
-        events.extend(binding.they_take.iter().map(|(slot, event)| {
-            published(slot, title_of_their_run(&event.title, binding), false)
-        }));
+        events.extend(
+            binding.they_take.iter().map(|(slot, event)| {
+                published(slot, binding.title_of_their_run(&event.title), false)
+            }),
+        );
     }
     let body = ical::write(&format!("Cover for {}{label}", household.name), &events);
     Ok(Response { status: 200, media_type: "text/calendar; charset=utf-8", body })

@@ -12,6 +12,7 @@ mod feed;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod jobs;
+mod notices;
 mod operations;
 mod overview;
 mod pages;

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::results::{NegotiationView, deal_in_words, path_of};
 use super::rules::{Negotiation, Side};
 use super::store::{home, negotiations};
-use super::voice;
+use super::{notices, voice};
 
 pub const OVERVIEW: Overview = Overview {
     pitch: Pitch {
@@ -25,6 +25,7 @@ Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiat
 ],
     inbox: Some(Inbox { count: negotiations::COUNT_NEEDING_US, lapses: true, read: |tx, now, _| Box::pin(waiting(tx, now)) }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
+    coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
     subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample
                FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
                WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
@@ -55,7 +56,7 @@ async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
                 Side::Helping => "A family has asked for your help",
             },
             item: Item {
-                state: "Proposal",
+                state: "Proposal".into(),
                 next_step: format!("Say yes or no: {}.", deal_in_words(negotiation, &zone)),
                 expires_at: Some(expires_at),
                 ..item(negotiation, &zone, sample, *touched_at)
@@ -80,7 +81,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
 fn item(negotiation: &Negotiation, zone: &Zone, sample: bool, touched_at: Timestamp) -> Item {
     let view = NegotiationView::of(negotiation, zone, false, path_of(negotiation.id));
     Item {
-        state: view.state(),
+        state: view.state().into(),
         next_step: view.sentence.clone(),
         call: Some(ToolCall::read(
             "negotiation_status",

@@ -15,6 +15,7 @@ use super::store::home::Household;
 use super::store::wire::Direction;
 use super::store::{events, home, ledger, negotiations, peers, wire};
 use crate::jobs::{COURIER, NEGOTIATOR};
+use crate::notices;
 
 const CHOOSER_INSTRUCTIONS: &str = "You choose for a household that trades childcare runs with families it trusts. \
     `ask` is the run that the asking household needs. In each option, `give` is the run that the asker takes in \
@@ -93,8 +94,10 @@ impl Turn {
             }
             post_outbox(tx, earlier, exchange, now);
         }
-        if before.and_then(|before| before.binding()) != negotiation.binding() {
+        if before.as_ref().and_then(Negotiation::binding) != negotiation.binding() {
             reconsider_all(tx, now).await?;
+        } else if before.map(|before| before.status) != Some(negotiation.status) {
+            notices::review(tx, now).await?;
         }
         Ok(())
     }
@@ -115,9 +118,11 @@ impl Turn {
     }
 }
 
-/// Call this when the calendar, the peers or what is held has changed, since any offer may now clash.
+/// Call this when the calendar, the peers or what is held has changed, since any offer or
+/// agreement may now clash.
 pub async fn reconsider_all(tx: &mut Tx, now: Timestamp) -> Result<()> {
-    NEGOTIATOR.hurry(tx, now).await
+    NEGOTIATOR.hurry(tx, now).await?;
+    notices::review(tx, now).await
 }
 
 /// The courier is left alone unless its first offer has changed, since it may be carrying that one now.

@@ -6,6 +6,7 @@ use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{listed, quoted};
 use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision, approvals};
 
+use super::notices;
 use super::results::State;
 use super::rules::{ApprovalState, Deed, Desk, EntryBody, Fact, Judge, Link, ProposalId};
 use super::store::{custody, desk};
@@ -27,7 +28,7 @@ impl<'a> Change<'a> {
         let desk = desk::load(&mut call.tx).await?;
         let approved = desk.proposal.as_ref().and_then(|proposal| {
             let is_live = desk.approval_state(proposal, call.now) == ApprovalState::Approved;
-            is_live.then(|| (proposal.terms.proposal_id, desk.named(&proposal.terms.tender.title)))
+            is_live.then(|| (proposal.terms.proposal_id, proposal.terms.tender.title.clone()))
         });
         Ok(Self { call, desk, approved, is_noted: false })
     }
@@ -79,7 +80,13 @@ impl<'a> Change<'a> {
     pub fn note(&mut self, deed: Deed, mut description: String, digest: Option<Digest>) -> String {
         if let Some((id, title)) = self.approved.take().filter(|_| deed != Deed::Issued) {
             approvals::void(&mut self.call.tx, id, self.call.now);
-            description.push_str(&format!(" The approval of {title} no longer stands."));
+            notices::of_voiding(self.call, (id, &title), self.desk.sample);
+            description.push_str(&format!(
+                " The approval of {} no longer stands.",
+                self.desk.named(&title)
+            ));
+        } else if deed == Deed::Approved {
+            notices::VOIDED.mend(&mut self.call.tx, DESK);
         }
         let line = EntryBody { digest, ..self.line(deed, &description) };
         let link = self.desk.custody.append(line);

@@ -12,6 +12,7 @@ pub mod fuzzing;
 mod import;
 mod intake;
 mod money;
+mod notices;
 mod operations;
 mod overview;
 mod pages;

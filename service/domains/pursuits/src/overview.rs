@@ -8,6 +8,7 @@ use carryover_view::{
 use serde_json::json;
 
 use super::change::DESK;
+use super::notices;
 use super::results::path_of;
 use super::rules::{Desk, Permit, Proposal};
 use super::store::desk;
@@ -37,6 +38,7 @@ pub const OVERVIEW: Overview = Overview {
         read: |tx, now, _| Box::pin(waiting(tx, now)),
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
+    coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
     subjects: "SELECT id, 'Bid decisions' AS title, '/pursuits/ledger' AS path, sample
                FROM pursuit_desks, unnest($2::uuid[]) AS id
                WHERE workspace_id = $1 AND id = '00000000-0000-8000-8000-707572737569'",
@@ -54,7 +56,7 @@ pub async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     let (terms, lapsed) = (&proposal.terms, proposal.approval.as_ref().map(|old| old.lapses_at()));
     let latest = history::latest(tx, DESK, 1).await?.pop();
     let item = Item {
-        state: "Needs approval",
+        state: "Needs approval".into(),
         next_step: format!(
             "Approve or reject {} for this bid, on its page.",
             counted(terms.hours, "hour")
@@ -85,7 +87,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
 fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {
     let (terms, approval) = (&proposal.terms, proposal.approval.as_ref()?);
     Some(Item {
-        state: "Approved",
+        state: "Approved".into(),
         next_step: format!("Issue the permit, which commits {}.", counted(terms.hours, "hour")),
         call: Some(issuing(proposal)),
         expires_at: terms.eligible_until.into_iter().chain([approval.lapses_at()]).min(),
@@ -95,7 +97,7 @@ fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {
 
 fn permitted(desk: &Desk, permit: &Permit) -> Item {
     Item {
-        state: "Active permit",
+        state: "Active permit".into(),
         next_step: format!(
             "Write the bid in its {}, then complete the permit.",
             counted(permit.hours, "hour")
@@ -104,11 +106,6 @@ fn permitted(desk: &Desk, permit: &Permit) -> Item {
             "retest_pursuit_permit",
             json!({ "receipt_id": permit.receipt_id }),
         )),
-        ..Item::new(
-            &permit.title,
-            desk.sample,
-            format!("/pursuits/permits/{}", permit.id),
-            permit.issued_at,
-        )
+        ..Item::new(&permit.title, desk.sample, permit.path(), permit.issued_at)
     }
 }

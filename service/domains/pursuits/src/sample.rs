@@ -135,6 +135,8 @@ pub async fn remove(call: &mut Call) -> Result<bool> {
     }
     desk::clear(&mut call.tx).await?;
     history::forget(&mut call.tx, DESK);
+    call.tx.flush().await?;
+    carryover_kernel::notices::forget_sample(&mut call.tx, "pursuits");
     Vault::remove(&mut call.tx, DESK);
     let (revision, evidence_revision) = (old.revision.next(), old.evidence_revision.next());
     desk::save(&mut call.tx, &Desk { revision, evidence_revision, ..Desk::default() });

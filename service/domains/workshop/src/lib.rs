@@ -6,6 +6,7 @@ mod export;
 pub mod fuzzing;
 mod grammar;
 mod journal;
+mod notices;
 mod operations;
 mod overview;
 mod pages;

@@ -29,6 +29,7 @@ pub const OVERVIEW: Overview = Overview {
     ],
     inbox: None,
     under_way: |call, rows| Box::pin(under_way(call, rows)),
+    coming_up: None,
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
@@ -45,7 +46,7 @@ fn item(project: &Project) -> Item {
     let (note, step) =
         (PauseNote::of(project), project.current_step().map(|step| step.text.as_str()));
     Item {
-        state: if project.status == Status::Paused { "Paused" } else { "Under way" },
+        state: if project.status == Status::Paused { "Paused" } else { "Under way" }.into(),
         next_step: PauseNote::standing_action(note.as_ref()).or(step).unwrap_or_default().into(),
         call: Some(ToolCall::read("get_resume_briefing", json!({ "project_id": project.id }))),
         progress: Some((project.steps_done(), project.steps.len())),

@@ -98,10 +98,18 @@ fn a_title_is_one_short_line() {
 fn a_feed_keeps_text_as_text_and_reads_back() {
     let title = format!("{}; a,b\\n\r\nEND:VEVENT\0", "🙂".repeat(40));
     let (start, end) = (at("2026-01-05 16:00"), at("2026-01-05 17:00"));
-    let cover =
-        Published { uid: "a@b".into(), title, start, end, changed_at: start, is_busy: false };
+    let cover = Published {
+        uid: "a@b".into(),
+        title,
+        start,
+        end,
+        changed_at: start,
+        is_busy: false,
+        alarms: vec![at("2026-01-04 19:00")],
+    };
     let feed = write("Cover\nBEGIN:VEVENT", &[cover]);
     assert!(feed.split("\r\n").all(|line| line.len() <= 75 && !line.contains(char::is_control)));
+    assert!(feed.contains("\r\nTRIGGER:-PT1260M\r\n"));
     let events = read(&feed).unwrap().events;
     let found = within(&events[0].1, "UTC", "2026-01-01", "2027-01-01");
     assert_eq!(

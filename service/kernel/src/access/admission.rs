@@ -8,7 +8,7 @@ use sqlx::{FromRow, Row};
 
 use crate::receipts::{Receipt, RequestId};
 use crate::{
-    Call, Caller, Carrier, Interface, Kernel, Mode, Presented, Reach, Refusal, Result, Sql,
+    Call, Caller, Carrier, Interface, Kernel, Mode, Presented, Reach, Refusal, Result, Role, Sql,
     Timestamp, Tx, Workspace,
 };
 
@@ -34,9 +34,13 @@ pub(crate) async fn admit(
     kernel.rate_limiter.learn(key, role, now);
     let (row, role) = row.zip(role).ok_or_else(Refusal::unknown_credential)?;
 
+    let (name, person): (String, String) =
+        (row.try_get("caller_name")?, row.try_get("caller_person")?);
+    tx.person = (presented.role(role) == Role::Owner).then(|| person.clone());
     let caller = Caller {
         credential: row.try_get("caller_id")?,
-        name: row.try_get("caller_name")?,
+        name: if role == Role::Owner { Caller::name_for(&person, &name) } else { name },
+        person,
         role: presented.role(role),
         reach: Reach {
             domains: row.try_get("caller_domains")?,
@@ -90,7 +94,7 @@ fn credential(presented: &Presented, now: Timestamp) -> Sql {
 /// That query is the inner side of an outer join: with no credential it never runs, and locks nothing.
 fn statement(credential: Sql, request_id: Option<&RequestId>, opening: Option<Sql>) -> Sql {
     let columns = Sql::new(
-        "SELECT c.id AS caller_id, c.name AS caller_name, c.role AS caller_role,
+        "SELECT c.id AS caller_id, c.name AS caller_name, c.role AS caller_role, c.person AS caller_person,
                 c.domains AS caller_domains, c.read_only AS caller_read_only,
                 c.last_used_at AS caller_last_used_at,
                 w.workspace_id, w.name AS workspace_name, w.time_zone AS workspace_time_zone,

@@ -204,6 +204,10 @@ impl Call {
         self.events.push(event);
     }
 
+    pub(crate) fn has_changed(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     /// Replies with the summary, and puts it in the history as what happened.
     pub fn done<T>(&mut self, summary: impl Into<String>, body: T) -> Result<Reply<T>> {
         let reply = Reply::new(summary, body);
@@ -226,7 +230,7 @@ impl Call {
         if self.is_last {
             return removal::remove(&self.kernel, self.tx).await;
         }
-        let changed = !self.events.is_empty();
+        let changed = self.has_changed();
         for event in self.events {
             self.tx.stage(history::insert(action, event, (&*self.caller).into(), self.now));
         }

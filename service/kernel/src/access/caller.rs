@@ -63,13 +63,21 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub struct Caller {
     pub credential: CredentialId,
+    /// As the history gives it, such as "Priya (Safari on iPhone)".
     pub name: String,
+    /// Who uses this browser, or let this assistant in. Empty if they have given no name.
+    pub person: String,
     pub role: Role,
     pub reach: Reach,
     pub interface: Interface,
 }
 
 impl Caller {
+    /// A browser is named together with whoever uses it.
+    pub fn name_for(person: &str, device: &str) -> String {
+        if person.is_empty() { device.into() } else { format!("{person} ({device})") }
+    }
+
     pub fn is_owner(&self) -> bool {
         self.role == Role::Owner
     }

@@ -7,7 +7,7 @@ use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArgumentBuffer, PgTypeInfo, PgValueRef};
 use sqlx::{Decode, Encode, Postgres, Type};
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Named<T>(pub T);
 
 impl<T> Type<Postgres> for Named<T> {

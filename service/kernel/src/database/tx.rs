@@ -35,6 +35,8 @@ pub struct Tx {
     pub(crate) bytes_sent: usize,
     /// It has scheduled a job that should not wait for the worker's next look.
     pub(crate) has_work_for_now: bool,
+    /// The owner whose own doing its changes are.
+    pub(crate) person: Option<String>,
     work_added: Arc<Notify>,
     turn: Option<Turn>,
 }
@@ -81,6 +83,7 @@ impl Tx {
             staged: Vec::new(),
             bytes_sent: 0,
             has_work_for_now: false,
+            person: None,
             work_added: Arc::clone(&database.work_added),
             turn: None,
         })

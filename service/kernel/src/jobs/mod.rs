@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The kind of the one job that a watched workspace has. Each change makes it due.
-pub const AFTER_CHANGE: &str = "after_change";
+pub const AFTER_CHANGE: &str = "announce";
 
 /// Its row is locked from here to the commit. So a run that locks it first either sees the change or is woken again.
 pub(crate) fn wake_watcher(now: Timestamp) -> Sql {

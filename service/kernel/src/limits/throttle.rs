@@ -19,16 +19,20 @@ impl Throttle {
     /// Hold no transaction meanwhile, since this takes a connection of its own.
     pub async fn spend(&self, kernel: &Kernel, label: Label) -> Result<()> {
         let mut tx = Tx::outside(&kernel.database, Mode::Write).await?;
+        self.spend_in(&mut tx, label, kernel.clock.now()).await?;
+        tx.commit().await
+    }
+
+    /// For something that happens only if this transaction commits.
+    pub async fn spend_in(&self, tx: &mut Tx, label: Label, now: Timestamp) -> Result<()> {
         let lock = "INSERT INTO directory.tries AS t (label, rested_at) VALUES ($2, $3)
                     ON CONFLICT (label) DO UPDATE SET rested_at = t.rested_at RETURNING rested_at";
-        let now = kernel.clock.now();
         let rested_at = tx.value(Sql::new(lock).bind(label).bind(now)).await?.unwrap_or(now);
         let rested_at = self
             .after_a_try(rested_at, now)
             .map_err(|wait| Refusal::rate_limited(self.tries, wait))?;
         let update = Sql::new("UPDATE directory.tries SET rested_at = $3 WHERE label = $2");
-        tx.stage(update.bind(label).bind(rested_at));
-        tx.commit().await
+        tx.execute(update.bind(label).bind(rested_at)).await
     }
 
     pub async fn forgive(kernel: &Kernel, label: Label) -> Result<()> {

@@ -98,6 +98,9 @@ type Refresh =
 pub type Witness =
     for<'c> fn(&'c mut Call, &'static str, &'c Result<Fields>) -> BoxFuture<'c, Result<()>>;
 
+/// Runs after an operation that has changed something, in the same transaction.
+pub type Sequel = for<'c> fn(&'c mut Call) -> BoxFuture<'c, Result<()>>;
+
 /// An operation that lacks only its handler.
 #[must_use]
 pub struct Declaration {
@@ -126,6 +129,7 @@ pub struct Declaration {
     pub(crate) refresh: Option<Refresh>,
     pub(crate) passing: &'static [&'static str],
     pub(crate) witness: Option<Witness>,
+    pub(crate) sequel: Option<Sequel>,
 }
 
 pub struct Operation {
@@ -160,6 +164,7 @@ impl Operation {
             refresh: None,
             passing: &[],
             witness: None,
+            sequel: None,
         }
     }
 
@@ -270,6 +275,11 @@ impl Declaration {
     /// attempt that a rule or the caller's role refused. The witness gets a transaction of its own.
     pub fn witnessed_by(self, witness: Witness) -> Self {
         Self { witness: Some(witness), ..self }
+    }
+
+    /// For what a domain must see to after any of its changes.
+    pub fn followed_by(self, sequel: Sequel) -> Self {
+        Self { sequel: Some(sequel), ..self }
     }
 
     pub fn run<Input, Output, H>(self, handler: H) -> Operation

@@ -209,6 +209,9 @@ impl Invocation<'_> {
         }
         call.note_passphrase(proven);
         let mut result = run(&mut call, opened).await?;
+        if let Some(sequel) = self.operation.about.sequel.filter(|_| call.has_changed()) {
+            sequel(&mut call).await?;
+        }
         if let Some(Retry { id, fingerprint }) = retry {
             let secrets = self.operation.about.secrets.iter();
             let secrets: Vec<_> =

@@ -180,13 +180,13 @@ impl Undo {
 
 /// All that the page after a form tells of any outcome.
 #[derive(Debug, Deserialize)]
-pub struct Notice {
+pub struct Outcome {
     pub summary: String,
     #[serde(rename = "_undo")]
     pub undo: Option<Undo>,
 }
 
-impl From<&str> for Notice {
+impl From<&str> for Outcome {
     fn from(summary: &str) -> Self {
         Self { summary: summary.into(), undo: None }
     }

@@ -52,8 +52,8 @@ impl Author {
 
     /// A browser that has just become an owner.
     pub fn newcomer(credential: CredentialId, name: &str, interface: Interface) -> Self {
-        let (name, reach) = (name.into(), Reach::default());
-        (&Caller { credential, name, role: Role::Owner, reach, interface }).into()
+        let (name, person, reach) = (name.into(), String::new(), Reach::default());
+        (&Caller { credential, name, person, role: Role::Owner, reach, interface }).into()
     }
 
     /// An OAuth client, acting on its own grant.

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::paging::Before;
 use crate::records::author::{Actor, Author, Channel};
 use crate::text::lines;
-use crate::{Id, Result, Sql, Timestamp, Tx};
+use crate::{Id, Result, Sql, Timestamp, Tx, notices};
 
 /// The action of an entry that notes a refusal.
 pub(crate) const REFUSED: &str = "refused";
@@ -133,8 +133,9 @@ pub(crate) async fn has_enough_refusals(tx: &mut Tx, event: &Event) -> Result<bo
     Ok(newest.iter().filter(|entry| entry.action == REFUSED).count() == usize::from(IN_A_ROW))
 }
 
-/// Deletes a record's entries along with the record, since they quote it.
+/// Deletes a record's entries and notices along with the record, since they quote it.
 pub fn forget<T>(tx: &mut Tx, subject: Id<T>) {
+    notices::forget(tx, subject);
     tx.stage(
         Sql::new("DELETE FROM history WHERE workspace_id = $1 AND subject_id = $2")
             .bind(subject.uuid()),

@@ -6,6 +6,7 @@ pub mod changes;
 pub mod digest;
 pub mod history;
 pub mod id;
+pub mod notices;
 pub mod removal;
 pub mod revision;
 pub mod sweep;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use actix_web::http::StatusCode;
 use actix_web::web::Data;
-use carryover_kernel::receipts::{self, Notice, RequestId};
+use carryover_kernel::receipts::{self, Outcome, RequestId};
 use carryover_kernel::{Call, Fields, Kind, Presented, Refusal, Result, Scope, Spool};
 use carryover_view::{Download, Drawn, Forms, Outline, Returned, Submission, Times, Visit, render};
 
@@ -47,13 +47,20 @@ impl Drawing {
     ) -> Result<Option<Outline>> {
         let mut call = Call::reading(&self.service.kernel, &self.presented).await?;
         if let Some(id) = request_id
-            && receipts::outcome::<Notice>(&mut call.tx, &id).await?.is_some()
+            && receipts::outcome::<Outcome>(&mut call.tx, &id).await?.is_some()
         {
             return Ok(None);
         }
         let (forms, times) = (Forms::new(Some(&call.workspace), None), Times::of(&call));
         let (forms, parameters) = (forms.outlining(form), self.parameters);
-        let visit = Visit { parameters, forms, times, answer: None, sent: None };
+        let visit = Visit {
+            parameters,
+            forms,
+            times,
+            person: call.caller.person.clone(),
+            answer: None,
+            sent: None,
+        };
         match self.service.catalogue.page(self.index)?.draw(&mut call, &visit).await {
             Err(refusal) if is_about_the_record(&refusal) => Ok(None),
             drawn => drawn.map(|_| visit.forms.into_outline()),
@@ -73,7 +80,8 @@ impl Drawing {
             }
         };
         let (forms, times) = (Forms::new(Some(&call.workspace), returned), Times::of(&call));
-        let visit = Visit { parameters, forms, times, answer, sent };
+        let visit =
+            Visit { parameters, forms, times, person: call.caller.person.clone(), answer, sent };
 
         // The frame of a screen speaks of the whole workspace.
         let may_see_screens = call.caller.reach.check(Scope::Everything, false);
@@ -94,7 +102,7 @@ impl Drawing {
             version,
             inbox: match screen.tally {
                 Some(tally) => tally,
-                None => inbox::tally(&mut call.tx, call.now).await?,
+                None => inbox::tally(&mut call).await?,
             },
             shown: domains::shown(&mut call).await?,
             is_among_others,
@@ -117,10 +125,10 @@ fn is_about_the_record(refusal: &Refusal) -> bool {
 
 /// What the last form did. After a redirect that is read from its receipt, so that no link can
 /// make a page say something that did not happen.
-async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<Notice>> {
+async fn notice(call: &mut Call, visit: &Visit, status: StatusCode) -> Result<Option<Outcome>> {
     match (&visit.answer, RequestId::of_form(visit.parameter(SAVED))) {
         (Some(answer), _) => {
-            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(Notice::from))
+            Ok(answer.get("summary").and_then(|summary| summary.as_str()).map(Outcome::from))
         }
         (None, Some(id)) if status.is_success() => receipts::outcome(&mut call.tx, &id).await,
         (None, _) => Ok(None),

@@ -97,7 +97,10 @@ async fn admit(browser: &Browser, submission: &Submission) -> Result<HttpRespons
 
     let then =
         browser.parameter(THEN).filter(|query| query.bytes().all(|byte| byte.is_ascii_graphic()));
-    let Some(query) = then else { return Ok(browser.enter(&entered.key, "/")) };
+    let Some(query) = then else {
+        let is_new_person = submission.get("_is_new_person").is_some();
+        return Ok(browser.enter(&entered.key, if is_new_person { "/notifications" } else { "/" }));
+    };
     let mut response = see_other(&format!("{AUTHORIZE}?{query}"));
     jar.switch_to(&mut response, &entered.key);
     Ok(response)

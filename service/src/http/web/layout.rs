@@ -4,7 +4,7 @@ use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::ContentType;
 use askama::Template;
-use carryover_kernel::receipts::Notice;
+use carryover_kernel::receipts::Outcome;
 use carryover_kernel::{Kind, Refusal, Result, Workspace, WorkspaceId, address};
 use carryover_view::{Screen, Stranded, Submission, Tally, Trouble, render};
 use uuid::Uuid;
@@ -22,7 +22,7 @@ pub struct Layout<'a> {
     pub workspace: Option<WorkspaceId>,
     /// `None` on a page that shows no workspace.
     pub chrome: Option<Chrome<'a>>,
-    pub notice: Option<Notice>,
+    pub notice: Option<Outcome>,
     pub troubles: Vec<Trouble>,
     pub stranded: Stranded<'a>,
 }

@@ -6,6 +6,7 @@ mod assets;
 mod claim;
 mod consent;
 mod drawing;
+mod email_links;
 mod entrances;
 mod forms;
 mod installing;
@@ -53,6 +54,11 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
         )
         .service(
             resource("/claim/{link}").route(get().to(claim::show)).route(post().to(claim::confirm)),
+        )
+        .service(
+            resource("/email/{key}/{action:confirm|stop}")
+                .route(get().to(email_links::answer))
+                .route(post().to(email_links::answer)),
         )
         .configure(installing::routes)
         .configure(assets::routes);

@@ -39,6 +39,14 @@ fn shared() -> Archive {
             actor_id: Option<Uuid>, actor_role: ActorRole, actor_name: String, interface: Channel,
         })
         .merging(),
+        table!(notices by subject_id, kind {
+            subject_id: Uuid, kind: String, id: Uuid, domain: String, cause: String, state: String, line: String,
+            title: String, text: String, path: String, sample: bool, is_mild: bool, is_deliberate: bool,
+            raised_by: Option<String>, concerns: Option<Timestamp>, shows_from: Timestamp,
+            expires_at: Option<Timestamp>, dismissed_at: Option<Timestamp>,
+        })
+        .optional_table()
+        .merging(),
     ];
     let left_out = &[
         ("workspaces", "its settings are exported apart, without its recovery name and passphrase"),
@@ -48,8 +56,10 @@ fn shared() -> Archive {
         ("oauth_grants", "they are ways in"),
         ("access_tokens", "they are ways in"),
         ("sealed", "they are private keys and secret addresses"),
-        ("webhooks", "its address is a secret"),
-        ("webhook_outbox", "it goes with the webhook"),
+        ("channels", "their addresses are secrets"),
+        ("outbox", "it goes with the channels"),
+        ("webhooks", "it is empty, and kept for replicas of an earlier release"),
+        ("webhook_outbox", "it is empty, and kept for replicas of an earlier release"),
         ("receipts", "a retry goes to the server that the first try went to"),
         ("jobs", "timers are set afresh, and nothing that waited to be sent is sent"),
     ];

@@ -5,10 +5,10 @@ mod code;
 use carryover_kernel::directory::{self, Label};
 use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
-use carryover_kernel::input::Nothing;
+use carryover_kernel::text::one_line;
 use carryover_kernel::{
-    Arrival, Audience, Call, Effect, Entered, Entrance, Kernel, Operation, Refusal, Reply, Result,
-    Text, Timestamp, Tx, WorkspaceId,
+    Arrival, Audience, Call, Caller, Effect, Entered, Entrance, Kernel, Operation, Refusal, Reply,
+    Result, Text, Timestamp, Tx, WorkspaceId,
 };
 use chrono::TimeDelta;
 use schemars::JsonSchema;
@@ -16,13 +16,12 @@ use serde::{Deserialize, Serialize};
 
 use self::code::Code;
 use super::sign_in::SignIn;
-use super::{credentials, store};
+use super::{credentials, people, store};
 
 const INVITES_LAST: TimeDelta = TimeDelta::minutes(10);
 
 pub(super) fn invite_device() -> Operation {
-    let description =
-        "Make a link and a code, good once for ten minutes, that make another browser an owner.";
+    let description = "Make a link and a code, good once for ten minutes, that make another browser an owner: one of your own, or another person's.";
     Operation::declare("invite_device", Effect::Adds, description)
         .offered_to(Audience::Owner)
         .with_secret("code")
@@ -40,32 +39,68 @@ pub(super) fn join_device() -> Entrance {
 
 #[derive(Serialize, JsonSchema)]
 struct Invitation {
+    /// Whose browser it is for, if they have a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    person: Option<String>,
     code: String,
     url: String,
     expires_at: Timestamp,
 }
 
-async fn invite(call: &mut Call, _: Nothing) -> Result<Reply<Invitation>> {
+#[derive(Deserialize, JsonSchema)]
+struct Invitee {
+    /// A second parent or a colleague. By default, it is for another browser of your own.
+    person: Option<Text<60>>,
+}
+
+async fn invite(call: &mut Call, Invitee { person }: Invitee) -> Result<Reply<Invitation>> {
     call.lock_workspace().await?;
+    let person = match person {
+        Some(name) => people::known_as(call, &name).await?.unwrap_or_else(|| one_line(&name)),
+        None => call.caller.person.clone(),
+    };
     credentials::check_room(&mut call.tx, call.now).await?;
     let (code, expires_at) = (Code::generate()?, call.now + INVITES_LAST);
-    store::insert_invite(&mut call.tx, code.label(), call.caller.credential, expires_at);
+    store::insert_invite(
+        &mut call.tx,
+        code.label(),
+        call.caller.credential,
+        person.clone(),
+        expires_at,
+    );
     store::update_directory(&mut call.tx, call.now).await?;
     if !directory::add(&mut call.tx, code.label()).await? {
         return Err(Refusal::internal("two random codes are the same"));
     }
-    let summary = "Made an invitation, which one browser can use within ten minutes.";
-    call.record(Event::new(summary));
+    let whom = if person == call.caller.person { String::new() } else { format!(" for {person}") };
+    let summary =
+        format!("Made an invitation{whom}, which one browser can use within ten minutes.");
+    call.record(Event::new(&summary));
     let (code, url) = (code.reveal(), call.public_link(&format!("/join/{}", code.reveal())));
-    Ok(Reply::new(summary, Invitation { code, url, expires_at }))
+    Ok(Reply::new(
+        summary,
+        Invitation { person: Some(person).filter(|name| !name.is_empty()), code, url, expires_at },
+    ))
 }
 
 /// What the person is asked to confirm.
 #[derive(sqlx::FromRow)]
 pub struct Invite {
     pub workspace_name: String,
-    pub invited_by: String,
+    inviter: String,
+    inviting_device: String,
+    pub person: String,
     used: bool,
+}
+
+impl Invite {
+    pub fn invited_by(&self) -> String {
+        Caller::name_for(&self.inviter, &self.inviting_device)
+    }
+
+    pub fn is_for_someone_else(&self) -> bool {
+        self.person != self.inviter
+    }
 }
 
 /// A code, and the workspace that the directory has for it.
@@ -122,7 +157,7 @@ async fn join(arrival: Arrival, Joining { code, name }: Joining) -> Result<Enter
         return sign_in.close(key, true).await;
     }
     store::spend_invite(&mut sign_in.work.tx, code.label());
-    sign_in.let_in("by invitation", &code.reveal()).await
+    sign_in.let_in(invite.person, "by invitation", &code.reveal()).await
 }
 
 fn spent() -> Refusal {

@@ -134,6 +134,7 @@ impl Authorization {
             },
             expires_at: Some(call.now + CODES_LAST),
             made_by: Some(call.caller.credential),
+            person: call.caller.person.clone(),
             ..Credential::new(&callback.client.name, Role::Assistant, Carrier::Grant, call.now)
         };
         // Nobody is given the credential's own key: its access tokens stand in for it.

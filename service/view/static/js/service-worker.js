@@ -1,11 +1,22 @@
-// Shows a page that says so when there is no connection. That page and its styles are all that it
-// keeps, so nothing of a workspace can outlive signing out.
+// Shows pushed notifications, and a page that says so when there is no connection. That page and its
+// styles are all that it keeps, so nothing of a workspace can outlive signing out.
 
 /**
  * The project's scripts are checked against the types for pages, which lack a worker's.
- * @typedef {{ request: Request, waitUntil(work: Promise<unknown>): void, respondWith(answer: Promise<Response>): void }} WorkerEvent
+ * @typedef {object} WorkerEvent
+ * @property {Request} request
+ * @property {{ json(): { title: string, body: string, url: string, tag: string } }} data
+ * @property {Notification} notification
+ * @property {(work: Promise<unknown>) => void} waitUntil
+ * @property {(answer: Promise<Response>) => void} respondWith
+ *
+ * @typedef {object} WorkerScope
+ * @property {(type: string, listener: (event: WorkerEvent) => void) => void} addEventListener
+ * @property {ServiceWorkerRegistration} registration
+ * @property {{ openWindow(url: string): Promise<unknown> }} clients
+ * @property {() => Promise<void>} skipWaiting
  */
-const worker = /** @type {{ addEventListener(type: string, listener: (event: WorkerEvent) => void): void }} */ (/** @type {unknown} */ (self));
+const worker = /** @type {WorkerScope} */ (/** @type {unknown} */ (self));
 
 const OFFLINE = "/offline";
 
@@ -25,7 +36,15 @@ function fetchOr(request, standIn) {
   return fetch(request).catch(async () => (await caches.match(standIn)) ?? Response.error());
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(keepOfflinePage()));
+worker.addEventListener("install", (event) => event.waitUntil(keepOfflinePage().then(() => worker.skipWaiting())));
+worker.addEventListener("push", (event) => {
+  const { title, body, url, tag } = event.data.json();
+  event.waitUntil(worker.registration.showNotification(title, { body, tag, data: url }));
+});
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.data));
+});
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET") return;

@@ -11,13 +11,24 @@ export function showToast(...contents) {
 }
 
 /**
- * Says why a script could not go on.
+ * @param {"saved" | "trouble"} tone
+ * @param {string} id
  * @param {string} words
  */
-export function showTrouble(words) {
+function showBanner(tone, id, words) {
   const dismiss = element("button", { type: "button", className: "dismiss", ariaLabel: "Dismiss" }, "×");
   dismiss.dataset.dismiss = "";
-  showToast(element("div", { className: "banner trouble" }, element("p", { id: "unsent" }, words), dismiss));
+  showToast(element("div", { className: `banner ${tone}` }, element("p", { id }, words), dismiss));
+}
+
+/** @param {string} words What a script has done. */
+export function showNotice(words) {
+  showBanner("saved", "notice", words);
+}
+
+/** @param {string} words Why a script could not go on. */
+export function showTrouble(words) {
+  showBanner("trouble", "unsent", words);
 }
 
 /** A notice stops floating once the person turns to something else, and waits at the end of the page. */

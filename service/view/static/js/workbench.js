@@ -5,6 +5,7 @@ import { wireButtons } from "./buttons.js";
 import { prune } from "./draft-store.js";
 import { keepDrafts, restoreDrafts } from "./drafts.js";
 import { followChanges } from "./live.js";
+import { forgetPushBeyond, offerPush } from "./push.js";
 import { askIfSaved, wireSending } from "./sending.js";
 import { wireShortcuts } from "./shortcuts.js";
 import { wireToast } from "./toast.js";
@@ -94,6 +95,7 @@ wireToast();
 watchConnection();
 suggestTimeZone();
 prune((each) => openable?.includes(each) ?? true);
+if (openable !== undefined) forgetPushBeyond(openable);
 document.getElementById("troubles")?.focus();
 centreCurrentTab();
 
@@ -103,6 +105,7 @@ if (workspace) {
   restoreDrafts().forEach((requestId, form) => askIfSaved(form, requestId));
   followChanges();
   offerConsole(workspace);
+  offerPush(workspace);
   offerTimeZoneWhenDue();
   document.addEventListener("carryover-changed", () => {
     suggestTimeZone();

@@ -10,6 +10,7 @@ use carryover_kernel::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::notices;
 use crate::results::{Progress, SourceCard};
 use crate::rules::{Briefing, BriefingId, SourceId, Status, Title};
 use crate::store::{briefings as store, drafts, sources};
@@ -172,8 +173,12 @@ pub async fn edit_briefing(call: &mut Call, input: Revising<Edit>) -> Result<Rep
 
     let renamed =
         title.as_deref().filter(|title| *title != briefing.title).map(|_| "the title".to_owned());
+    let was_confirmed = briefing.status == Status::Completed;
     if !briefing.edit(title, &add, &remove, call.now)? {
         return reply(call, &briefing, "Nothing needed changing", ()).await;
+    }
+    if was_confirmed {
+        notices::of_outdating(call, &briefing, "its title or its sources");
     }
     let sources =
         [("adding", add), ("removing", remove)].into_iter().filter(|(_, ids)| !ids.is_empty());
@@ -202,6 +207,7 @@ pub async fn confirm_briefing(
 
     let review_path = format!("/briefings/{}/review", briefing.id);
     let approval = approvals::give_and_spend(call, briefing.id, digest, &review_path)?;
+    notices::of_confirmation(call, &briefing);
     let how = if approval.was_relayed() { "Relayed the person's yes to" } else { "Confirmed" };
     save(call, &briefing, &format!("{how} the draft of {}", briefing.citations()), ()).await
 }
@@ -212,6 +218,7 @@ pub async fn withdraw_permission(
 ) -> Result<Reply<Saved>> {
     let mut briefing = input.admitted(found, None, call)?;
     briefing.withdraw(call.now);
+    notices::of_withdrawal(call, &briefing);
     approvals::void(&mut call.tx, briefing.id, call.now);
     save(call, &briefing, "Withdrew permission", ()).await
 }

@@ -3,7 +3,7 @@
 use carryover_kernel::history::Event;
 use carryover_kernel::input::Attachment;
 use carryover_kernel::paging::Budget;
-use carryover_kernel::text::{counted, listed, named};
+use carryover_kernel::text::{counted, listed, named, quoted};
 use carryover_kernel::{self as kernel, Call, Identified, Refusal, Reply, Result, Text, approvals};
 use carryover_view::upload;
 use schemars::JsonSchema;
@@ -14,7 +14,7 @@ use crate::rules::{
     Content, LONGEST_TEXT, Note, Problem, Source, SourceId, Status, Title, Version,
 };
 use crate::store::{briefings, sources as store};
-use crate::word;
+use crate::{notices, word};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveSource {
@@ -151,6 +151,7 @@ async fn edit(call: &mut Call, id: &SourceId, input: SaveSource) -> Result<Reply
         };
         if briefing.status == Status::Completed {
             approvals::void(&mut call.tx, briefing.id, call.now);
+            notices::of_outdating(call, &briefing, &quoted(&source.content.title));
         }
         if briefing.outdate(id, call.now) {
             briefings::save(&mut call.tx, &briefing);

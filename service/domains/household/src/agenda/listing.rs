@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use between_protocol::Slot;
 use carryover_kernel::{Result, Timestamp, Tx};
 
-use super::{Item, Position, title_of_our_run};
+use super::{Item, Position};
 use crate::rules::{Binding, Diary, Entry, Window};
 use crate::store::events::{self, Event};
 use crate::store::negotiations;
@@ -130,7 +130,7 @@ fn cover<'a>(binding: &'a Binding, diary: &Diary) -> impl Iterator<Item = (&'a S
             covering_for: Some(binding.family.clone()),
             warning: (!diary.has_an_adult_for(slot))
                 .then_some("Your calendar has since filled up at this time."),
-            ..Item::of_cover(slot, title_of_our_run(slot, binding), binding, diary)
+            ..Item::of_cover(slot, binding.title_of_our_run(slot), binding, diary)
         };
         (slot, item)
     });

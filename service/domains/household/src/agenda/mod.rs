@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::rules::{Binding, Diary, Entry, EventId, NegotiationId, in_sentence};
+use super::rules::{Binding, Diary, Entry, EventId, NegotiationId};
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Item {
@@ -98,18 +98,6 @@ impl Item {
         let id = self.event_id.map(EventId::uuid).or(self.negotiation_id.map(NegotiationId::uuid));
         (self.span.0, id.unwrap_or_default(), self.occurrence.clone())
     }
-}
-
-/// "Soccer run for the Ahmads".
-pub fn title_of_our_run(slot: &Slot, binding: &Binding) -> String {
-    let mut letters = slot.task.as_str().chars();
-    let task: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    format!("{task} for {}", in_sentence(&binding.family))
-}
-
-pub fn title_of_their_run(title: &str, binding: &Binding) -> String {
-    format!("{title}: covered by {}", in_sentence(&binding.family))
 }
 
 fn written(at: Timestamp) -> String {

@@ -90,6 +90,7 @@ pub async fn remove(call: &mut Call, Which { name }: Which) -> Result<Reply<()>>
     calendars::delete(&mut call.tx, calendar.id);
     Vault::remove(&mut call.tx, calendar.id);
     REFRESH.end(&mut call.tx, calendar.id);
+    crate::notices::UNREAD.mend(&mut call.tx, calendar.id);
     reconsider_all(&mut call.tx, call.now).await?;
     call.done(format!("Removed the calendar {} and its events.", quoted(&calendar.name)), ())
 }

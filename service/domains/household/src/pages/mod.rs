@@ -6,7 +6,7 @@ mod requests;
 mod side_by_side;
 
 use carryover_kernel::Weight::Heavy;
-use carryover_kernel::{Call, Result, Zone};
+use carryover_kernel::{Call, Result, Zone, notices};
 use carryover_view::{Form, Page, Visit};
 
 use super::results::{NegotiationView, path_of};
@@ -37,11 +37,19 @@ struct Frame<'a> {
     visit: &'a Visit,
     household: Option<Household>,
     zone: Zone,
+    /// Whether the person would hear of a change when no page is open.
+    is_reachable: bool,
 }
 
 impl<'a> Frame<'a> {
     async fn of(call: &mut Call, visit: &'a Visit) -> Result<Self> {
-        Ok(Self { visit, household: home::find(&mut call.tx).await?, zone: call.zone() })
+        let is_reachable = notices::can_reach(&mut call.tx, &call.caller.person).await?;
+        Ok(Self {
+            visit,
+            household: home::find(&mut call.tx).await?,
+            zone: call.zone(),
+            is_reachable,
+        })
     }
 
     fn is_sample(&self) -> bool {

@@ -3,6 +3,7 @@
 
 use carryover_kernel::{Refusal, Result, Timestamp};
 
+use super::negotiation::Closure;
 use super::{Exchange, Negotiation, Peer, ProposalId, Side, Status, World, in_sentence};
 
 impl Negotiation {
@@ -68,7 +69,7 @@ impl Negotiation {
                 world.tell("Told the other family in person.");
             }
             Status::Confirming if family_told && self.wants_cancel => {
-                self.wants_cancel = false;
+                (self.wants_cancel, self.closure) = (false, Some(Closure::WeWithdrew));
                 self.chosen_mut().into_iter().for_each(Exchange::give_up);
                 self.end(
                     Status::Cancelled,
@@ -83,7 +84,10 @@ impl Negotiation {
                 world.tell("It will be cancelled as soon as the other family's server answers.");
             }
             status if status.is_over() || status == Status::Confirming => {}
-            _ => self.end(Status::Cancelled, "Withdrew from it.", world),
+            _ => {
+                self.closure = Some(Closure::WeWithdrew);
+                self.end(Status::Cancelled, "Withdrew from it.", world);
+            }
         }
         Ok(())
     }
@@ -116,7 +120,7 @@ impl Negotiation {
         }
         world.tell(format!("Backed out of the agreement with {family}."));
         self.must_contact_family = false;
-        self.undo(world);
+        self.undo(Closure::WeBackedOut, world);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use carryover_kernel::text::match_key;
 use carryover_kernel::{Id, Timestamp, Zone};
 use serde::{Deserialize, Serialize};
 
-use super::{Activities, Hours, NegotiationId};
+use super::{Activities, Hours, NegotiationId, in_sentence};
 
 pub type EventId = Id<Entry>;
 
@@ -106,6 +106,18 @@ impl Binding {
     pub fn falls_short_of(&self, entry: &Entry) -> bool {
         self.covers(entry)
             && self.they_take.as_ref().is_some_and(|(slot, _)| slot.end() < entry.occurrence.end)
+    }
+
+    /// "Soccer run for the Ahmads".
+    pub fn title_of_our_run(&self, slot: &Slot) -> String {
+        let mut letters = slot.task.as_str().chars();
+        let task: String =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        format!("{task} for {}", in_sentence(&self.family))
+    }
+
+    pub fn title_of_their_run(&self, title: &str) -> String {
+        format!("{title}: covered by {}", in_sentence(&self.family))
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {

@@ -9,6 +9,7 @@ mod exchange;
 mod helping;
 mod hours;
 mod negotiation;
+pub mod notices;
 #[cfg(test)]
 mod tests;
 mod world;

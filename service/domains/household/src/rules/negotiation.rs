@@ -40,6 +40,18 @@ pub struct Negotiation {
     pub wants_cancel: bool,
     /// We backed out, or tried to, and could not tell them.
     pub must_contact_family: bool,
+    /// Left out unless one of the families ended it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closure: Option<Closure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Closure {
+    TheyBackedOut,
+    WeBackedOut,
+    /// Before it was agreed.
+    WeWithdrew,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -94,6 +106,7 @@ impl Negotiation {
             swaps_offered: Vec::new(),
             wants_cancel: false,
             must_contact_family: false,
+            closure: None,
         }
     }
 
@@ -145,11 +158,12 @@ impl Negotiation {
             self.chosen().map(|exchange| (exchange.thread.state(), exchange.is_confirmed()));
         match (self.status, chosen) {
             (status, _) if status.is_over() => {}
-            (_, Some((State::Cancelled, _))) => self.undo(world),
+            (_, Some((State::Cancelled, _))) => self.undo(Closure::TheyBackedOut, world),
             (Status::Agreed, _) => {}
             (_, Some((State::Agreed, true))) => self.commit(world),
             (_, Some((State::Agreed, false))) => self.status = Status::Confirming,
             _ if self.wants_cancel => {
+                self.closure = Some(Closure::WeWithdrew);
                 self.end(Status::Cancelled, "It was not agreed, so it is cancelled.", world)
             }
             _ if self.side == Side::Asking => self.advance_as_asker(world),
@@ -276,7 +290,8 @@ impl Negotiation {
         }
     }
 
-    pub(super) fn undo(&mut self, world: &mut World) {
+    pub(super) fn undo(&mut self, closure: Closure, world: &mut World) {
+        self.closure = Some(closure);
         if self.status == Status::Agreed {
             self.post(-1, world);
         }

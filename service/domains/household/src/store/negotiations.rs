@@ -66,6 +66,14 @@ pub async fn asking_for(
     Ok(asked.into_iter().find(|negotiation| negotiation.ask.when == start))
 }
 
+/// Those whose runs are not over, bar requests that never troubled the family. Last changed first.
+pub async fn current(tx: &mut Tx, now: Timestamp) -> Result<Vec<Negotiation>> {
+    let query = select_state_where!(
+        "ends_at > $2 AND (NOT is_quiet OR state -> 'wants_cancel' = 'true') ORDER BY touched_at DESC, id"
+    );
+    all(tx, Sql::new(query).bind(now)).await
+}
+
 /// Proposals, then what is under way, then the latest news. Those that never troubled the family, or
 /// that it has given up on, come last.
 pub async fn most_pressing(tx: &mut Tx, rows: i64) -> Result<Vec<Negotiation>> {

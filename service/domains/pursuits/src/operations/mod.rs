@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::results::State;
-use super::{sample, store};
+use super::{notices, sample, store};
 use crate::money::Currency;
 
 /// A 20 MB file doubles when it is saved as UTF-16, or when its quotes are escaped for JSON.
@@ -189,6 +189,7 @@ fn importing() -> Vec<Operation> {
 
 fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
     let declaration = Operation::declare(name, effect, description).witnessed_by(custody::witness);
+    let declaration = declaration.followed_by(|call| Box::pin(notices::review(call)));
     declaration.on_replay(state_now).with_passing(&["proposal"])
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{With, with};
 use crate::change::{Change, DESK};
+use crate::notices;
 use crate::results::{PermitView, State, path_of};
 use crate::rules::{
     Deed, Desk, Issue, Permit, PermitId, PermitStatus, ProposalId, Receipt, SetAside, Signoff,
@@ -53,6 +54,7 @@ pub async fn issue(call: &mut Call, input: Exactly) -> Result<Reply<With<Issued>
     );
     if let Some(old) = superseded {
         permits::end(&mut change.call.tx, old).await?;
+        notices::of_ending(change.call, old, "superseded", change.desk.sample);
         summary.push_str(&format!(" and ends the one for {}", change.desk.named(&old.title)));
     }
     let summary = change.note(Deed::Issued, format!("{summary}."), Some(input.digest));
@@ -203,6 +205,8 @@ async fn end(
         opportunity.set_aside = Some(SetAside::BidMade);
         opportunities::save(tx, &opportunity);
     }
+    let how = if status == PermitStatus::Completed { "completed" } else { "revoked" };
+    notices::of_ending(change.call, &ended, how, change.desk.sample);
     let permit = PermitView::from(&ended);
     Ok(with(Ended { permit }, change.conclude(Deed::Ended, summary, Some(ended.digest))))
 }

@@ -108,6 +108,12 @@ pub struct Capacity {
     pub committed: u32,
 }
 
+impl Permit {
+    pub fn path(&self) -> String {
+        format!("/pursuits/permits/{}", self.id)
+    }
+}
+
 impl Default for Desk {
     fn default() -> Self {
         Self {

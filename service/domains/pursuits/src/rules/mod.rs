@@ -6,6 +6,7 @@ mod desk;
 mod evidence;
 mod gate;
 mod judge;
+pub mod notices;
 mod opportunity;
 mod ranking;
 mod receipt;

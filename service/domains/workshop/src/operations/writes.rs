@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::undoing;
+use crate::notices;
 use crate::results::Progress;
 use crate::rules::{
     Adjustment, Change, Edit, Label, NoteText, Plan, Project, ProjectId, Stash, StepId, StepText,
@@ -140,7 +141,11 @@ pub async fn edit_project(
     {
         call.offer_undo(undo);
     }
+    let was_archived = project.archived;
     let change = project.edit(input.change, Id::generate, call.now)?;
+    if project.archived != was_archived {
+        notices::of_archiving(call, &project);
+    }
     Ok(save(call, &project, change))
 }
 

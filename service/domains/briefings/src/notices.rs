@@ -1,0 +1,36 @@
+//! People rely on a confirmed briefing, since they have handed it out.
+
+use carryover_kernel::Call;
+use carryover_kernel::notices::{Notice, NoticeKind};
+
+use super::rules::Briefing;
+
+static UNCONFIRMED: NoticeKind = NoticeKind { domain: "briefings", name: "briefing_unconfirmed" };
+
+/// For one that was confirmed until `what` changed.
+pub fn of_outdating(call: &mut Call, briefing: &Briefing, what: &str) {
+    let text = format!(
+        "Any copy that you handed out is out of date: {} changed {what}. Prepare and confirm it again.",
+        call.caller.name
+    );
+    raise(call, about(briefing).saying("Outdated", "A confirmed briefing is out of date", text));
+}
+
+pub fn of_withdrawal(call: &mut Call, briefing: &Briefing) {
+    let text =
+        format!("{} withdrew it, so it can no longer be finished or downloaded.", call.caller.name);
+    raise(call, about(briefing).saying("Withdrawn", "A briefing was withdrawn", text));
+}
+
+pub fn of_confirmation(call: &mut Call, briefing: &Briefing) {
+    UNCONFIRMED.mend(&mut call.tx, briefing.id);
+}
+
+fn about(briefing: &Briefing) -> Notice {
+    let path = format!("/briefings/{}", briefing.id);
+    UNCONFIRMED.about(briefing.id, &briefing.title, briefing.sample, path)
+}
+
+fn raise(call: &mut Call, notice: Notice) {
+    Notice { is_deliberate: true, ..notice }.raise(&mut call.tx, call.now);
+}

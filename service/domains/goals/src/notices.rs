@@ -1,0 +1,29 @@
+//! Someone who has set a goal going takes it to be under way until they hear otherwise.
+//! One that stalls or asks something waits in the inbox by itself.
+
+use carryover_kernel::notices::{Notice, NoticeKind};
+use carryover_kernel::text::quoted;
+
+use super::rules::{Goal, Standing};
+
+static ENDED: NoticeKind = NoticeKind { domain: "goals", name: "goal_ended" };
+
+/// `None` while it is open. `by` has just changed it.
+pub fn of_ending(goal: &Goal, by: &str) -> Option<Notice> {
+    let notice = || ENDED.about(goal.id, &goal.title(), goal.sample, goal.path());
+    match &goal.work.standing {
+        Standing::Active { .. } | Standing::NeedsAttention(_) => None,
+        Standing::Finished { .. } => {
+            let text = format!("{by} says that it is finished. Look at the evidence.");
+            Some(Notice {
+                is_mild: true,
+                ..notice().saying("Finished", "A goal is finished", text)
+            })
+        }
+        Standing::Stopped { reason } => {
+            let text = format!("{by} stopped it unfinished: {}", quoted(reason));
+            let notice = notice().saying("Stopped", "A goal was stopped unfinished", text);
+            Some(Notice { is_deliberate: true, ..notice })
+        }
+    }
+}
