@@ -66,6 +66,7 @@ CALL confine_to_workspace('outbox');
 -- The webhook becomes a channel, under the id that its address is sealed with. Its jobs get new
 -- kinds and its old tables are left empty, so a replica of the last release neither sends a message
 -- twice nor fails. Under forced row-level security, the tables' owner would see no row to move.
+ALTER TABLE workspaces NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE webhooks NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE webhook_outbox NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE channels NO FORCE ROW LEVEL SECURITY;
@@ -85,6 +86,11 @@ UPDATE jobs SET kind = 'announce' WHERE kind = 'after_change';
 DELETE FROM jobs WHERE kind = 'webhook_message';
 DELETE FROM webhooks;
 
+-- What stands already, such as evidence that will expire, gets its notice.
+INSERT INTO jobs (workspace_id, kind, subject_id, due_at, attempts)
+SELECT workspace_id, 'first_review', workspace_id, '2000-01-01Z', 0 FROM workspaces WHERE written;
+
+ALTER TABLE workspaces FORCE ROW LEVEL SECURITY;
 ALTER TABLE webhooks FORCE ROW LEVEL SECURITY;
 ALTER TABLE webhook_outbox FORCE ROW LEVEL SECURITY;
 ALTER TABLE channels FORCE ROW LEVEL SECURITY;

@@ -148,3 +148,15 @@ async fn a_webhook_keeps_its_state_and_the_message_that_it_still_owes() {
     app.catch_up().await;
     assert_eq!(hook.sentences(), ["A briefing's draft is ready for you to review"]);
 }
+
+#[tokio::test]
+async fn what_stood_before_there_were_notices_gets_them_without_a_write() {
+    let expiring = r#"UPDATE pursuit_desks
+        SET profile = '{"facts": [{"name": "ISO 27001", "value": "Held", "source": "BSI", "expires_on": "2027-01-10"}]}'"#;
+    let Upgraded { app, owner, .. } = Upgraded::after(SCHEMA_14, expiring).await;
+    app.catch_up().await;
+    assert_says(
+        &owner.get("/pursuits/evidence").await.text_of(".bad-news"),
+        "The last day of “Held” is 10 Jan 2027",
+    );
+}

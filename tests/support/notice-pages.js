@@ -37,6 +37,8 @@ export async function* noticePages(page, visitor, mailpit) {
   await page.goto("/");
   await shows(page, "#needs-you", "backed out");
   yield "notices and what is coming up";
+  await page.goto(await page.locator(".bad-news a").getAttribute("href"));
+  yield "the page that a notice leads to";
   await page.goto("/household");
   yield "a household that cannot be reached";
   await page.goto((await ahmads("invite_device", { person: "Priya" })).url);

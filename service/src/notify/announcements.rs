@@ -62,10 +62,10 @@ pub async fn due(tx: &mut Tx, now: Timestamp) -> Result<Due> {
     let domains: Vec<_> = DOMAINS.iter().collect();
     let questions = inbox::questions(&domains, tx, now, ALL_ROWS).await?.first;
     let authors =
-        store::authors(tx, questions.iter().map(|(_, it)| it.item.touched_at).collect()).await?;
+        store::authors(tx, questions.iter().filter_map(|(_, it)| it.caused_at).collect()).await?;
     let mut announcements = Vec::new();
     for (_, question) in questions {
-        let by = authors.get(&question.item.touched_at).cloned();
+        let by = question.caused_at.and_then(|at| authors.get(&at).cloned());
         let announcement =
             Announcement::new(question.key, Topic::Questions, question.line, question.item);
         announcements.push(Announcement { by, ..announcement });

@@ -141,7 +141,7 @@ struct Round {
 async fn carry(context: JobContext, mailer: Arc<Option<Mailer>>) -> Result<()> {
     let Some(round) = begin(&context).await? else { return Ok(()) };
     let Round { channel, zone, root, .. } = &round;
-    let (mut sent, mut failed) = (Vec::new(), None);
+    let mut failed = None;
     for (announcement, queued_at) in &round.messages {
         let Some(address) = &round.address else {
             let cause = "its address went with the server's old secret, so set it again";
@@ -156,29 +156,36 @@ async fn carry(context: JobContext, mailer: Arc<Option<Mailer>>) -> Result<()> {
             Medium::Webhook => webhook::send(&letter).await,
         };
         match outcome {
-            Ok(()) => sent.push(announcement.key.clone()),
+            Ok(()) => settle(&context, &announcement.key).await?,
             Err(undelivered) => {
                 failed = Some((undelivered, announcement, *queued_at));
                 break;
             }
         }
     }
-    conclude(context.open().await?, &round, sent, failed).await
+    conclude(context.open().await?, &round, failed).await
 }
 
 async fn begin(context: &JobContext) -> Result<Option<Round>> {
     let (id, mut work): (ChannelId, _) = (context.subject(), context.open().await?);
-    let channel = store::lock_one(&mut work.tx, id).await?.filter(|channel| !channel.is_orphaned);
     let (now, tx) = (work.now(), &mut work.tx);
+    // The slow reading comes before the lock, which every change to the workspace needs.
+    let waiting = store::due(tx, id, now, AT_A_TIME).await?;
+    let mut standing = if waiting.is_empty() {
+        Vec::new()
+    } else {
+        announcements::due(tx, now).await?.announcements
+    };
+    let channel = store::lock_one(tx, id).await?.filter(|channel| !channel.is_orphaned);
     let Some(channel) = channel else {
         COURIER.end(tx, id);
         return work.commit().await.map(|()| None);
     };
-    let mut standing = announcements::due(tx, now).await?.announcements;
     standing.retain(|each| channel.wants(each));
     standing.push(if channel.is_confirmed { test(now) } else { email::confirmation(now) });
     let (mut messages, mut outdated) = (Vec::new(), Vec::new());
-    for (key, queued_at) in store::due(tx, id, now, AT_A_TIME).await? {
+    let untaken = store::due(tx, id, now, AT_A_TIME).await?;
+    for (key, queued_at) in waiting.into_iter().filter(|each| untaken.contains(each)) {
         match standing.iter().position(|each| each.key == key) {
             Some(index) => messages.push((standing.swap_remove(index), queued_at)),
             None => outdated.push(key),
@@ -203,16 +210,21 @@ async fn begin(context: &JobContext) -> Result<Option<Round>> {
     work.commit().await.map(|()| Some(round))
 }
 
+/// At once, and without the watcher's lock: if this failed, the message would be sent again.
+async fn settle(context: &JobContext, key: &str) -> Result<()> {
+    let mut work = context.open().await?;
+    store::put_off(&mut work.tx, context.subject(), vec![key.into()], None).await?;
+    work.commit().await
+}
+
 async fn conclude(
     mut work: UnitOfWork,
     round: &Round,
-    sent: Vec<String>,
     failed: Option<(Undelivered, &Announcement, Timestamp)>,
 ) -> Result<()> {
     let id = round.channel.id;
     let channel = store::lock_one(&mut work.tx, id).await?;
     let (now, tx) = (work.now(), &mut work.tx);
-    store::put_off(tx, id, sent, None).await?;
     let failure = match failed {
         None => None,
         Some((Undelivered::ForNow(cause), _, queued_at)) => {

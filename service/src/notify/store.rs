@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use carryover_kernel::jobs::AFTER_CHANGE;
-use carryover_kernel::{Key, Result, Sql, Timestamp, Tx, Vault};
+use carryover_kernel::{Key, Result, Sql, Timestamp, Tx, Vault, jobs};
 
 use super::channel::{Channel, ChannelId};
 
@@ -23,8 +22,7 @@ pub async fn all(tx: &mut Tx) -> Result<Vec<Channel>> {
 
 /// The watcher's job row is the lock, since every change to the workspace takes that too.
 pub async fn lock(tx: &mut Tx) -> Result<Vec<Channel>> {
-    let lock = Sql::new("SELECT FROM jobs WHERE workspace_id = $1 AND kind = $2 FOR UPDATE");
-    tx.execute(lock.bind(AFTER_CHANGE)).await?;
+    jobs::lock_watcher(tx).await?;
     all(tx).await
 }
 
@@ -106,7 +104,7 @@ pub async fn enqueue(
         return Ok(());
     }
     let upsert = Sql::new(
-        "INSERT INTO outbox (workspace_id, channel_id, item_key, queued_at, due_at) SELECT $1, $2, unnest($3::text[]), $4, $5
+        "INSERT INTO outbox (workspace_id, channel_id, item_key, queued_at, due_at) SELECT DISTINCT $1, $2, unnest($3::text[]), $4, $5
          ON CONFLICT (workspace_id, channel_id, item_key) DO UPDATE SET queued_at = $4, due_at = $5 RETURNING item_key",
     );
     tx.execute(upsert.bind(id).bind(keys).bind(now).bind(due_at)).await

@@ -94,6 +94,7 @@ pub fn item_of(notice: Raised) -> Item {
         next_step: notice.text,
         expires_at: notice.expires_at,
         notice: Some(notice.id),
+        is_bad_news: !notice.is_mild,
         ..Item::new(notice.title, notice.sample, notice.path, notice.shows_from)
     }
 }

@@ -1,15 +1,19 @@
 //! What spans the domains: "where was I?", the inbox, the activity feed, and the console.
 
 mod activity;
+mod banners;
 mod changes;
 mod console;
 mod dismissing;
 pub mod inbox;
 mod pages;
+mod reviewing;
 mod standing;
 mod where_was_i;
 
+pub use banners::banners;
 use carryover_view::{Handlers, Page};
+pub use reviewing::review_notices;
 pub use standing::{Standing, coming_up};
 
 pub fn handlers() -> Handlers {
@@ -21,5 +25,5 @@ pub fn handlers() -> Handlers {
         Page::at("/activity", pages::activity),
         Page::at("/console", console::page),
     ];
-    Handlers { operations, pages, ..Handlers::default() }
+    Handlers { operations, pages, jobs: vec![reviewing::first_review()], ..Handlers::default() }
 }

@@ -107,7 +107,7 @@ async fn answer(call: &mut Call, Focus { domain, since }: Focus) -> Result<Reply
     }
     let mut changed = None;
     if let Some(since) = since {
-        let is_whole = domains.len() == DOMAINS.len();
+        let is_whole = only.is_none() && call.caller.reach.domains.is_none();
         let changes = Changes::since(&mut call.tx, since, (!is_whole).then_some(&domains)).await?;
         summary = format!("{summary} {}", changes.summary());
         changed = Some(changes.latest);

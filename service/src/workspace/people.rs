@@ -1,7 +1,9 @@
 //! The people who share a workspace. A person is the name that their browsers have in common.
 
 use carryover_kernel::text::{match_key, one_line, quoted};
-use carryover_kernel::{Audience, Call, Effect, Operation, Refusal, Reply, Result, Text};
+use carryover_kernel::{
+    Audience, Call, Effect, Operation, Refusal, Reply, Result, Text, jobs, notices,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,9 @@ pub fn set_person() -> Operation {
 #[derive(Deserialize, JsonSchema)]
 struct Naming {
     name: Text<60>,
+    /// For a browser that has been sharing another person's name, or their lack of one.
+    #[serde(default)]
+    only_this_browser: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -25,8 +30,9 @@ struct Named {
     person: String,
 }
 
-async fn set(call: &mut Call, Naming { name }: Naming) -> Result<Reply<Named>> {
+async fn set(call: &mut Call, Naming { name, only_this_browser }: Naming) -> Result<Reply<Named>> {
     call.lock_workspace().await?;
+    jobs::lock_watcher(&mut call.tx).await?;
     let (old, person) = (call.caller.person.clone(), one_line(&name));
     if old == person {
         return Ok(Reply::new("That is your name here already.", Named { person }));
@@ -34,7 +40,12 @@ async fn set(call: &mut Call, Naming { name }: Naming) -> Result<Reply<Named>> {
     if known_as(call, &person).await?.is_some_and(|other| other != old) {
         return Err(Refusal::invalid("name", "is someone else's in this workspace"));
     }
-    store::rename_person(&mut call.tx, &old, &person).await?;
+    if only_this_browser {
+        notices::dismiss_what_was_done_alone(&mut call.tx, call.now);
+        store::hand_browser_to(&mut call.tx, call.caller.credential, &person);
+    } else {
+        store::rename_person(&mut call.tx, &old, &person).await?;
+    }
     call.done(format!("Gave the name {}.", quoted(&person)), Named { person })
 }
 

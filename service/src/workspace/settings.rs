@@ -49,6 +49,8 @@ async fn update(call: &mut Call, update: Update) -> Result<Reply<Settings>> {
     if let Some(zone) = update.time_zone
         && call.set_time_zone(&zone).await?
     {
+        // Events with no zone of their own have just moved.
+        crate::overview::review_notices(&mut call.tx, call.now).await?;
         changes.push(format!("time zone to {}", settings(call).time_zone));
     }
     if let Some(chosen) = update.domains.as_deref().map(DomainName::all_of)

@@ -3,6 +3,7 @@
 use carryover_kernel::directory::Label;
 use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
+use carryover_kernel::notices;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
     Arrival, Author, Caller, Carrier, Entered, Key, Reply, Result, Role, UnitOfWork, Welcome,
@@ -68,6 +69,7 @@ impl SignIn {
         }
 
         let key = Key::generate(self.work.tx.workspace())?;
+        notices::dismiss_what_was_done_alone(&mut self.work.tx, now);
         store::insert_credential(&mut self.work.tx, &key, &self.credential);
         store::note_request(&mut self.work.tx, self.credential.id, request).await?;
         self.work.record([Event::new(description)]);

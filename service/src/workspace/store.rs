@@ -61,6 +61,16 @@ pub async fn rename_person(tx: &mut Tx, old: &str, new: &str) -> Result<()> {
     tx.flush().await
 }
 
+/// With its push, and the assistants that it let in.
+pub fn hand_browser_to(tx: &mut Tx, browser: CredentialId, person: &str) {
+    for update in [
+        "UPDATE credentials SET person = $3 WHERE workspace_id = $1 AND (id = $2 OR made_by = $2 AND role <> 'owner')",
+        "UPDATE channels SET person = $3 WHERE workspace_id = $1 AND credential_id = $2",
+    ] {
+        tx.stage(Sql::new(update).bind(browser).bind(person.to_owned()));
+    }
+}
+
 pub fn insert_credential(tx: &mut Tx, key: &Key, credential: &Credential) {
     let Credential { id, name, role, kind, reach, created_at, expires_at, made_by, person, .. } =
         credential.clone();

@@ -20,6 +20,8 @@ pub struct Overview {
     pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
     /// What it has fixed for the time between two instants. `None` if it never has anything.
     pub coming_up: Option<ReadComingUp>,
+    /// For a domain whose notices follow from how things stand. Hold the workspace's lock.
+    pub review_notices: Option<Review>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
     pub subjects: &'static str,
     /// Examples of what `understand` takes.
@@ -49,6 +51,7 @@ pub struct Inbox {
 
 type ReadInbox = for<'a> fn(&'a mut Tx, Timestamp, i64) -> BoxFuture<'a, Result<Vec<Waiting>>>;
 
+type Review = fn(&mut Tx, Timestamp) -> BoxFuture<'_, Result<()>>;
 type ReadComingUp =
     for<'a> fn(&'a mut Tx, Timestamp, Timestamp) -> BoxFuture<'a, Result<Vec<Upcoming>>>;
 
@@ -101,6 +104,7 @@ pub struct Item {
     pub touched_at: Timestamp,
     /// For one that is news, and can be dismissed.
     pub notice: Option<NoticeId>,
+    pub is_bad_news: bool,
 }
 
 pub struct Waiting {
@@ -108,6 +112,8 @@ pub struct Waiting {
     pub key: String,
     /// What leaves the server in email and for a webhook. It is a literal, so it can hold nothing private.
     pub line: &'static str,
+    /// When the change that raised it was made. `None` if time or a failure raised it.
+    pub caused_at: Option<Timestamp>,
     pub item: Item,
 }
 
@@ -153,6 +159,7 @@ impl Item {
             progress: None,
             touched_at,
             notice: None,
+            is_bad_news: false,
         }
     }
 }

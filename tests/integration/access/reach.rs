@@ -66,8 +66,8 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
         assert_eq!(found, None, "{place}: {text}");
     };
     let (catalogue, mut answered) = (&CATALOGUE, BTreeSet::new());
-    let beyond =
-        "tableoid::regclass::text !~ '^(workshop_|workspaces|credentials|receipts|history)'";
+    // Any change wakes the job that announces it.
+    let beyond = "tableoid::regclass::text !~ '^(workshop_|workspaces|credentials|receipts|history)' AND t::text !~ ',announce,'";
     let before = app.database.dump(beyond).await;
 
     for Listed { domain, operation } in &catalogue.operations {

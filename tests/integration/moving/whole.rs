@@ -194,5 +194,9 @@ async fn the_first_format_keeps_opening() {
     let app = App::start().await;
     let (file, owner) = (include_str!("../releases/export-1.json"), app.owner().await);
     import(&owner, file).await;
-    assert_eq!(content(&export(&owner).await), content(file));
+    let mut again = content(&export(&owner).await);
+    // The file is older than notices, so it gets those that its evidence calls for.
+    let notices = again["tables"].as_object_mut().unwrap().shift_remove("notices").unwrap();
+    assert_eq!(again, content(file));
+    assert_eq!(notices[0]["kind"], "evidence_expiring");
 }

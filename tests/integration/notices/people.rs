@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{morning, notices, text};
 use crate::briefings::{Job, edit_source};
 use crate::goals::Model;
-use crate::household::{Family, agree};
+use crate::household::{Family, agree, day};
 use crate::support::{App, Hook, assert_says};
 
 #[tokio::test]
@@ -104,4 +104,65 @@ async fn a_persons_channels_and_name_are_their_own() {
         laptop.get("/notifications").await.text_of("h1, #unreachable"),
         "How should we reach you, Priya A?"
     );
+}
+
+#[tokio::test]
+async fn backing_out_is_news_even_once_the_event_has_moved_and_its_page_offers_other_cover() {
+    let app = morning().await;
+    let ahmads = Family::named(app.owner().await, "The Ahmads").await;
+    let parks = ahmads.befriend(&app, "The Parks").await;
+    let id = ahmads.add("Maya's soccer", 3, "16:00", json!({})).await;
+    agree(&app, &ahmads, &parks).await;
+    let page = format!("/household/requests/{}", text(&ahmads.status().await["negotiation_id"]));
+
+    let later = json!({ "event_id": id, "title": "Maya's soccer", "start": format!("{}T16:15", day(3)), "minutes": 60 });
+    ahmads.0.ok("replace_calendar_event", later).await;
+    assert_says(&ahmads.0.get(&page).await.text_of(".bad-news"), "This event has moved or gone");
+    assert_eq!(ahmads.0.fill(&page, ".bad-news form", &[]).await.text_of(".bad-news"), "");
+
+    parks.cancel().await;
+    app.catch_up().await;
+    assert_says(&ahmads.0.get(&page).await.text_of(".bad-news"), "The Parks backed out, so nobody");
+    assert_says(&ahmads.0.fill(&page, "#request-face form", &[]).await.text_of("#ticket"), "16:15");
+}
+
+#[tokio::test]
+async fn a_change_of_time_zone_that_moves_a_covered_event_is_news() {
+    let app = morning().await;
+    let ahmads = Family::named(app.owner().await, "The Ahmads").await;
+    let parks = ahmads.befriend(&app, "The Parks").await;
+    let event =
+        format!("UID:a\nSUMMARY:Soccer\nDTSTART:{}T160000\nDURATION:PT1H", day(3).replace('-', ""));
+    let ics = format!("BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n");
+    ahmads.0.ok("import_calendar", json!({ "name": "Family", "ics": ics })).await;
+    agree(&app, &ahmads, &parks).await;
+    ahmads.0.ok("update_workspace", json!({ "time_zone": "Asia/Tokyo" })).await;
+    assert_says(&text(&notices(&ahmads.0).await[0]["next_step"]), "has moved or gone");
+}
+
+#[tokio::test]
+async fn a_deletion_is_news_to_the_others_but_not_to_one_who_joins_later() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let delete_one = async || {
+        let project = owner.project(&["Strip it"]).await;
+        owner.ok("delete_project", project.input(json!({}))).await;
+    };
+    delete_one().await;
+    let priya = owner.joined_by("Priya").await;
+    assert_eq!(notices(&priya).await, [""; 0]);
+    delete_one().await;
+    assert_eq!((notices(&owner).await.len(), notices(&priya).await.len()), (0, 1));
+}
+
+#[tokio::test]
+async fn two_people_who_paired_as_one_can_be_told_apart() {
+    let app = App::start().await;
+    let (first, second) = (app.owner().await, app.stranger());
+    second
+        .ok("join_device", json!({ "code": first.ok("invite_device", json!({})).await["code"] }))
+        .await;
+    second.ok("set_person", json!({ "name": "Priya", "only_this_browser": true })).await;
+    first.project(&["Strip it"]).await.write("edit_project", json!({ "archived": true })).await;
+    assert_eq!((notices(&first).await.len(), notices(&second).await.len()), (0, 1));
 }

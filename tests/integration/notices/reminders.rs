@@ -1,6 +1,6 @@
 //! What time alone brings up.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{HOUR, list, morning, notices, text};
 use crate::household::{Family, agree, day};
@@ -139,4 +139,42 @@ async fn where_was_i_says_what_has_changed_since_it_was_last_asked() {
     assert_says(&text(&second["changed"][0]["by"]), "Priya");
     let third = assistant.ok("where_was_i", json!({ "since": second["as_of"] })).await;
     assert_eq!(third["changed"], json!([]));
+}
+
+/// A permit for a tender that rests on evidence which lasts that many days.
+async fn permitted(team: &Team, days: u64, deadline: Option<String>) -> Value {
+    team.edit("save_slot", json!({ "name": "Spring", "hours": 50 })).await;
+    team.edit("save_evidence", turnover(days)).await;
+    let gates = ["Turnover at least £500k"];
+    team.add(json!({ "title": "Wall", "value": "£1", "deadline": deadline, "gates": gates, "effort_hours": 5 })).await;
+    team.pursue("Wall").await
+}
+
+fn turnover(days: u64) -> Value {
+    json!({ "name": "Turnover", "value": "£900k", "source": "Accounts", "expires_on": day(days) })
+}
+
+#[tokio::test]
+async fn a_gate_that_time_alone_will_fail_is_news_on_the_day_that_its_evidence_really_ends() {
+    let app = morning().await;
+    let team = Team::new(&app).await;
+    permitted(&team, 3, None).await;
+    team.edit("save_evidence", turnover(6)).await;
+    let hook = Hook::on(&team.owner, "changes").await;
+    assert_eq!(
+        sent_at(&app, &hook, 7, "00:00").await,
+        ["A tender that you are bidding for no longer passes its gates"]
+    );
+}
+
+#[tokio::test]
+async fn a_bid_whose_permit_is_being_superseded_is_coming_up_once() {
+    let app = morning().await;
+    let team = Team::new(&app).await;
+    let permit = permitted(&team, 90, Some(format!("{} 12:00", day(6)))).await;
+    let more = json!({ "permit_id": permit["id"], "opportunity_id": permit["opportunity_id"], "hours": 9 });
+    team.edit("supersede_permit", more).await;
+    let hook = Hook::on(&team.owner, "reminders").await;
+    assert_eq!(list(&team.owner, "coming_up").await.len(), 1);
+    assert_eq!(sent_at(&app, &hook, 3, "12:00").await, ["Reminder: A bid is due"]);
 }

@@ -3,7 +3,7 @@
 use carryover_kernel::Call;
 use carryover_kernel::notices::{Notice, NoticeKind};
 
-use super::rules::Briefing;
+use super::rules::{Briefing, Status};
 
 static UNCONFIRMED: NoticeKind = NoticeKind { domain: "briefings", name: "briefing_unconfirmed" };
 
@@ -24,6 +24,12 @@ pub fn of_withdrawal(call: &mut Call, briefing: &Briefing) {
 
 pub fn of_confirmation(call: &mut Call, briefing: &Briefing) {
     UNCONFIRMED.mend(&mut call.tx, briefing.id);
+}
+
+pub fn of_deletion(call: &mut Call, briefing: &Briefing) {
+    if briefing.status != Status::Revoked && !briefing.sample {
+        UNCONFIRMED.raise_deletion(call, &briefing.title);
+    }
 }
 
 fn about(briefing: &Briefing) -> Notice {

@@ -33,6 +33,7 @@ pub const OVERVIEW: Overview = Overview {
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     coming_up: None,
+    review_notices: None,
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
@@ -47,6 +48,7 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     let waiting = |Drafted { id, title, sample, digest, touched_at }| Waiting {
         key: format!("{id} {digest}"),
         line: "A briefing's draft is ready for you to review",
+        caused_at: Some(touched_at),
         item: Item {
             state: "Needs review".into(),
             next_step: "Review the draft, and confirm it.".into(),

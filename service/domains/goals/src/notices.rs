@@ -1,6 +1,7 @@
 //! Someone who has set a goal going takes it to be under way until they hear otherwise.
 //! One that stalls or asks something waits in the inbox by itself.
 
+use carryover_kernel::Call;
 use carryover_kernel::notices::{Notice, NoticeKind};
 use carryover_kernel::text::quoted;
 
@@ -25,5 +26,11 @@ pub fn of_ending(goal: &Goal, by: &str) -> Option<Notice> {
             let notice = notice().saying("Stopped", "A goal was stopped unfinished", text);
             Some(Notice { is_deliberate: true, ..notice })
         }
+    }
+}
+
+pub fn of_deletion(call: &mut Call, goal: &Goal) {
+    if !goal.is_closed() && !goal.sample {
+        ENDED.raise_deletion(call, &goal.title());
     }
 }

@@ -31,6 +31,7 @@ pub const OVERVIEW: Overview = Overview {
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     coming_up: None,
+    review_notices: None,
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
@@ -60,7 +61,12 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
         };
         let item = Item::new(excerpt(&text, 80), sample, format!("/goals/{id}"), touched_at);
         let item = Item { state: state.into(), next_step, call: Some(reading(id)), ..item };
-        Waiting { key: format!("{id} {turn} {state}{asked}"), line, item }
+        Waiting {
+            key: format!("{id} {turn} {state}{asked}"),
+            line,
+            caused_at: Some(touched_at),
+            item,
+        }
     };
     Ok(store::needing_attention(tx, rows).await?.into_iter().map(waiting).collect())
 }

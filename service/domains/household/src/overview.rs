@@ -26,6 +26,7 @@ Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiat
     inbox: Some(Inbox { count: negotiations::COUNT_NEEDING_US, lapses: true, read: |tx, now, _| Box::pin(waiting(tx, now)) }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
+    review_notices: Some(|tx, now| Box::pin(notices::review(tx, now))),
     subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample
                FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
                WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
@@ -45,6 +46,7 @@ async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
             return Some(Waiting {
                 key: format!("{} untold", negotiation.id),
                 line: "A family has not been told of a cancellation",
+                caused_at: None,
                 item: item(negotiation, &zone, sample, *touched_at),
             });
         }
@@ -55,6 +57,7 @@ async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
                 Side::Asking => "A family has offered to help, and waits for your answer",
                 Side::Helping => "A family has asked for your help",
             },
+            caused_at: Some(*touched_at),
             item: Item {
                 state: "Proposal".into(),
                 next_step: format!("Say yes or no: {}.", deal_in_words(negotiation, &zone)),

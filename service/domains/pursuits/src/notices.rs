@@ -17,11 +17,11 @@ static ENDED: NoticeKind = NoticeKind { domain: "pursuits", name: "permit_ended"
 const REMINDERS: [TimeDelta; 2] = [TimeDelta::days(3), TimeDelta::days(1)];
 
 /// After any change, with the workspace's lock held.
-pub async fn review(call: &mut Call) -> Result<()> {
-    let desk = desk::load(&mut call.tx).await?;
-    let bids = bids(&mut call.tx, &desk).await?;
-    let standing = rules::notices::notices(&desk, &bids, &call.zone(), call.now);
-    notices::reconcile(&mut call.tx, &KINDS, standing, call.now).await
+pub async fn review(tx: &mut Tx, now: Timestamp) -> Result<()> {
+    let desk = desk::load(tx).await?;
+    let bids = bids(tx, &desk).await?;
+    let standing = rules::notices::notices(&desk, &bids, &tx.zone().await?, now);
+    notices::reconcile(tx, &KINDS, standing, now).await
 }
 
 async fn bids(tx: &mut Tx, desk: &Desk) -> Result<Vec<Bid>> {
@@ -61,6 +61,9 @@ pub async fn coming_up(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Ve
     let proposed =
         desk.open_proposal(from).map(|it| (it.terms.opportunity_id, path_of(it.terms.proposal_id)));
     let permitted = desk.permits.iter().map(|permit| (permit.opportunity_id, permit.path()));
+    // A tender has both while its permit is being superseded.
+    let proposed =
+        proposed.filter(|(id, _)| desk.permits.iter().all(|it| it.opportunity_id != *id));
     let mut upcoming = Vec::new();
     for (id, path) in permitted.chain(proposed).collect::<Vec<_>>() {
         let Some(tender) = opportunities::find(tx, id).await?.map(|found| found.tender) else {

@@ -39,6 +39,7 @@ pub const OVERVIEW: Overview = Overview {
     }),
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
+    review_notices: Some(|tx, now| Box::pin(notices::review(tx, now))),
     subjects: "SELECT id, 'Bid decisions' AS title, '/pursuits/ledger' AS path, sample
                FROM pursuit_desks, unnest($2::uuid[]) AS id
                WHERE workspace_id = $1 AND id = '00000000-0000-8000-8000-707572737569'",
@@ -70,7 +71,8 @@ pub async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
         )
     };
     let key = format!("{} {lapsed:?}", terms.proposal_id);
-    Ok(vec![Waiting { key, line: "A bid waits for your approval", item }])
+    let caused_at = lapsed.is_none().then_some(item.touched_at);
+    Ok(vec![Waiting { key, line: "A bid waits for your approval", caused_at, item }])
 }
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

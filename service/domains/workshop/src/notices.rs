@@ -19,3 +19,9 @@ pub fn of_archiving(call: &mut Call, project: &Project) {
     let notice = notice.saying("Archived", "A project was archived", text);
     Notice { is_deliberate: true, is_mild: true, ..notice }.raise(&mut call.tx, call.now);
 }
+
+pub fn of_deletion(call: &mut Call, project: &Project) {
+    if !project.archived && !project.sample {
+        ARCHIVED.raise_deletion(call, &project.title);
+    }
+}

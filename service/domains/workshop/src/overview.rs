@@ -30,6 +30,7 @@ pub const OVERVIEW: Overview = Overview {
     inbox: None,
     under_way: |call, rows| Box::pin(under_way(call, rows)),
     coming_up: None,
+    review_notices: None,
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,

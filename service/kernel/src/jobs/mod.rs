@@ -27,6 +27,12 @@ pub(crate) fn wake_watcher(now: Timestamp) -> Sql {
     make_due(AFTER_CHANGE, now)
 }
 
+/// For work that touches what the watcher does, and must take its locks in the same order.
+pub async fn lock_watcher(tx: &mut Tx) -> Result<()> {
+    let lock = Sql::new("SELECT FROM jobs WHERE workspace_id = $1 AND kind = $2 FOR UPDATE");
+    tx.execute(lock.bind(AFTER_CHANGE)).await
+}
+
 fn make_due(kind: &'static str, now: Timestamp) -> Sql {
     let update = "UPDATE jobs SET due_at = $3, attempts = 0 WHERE workspace_id = $1 AND kind = $2";
     Sql::new(update).bind(kind).bind(now)

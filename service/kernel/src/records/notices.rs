@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use crate::{Id, Result, Sql, Timestamp, Tx};
+use crate::{Call, Id, Result, Sql, Timestamp, Tx};
 
 pub type NoticeId = Id<Notice>;
 
@@ -76,6 +76,14 @@ impl NoticeKind {
         }
     }
 
+    /// For whoever else relied on a record that the caller has just deleted. Its id is not kept.
+    pub fn raise_deletion(&'static self, call: &mut Call, title: &str) {
+        let notice = self.about(NoticeId::generate(), title, false, format!("/{}", self.domain));
+        let text = format!("{} deleted it.", call.caller.name);
+        let notice = notice.saying("Deleted", "Some work that you share was deleted", text);
+        Notice { is_deliberate: true, ..notice }.raise(&mut call.tx, call.now);
+    }
+
     pub fn mend<T>(&self, tx: &mut Tx, subject: Id<T>) {
         let delete =
             "DELETE FROM notices WHERE workspace_id = $1 AND subject_id = $2 AND kind = $3";
@@ -127,6 +135,7 @@ struct Stored {
     cause: String,
     title: String,
     text: String,
+    shows_from: Timestamp,
 }
 
 /// Makes these the workspace's only notices of those kinds. For a domain whose rules say, of any
@@ -137,14 +146,20 @@ pub async fn reconcile(
     standing: Vec<Notice>,
     now: Timestamp,
 ) -> Result<()> {
-    let query = "SELECT subject_id, kind, id, cause, title, text FROM notices WHERE workspace_id = $1 AND kind = ANY ($2)";
+    let query = "SELECT subject_id, kind, id, cause, title, text, shows_from FROM notices WHERE workspace_id = $1 AND kind = ANY ($2)";
     let names: Vec<_> = kinds.iter().map(|kind| kind.name).collect();
     let rows: Vec<Stored> = tx.all(Sql::new(query).bind(names)).await?;
     let mut stored: HashMap<_, _> =
         rows.into_iter().map(|row| ((row.subject_id, row.kind.clone()), row)).collect();
+    let ahead = |at: Option<Timestamp>| at.filter(|at| *at > now);
     for notice in standing {
         match stored.remove(&(notice.subject, notice.kind.name.into())) {
             None if notice.is_correction => continue,
+            Some(old) if ahead(Some(old.shows_from)) != ahead(notice.shows_from) => {
+                notice.kind.mend::<()>(tx, Id::from_uuid(notice.subject));
+                tx.flush().await?;
+                notice.raise(tx, now);
+            }
             Some(old) if old.cause == notice.cause => {
                 if old.title == notice.title && old.text == notice.text {
                     continue;
@@ -227,6 +242,12 @@ pub async fn waiting(
     tx.all(query.bind(now).bind(person.map(str::to_owned)).bind(domain).bind(rows)).await
 }
 
+/// The bad news whose link leads to that page.
+pub async fn on_page(call: &mut Call, path: &str) -> Result<Vec<Raised>> {
+    let query = of_waiting!("*", " AND path = $4 AND NOT is_mild ORDER BY shows_from DESC LIMIT 5");
+    call.tx.all(query.bind(call.now).bind(call.caller.person.clone()).bind(path.to_owned())).await
+}
+
 /// When time alone will next bring one up.
 pub async fn next_to_show(tx: &mut Tx, now: Timestamp) -> Result<Option<Timestamp>> {
     let query = "SELECT shows_from FROM notices WHERE workspace_id = $1 AND shows_from > $2 ORDER BY 1 LIMIT 1";
@@ -241,6 +262,21 @@ pub async fn lock(tx: &mut Tx, id: NoticeId) -> Result<Option<Raised>> {
 pub fn dismiss(tx: &mut Tx, id: NoticeId, now: Timestamp) {
     let update = "UPDATE notices SET dismissed_at = $3 WHERE workspace_id = $1 AND id = $2";
     tx.stage(Sql::new(update).bind(id).bind(now));
+}
+
+/// Call this before another person arrives, to whom nothing that one did while alone is news.
+pub fn dismiss_what_was_done_alone(tx: &mut Tx, now: Timestamp) {
+    let update = "UPDATE notices n SET dismissed_at = $2
+                  WHERE workspace_id = $1 AND dismissed_at IS NULL AND is_deliberate AND raised_by IS NOT NULL AND NOT EXISTS
+                      (SELECT FROM credentials c WHERE c.workspace_id = $1 AND c.role = 'owner' AND c.person <> n.raised_by)";
+    tx.stage(Sql::new(update).bind(now));
+}
+
+pub fn dismiss_mild(tx: &mut Tx, now: Timestamp) {
+    tx.stage(
+        Sql::new("UPDATE notices SET dismissed_at = $2 WHERE workspace_id = $1 AND is_mild")
+            .bind(now),
+    );
 }
 
 /// Whether news of a change would reach that person when no page is open.

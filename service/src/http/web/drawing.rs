@@ -12,7 +12,7 @@ use super::SAVED;
 use super::layout::{self, Chrome, Layout};
 use crate::domains;
 use crate::http::{Service, problem};
-use crate::overview::inbox;
+use crate::overview::{banners, inbox};
 
 /// What led to this drawing of the page.
 pub enum After {
@@ -85,7 +85,7 @@ impl Drawing {
 
         // The frame of a screen speaks of the whole workspace.
         let may_see_screens = call.caller.reach.check(Scope::Everything, false);
-        let screen = match service.catalogue.page(index)?.draw(&mut call, &visit).await {
+        let mut screen = match service.catalogue.page(index)?.draw(&mut call, &visit).await {
             Ok(Drawn::Screen(screen)) => may_see_screens.map(|()| screen)?,
             Ok(Drawn::Download(file)) => {
                 return call.close().await.map(|()| Finished::Download(file));
@@ -98,12 +98,16 @@ impl Drawing {
             Err(refusal) => return Err(refusal),
         };
         let notice = notice(&mut call, &visit, status).await?;
+        let inbox = match screen.tally {
+            Some(tally) => tally,
+            None => inbox::tally(&mut call).await?,
+        };
+        if inbox.count > 0 {
+            screen.html.insert_str(0, &banners(&mut call, &visit, &path).await?);
+        }
         let chrome = Some(Chrome {
             version,
-            inbox: match screen.tally {
-                Some(tally) => tally,
-                None => inbox::tally(&mut call).await?,
-            },
+            inbox,
             shown: domains::shown(&mut call).await?,
             is_among_others,
             workspace: call.workspace.clone(),

@@ -88,6 +88,7 @@ async fn restore(
     for archive in ARCHIVES.iter() {
         to_do.extend((archive.settle)(&mut call).await?);
     }
+    crate::overview::review_notices(&mut call.tx, call.now).await?;
     call.record(Event::new(&summary));
     let outcome = Reply::new(summary, Imported { to_do }).into_fields()?;
     receipts::keep(&mut call, "import", &outcome)?;

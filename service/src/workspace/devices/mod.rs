@@ -87,7 +87,7 @@ async fn invite(call: &mut Call, Invitee { person }: Invitee) -> Result<Reply<In
 #[derive(sqlx::FromRow)]
 pub struct Invite {
     pub workspace_name: String,
-    inviter: String,
+    pub inviter: String,
     inviting_device: String,
     pub person: String,
     used: bool,

@@ -238,6 +238,7 @@ pub async fn delete_briefing(
         briefing.admit(input.expected_revision, None, call.now)?;
     }
     store::delete(&mut call.tx, briefing.id).await?;
+    notices::of_deletion(call, &briefing);
     let summary = format!("Deleted {}.", briefing.named());
     call.done(summary, Deleted { briefing_id: briefing.id })
 }

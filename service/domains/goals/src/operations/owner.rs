@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::answer::{Answer, Locked, opened, save};
 use crate::guidance::Caller;
 use crate::rules::{Turn, WakeId, Words};
-use crate::store;
+use crate::{notices, store};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Answering {
@@ -50,6 +50,7 @@ pub async fn stop(call: &mut Call, locked: Locked<Stopping>) -> Result<Reply<Ans
 pub async fn delete(call: &mut Call, locked: Locked<Nothing>) -> Result<Reply<()>> {
     let (_, goal) = opened(locked)?;
     store::delete(&mut call.tx, goal.id).await?;
+    notices::of_deletion(call, &goal);
     let summary = format!("Deleted the goal {}.", named(&goal.text, goal.sample));
     call.done(summary, ())
 }

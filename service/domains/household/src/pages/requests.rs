@@ -10,7 +10,7 @@ use chrono::{NaiveDate, TimeDelta};
 use super::Frame;
 use crate::agenda::{self, Item, Listing};
 use crate::results::{NegotiationView, path_of};
-use crate::rules::{EventId, Negotiation, Peer, Side, Status};
+use crate::rules::{EventId, Negotiation, OwnEvent, Peer, Side, Status};
 use crate::sample;
 use crate::store::{events, negotiations, peers};
 
@@ -103,6 +103,8 @@ struct RequestPage<'a> {
     can_be_told: bool,
     /// Whether the one thing left is for the person to say that they have told that family.
     awaits_telling: bool,
+    /// The family's own run, if this has ended and left it without cover.
+    uncovered: Option<(OwnEvent, NaiveDate)>,
 }
 
 pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -111,7 +113,12 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let negotiation = negotiations::get(&mut call.tx, id).await?;
     let peers = peers::all(&mut call.tx).await?;
     let has_begun = negotiation.has_begun(call.now);
+    let asked = negotiation.event.clone().filter(|_| negotiation.side == Side::Asking);
+    let swapped = || negotiation.deal()?.they_take.map(|(slot, event)| (event, slot.when));
+    let own_run = asked.map(|event| (event, negotiation.ask.when)).or_else(swapped);
+    let own_run = own_run.filter(|(_, when)| negotiation.status.is_over() && *when > call.now);
     let page = RequestPage {
+        uncovered: own_run.map(|(event, when)| (event, call.zone().wall(when).date())),
         request: frame.view(&negotiation),
         feed: history::latest(&mut call.tx, id, LINES_SHOWN).await?,
         has_begun,

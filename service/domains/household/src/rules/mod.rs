@@ -15,7 +15,7 @@ mod tests;
 mod world;
 
 pub use activities::{Activities, describes};
-pub use diary::{Binding, Diary, Entry, EventId, Window, words_for};
+pub use diary::{Binding, Diary, Entry, EventId, OwnEvent, Window, words_for};
 pub use exchange::{Delivery, Exchange, ExchangeId};
 pub use hours::Hours;
 pub use negotiation::{Negotiation, NegotiationId, ProposalId, Side, Status};

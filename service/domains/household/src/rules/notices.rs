@@ -1,14 +1,18 @@
 //! What a family must be told of its requests and agreements. It follows from how things stand, so no
 //! way of getting there can be forgotten, and a notice goes as soon as its cause does.
 
-use between_protocol::Slot;
+use std::collections::HashSet;
+
+use between_protocol::{Slot, State};
 use carryover_kernel::Timestamp;
 use carryover_kernel::notices::{Notice, NoticeKind};
 use chrono::TimeDelta;
 
-use super::diary::OwnEvent;
 use super::negotiation::Closure;
-use super::{Binding, Diary, Entry, Negotiation, NegotiationId, Side, Status, Window, in_sentence};
+use super::{
+    Binding, Diary, Entry, EventId, Negotiation, NegotiationId, OwnEvent, Side, Status, Window,
+    in_sentence,
+};
 use crate::results::path_of;
 
 static OUTCOME: NoticeKind = NoticeKind { domain: "household", name: "cover_outcome" };
@@ -28,6 +32,9 @@ pub struct Situation<'a> {
     pub now: Timestamp,
 }
 
+/// Occurrences that have cover, or have been asked about again, so that an earlier failure is no news.
+type TakenUp = HashSet<(EventId, Timestamp)>;
+
 pub fn windows(negotiations: &[Negotiation]) -> Vec<Window> {
     let swaps = negotiations.iter().filter_map(|each| each.proposal.as_ref()?.terms.give.as_ref());
     negotiations.iter().map(|each| &each.ask).chain(swaps).map(Window::of).collect()
@@ -35,21 +42,33 @@ pub fn windows(negotiations: &[Negotiation]) -> Vec<Window> {
 
 impl Situation<'_> {
     pub fn notices(&self) -> Vec<Notice> {
-        let of_one = |negotiation: &Negotiation| {
-            let agreed = negotiation.binding().filter(|deal| deal.is_agreed);
-            let troubles = agreed.iter().flat_map(|deal| [self.moved(deal), self.clash(deal)]);
-            troubles.chain([self.outcome(negotiation)]).flatten().collect::<Vec<_>>()
-        };
-        self.negotiations.iter().flat_map(of_one).collect()
+        let (mut notices, mut taken_up) = (Vec::new(), TakenUp::new());
+        for deal in
+            self.negotiations.iter().filter_map(Negotiation::binding).filter(|it| it.is_agreed)
+        {
+            notices.extend(self.moved(&deal).into_iter().chain(self.clash(&deal)));
+            taken_up.extend(deal.they_take.map(|(slot, event)| (event.id, slot.when)));
+        }
+        for negotiation in self.negotiations {
+            notices.extend(self.outcome(negotiation, &taken_up));
+            let asked_for = negotiation.event.as_ref().filter(|_| negotiation.side == Side::Asking);
+            taken_up.extend(asked_for.map(|event| (event.id, negotiation.ask.when)));
+        }
+        notices
     }
 
-    fn outcome(&self, negotiation: &Negotiation) -> Option<Notice> {
+    fn outcome(&self, negotiation: &Negotiation, taken_up: &TakenUp) -> Option<Notice> {
+        let thread = negotiation.chosen().map(|exchange| exchange.thread.state());
         let notice = match (negotiation.status, negotiation.closure, negotiation.side) {
             (Status::Agreed, ..) => self.agreement(&negotiation.deal()?),
             (_, Some(Closure::TheyBackedOut | Closure::WeBackedOut), _) => {
-                self.cancellation(negotiation)
+                self.cancellation(negotiation, taken_up)
             }
-            (.., Side::Asking) => self.unmet_request(negotiation),
+            // Earlier releases did not note who had ended it.
+            (Status::Cancelled, None, _) if thread == Some(State::Cancelled) => {
+                self.cancellation(negotiation, taken_up)
+            }
+            (.., Side::Asking) => self.unmet_request(negotiation, taken_up),
             (.., Side::Helping) => self.dropped_offer(negotiation),
         }?;
         let is_ours =
@@ -71,17 +90,18 @@ impl Situation<'_> {
     }
 
     /// A family must hear first that its own child has nobody, and only then what it is let off.
-    fn cancellation(&self, negotiation: &Negotiation) -> Option<Notice> {
+    fn cancellation(&self, negotiation: &Negotiation, taken_up: &TakenUp) -> Option<Notice> {
         let deal = negotiation.deal()?;
         let family = in_sentence(&deal.family);
         let what = match negotiation.closure {
             Some(Closure::TheyBackedOut) => format!("{} backed out", deal.family),
-            _ => format!("Your household backed out of its agreement with {family}"),
+            Some(_) => format!("Your household backed out of its agreement with {family}"),
+            None => format!("The agreement with {family} was cancelled"),
         };
         let let_off = deal.we_take.as_ref().map(|slot| self.run(slot));
         let uncovered = deal.they_take.as_ref();
         let uncovered =
-            uncovered.filter(|(slot, event)| self.is_left_open(negotiation, event, slot));
+            uncovered.filter(|(slot, event)| !taken_up.contains(&(event.id, slot.when)));
         let (line, text) = match (uncovered, let_off) {
             (Some((slot, _)), let_off) => {
                 let also = let_off.map(|run| format!(" You are no longer taking {run} either."));
@@ -100,18 +120,21 @@ impl Situation<'_> {
         Some(self.about(&OUTCOME, &deal)?.saying("Cancelled", line, text))
     }
 
-    fn unmet_request(&self, negotiation: &Negotiation) -> Option<Notice> {
-        let (event, ask) = (negotiation.event.as_ref()?, &negotiation.ask);
+    fn unmet_request(&self, negotiation: &Negotiation, taken_up: &TakenUp) -> Option<Notice> {
+        let ask = &negotiation.ask;
+        let event =
+            negotiation.event.as_ref().filter(|event| !taken_up.contains(&(event.id, ask.when)))?;
+        let takes_place = self.occurrence(event, ask).is_some();
         let notice = self.about_run(&OUTCOME, negotiation.id, &event.title, ask);
         let why = match (negotiation.status, negotiation.closure) {
             (Status::NoHelpFound, _) => "No family can help so far",
             (Status::Expired, _) => "Time ran out",
             (Status::Declined, _) => "Your household turned the proposal down",
             (Status::Cancelled, Some(_)) => "Your household withdrew the request",
-            (Status::Cancelled, None) if self.is_taken_up(negotiation, event, ask) => return None,
             (Status::Cancelled, None) => {
                 let text = format!(
-                    "The event changed, so the request for {} was withdrawn. Ask again if you still need cover.",
+                    "{} request for {} was withdrawn. Ask again if you still need cover.",
+                    if takes_place { "The" } else { "The event changed, so the" },
                     self.run(ask)
                 );
                 return Some(notice.saying("Withdrawn", "A request for cover was withdrawn", text));
@@ -121,11 +144,7 @@ impl Situation<'_> {
         let text = format!("{why}, so nobody is taking {}.", self.run(ask));
         let notice = notice.saying("Not covered", "A request for cover has found nobody", text);
         let is_deliberate = negotiation.status == Status::Declined;
-        self.is_left_open(negotiation, event, ask).then_some(Notice {
-            is_deliberate,
-            cause: why.into(),
-            ..notice
-        })
+        takes_place.then_some(Notice { is_deliberate, cause: why.into(), ..notice })
     }
 
     /// Only if the family was asked, and did not say no.
@@ -189,27 +208,6 @@ impl Situation<'_> {
         let is_it =
             |entry: &&Entry| entry.event_id == event.id && entry.occurrence.start == slot.when;
         self.diary.entries.iter().find(is_it)
-    }
-
-    /// Whether the event still takes place, and this negotiation has the last word on it.
-    fn is_left_open(&self, negotiation: &Negotiation, event: &OwnEvent, slot: &Slot) -> bool {
-        self.occurrence(event, slot).is_some() && !self.is_taken_up(negotiation, event, slot)
-    }
-
-    /// Whether it has been asked about again since, or has cover by another agreement.
-    fn is_taken_up(&self, negotiation: &Negotiation, event: &OwnEvent, slot: &Slot) -> bool {
-        let is_it = |own: &OwnEvent, when: Timestamp| own.id == event.id && when == slot.when;
-        let asks = |other: &Negotiation| {
-            other.side == Side::Asking
-                && other.event.as_ref().is_some_and(|own| is_it(own, other.ask.when))
-        };
-        let covers = |other: &Negotiation| {
-            let theirs =
-                other.binding().filter(|deal| deal.is_agreed).and_then(|deal| deal.they_take);
-            theirs.is_some_and(|(slot, own)| is_it(&own, slot.when))
-        };
-        let mut later = self.negotiations.iter().take_while(|other| other.id != negotiation.id);
-        later.any(asks) || self.negotiations.iter().any(covers)
     }
 
     /// About the family's own run, if the deal has one.

@@ -189,7 +189,8 @@ fn importing() -> Vec<Operation> {
 
 fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
     let declaration = Operation::declare(name, effect, description).witnessed_by(custody::witness);
-    let declaration = declaration.followed_by(|call| Box::pin(notices::review(call)));
+    let declaration =
+        declaration.followed_by(|call| Box::pin(notices::review(&mut call.tx, call.now)));
     declaration.on_replay(state_now).with_passing(&["proposal"])
 }
 

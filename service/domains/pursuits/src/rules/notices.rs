@@ -32,7 +32,7 @@ pub fn notices(desk: &Desk, bids: &[Bid], zone: &Zone, now: Timestamp) -> Vec<No
                 kind.about(bid.permit.id, &bid.permit.title, desk.sample, bid.permit.path());
             Notice { concerns: bid.opportunity.tender.deadline, ..notice }
         };
-        // With no deadline to judge it at, a tender fails its gates when their evidence runs out.
+        // Its gates fail by themselves if their evidence runs out before its deadline.
         let in_time = || {
             let at = judge.eligible_until(&bid.opportunity)?;
             let notice = ruled_out(bid, &Judge::new(desk, zone.clone(), at), about(&RULED_OUT))?;

@@ -180,6 +180,7 @@ pub async fn delete_project(
 ) -> Result<Reply<Deleted>> {
     let project = store::locked(&mut call.tx, input.project_id, found).await?;
     store::delete(&mut call.tx, project.id).await?;
+    notices::of_deletion(call, &project);
     let summary = format!("Deleted {}.", project.named());
     call.done(summary, Deleted { project_id: project.id })
 }
