@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { isListening, shows, startProject, useWorkbench } from "../support/browser.js";
 import { startGoal } from "../support/goals.js";
 import { callerFor, tell } from "../support/overview-pages.js";
+import { until } from "../support/until.js";
 
 const bench = useWorkbench();
 
@@ -93,9 +94,10 @@ test("incoming proposals are announced one at a time, and each yes is for the on
 
   await tell(helper, "yes", /swimming.*Yes or no\?/);
   while ((await soccer.status()) !== "agreed");
+  const { negotiation_id: asked } = await parks("negotiation_status");
   await helper.getByLabel("Say something").fill("ye");
   await ahmads("cancel_cover", { negotiation_id: swimming.negotiation_id });
-  await shows(helper, "#inbox-count", "1");
+  await until(() => parks("negotiation_status", { negotiation_id: asked }), ({ status }) => status === "cancelled");
   await tell(helper, "yes", "That proposal no longer stands");
   assert.equal(await piano.status(), "awaiting_other_family");
 
@@ -103,6 +105,7 @@ test("incoming proposals are announced one at a time, and each yes is for the on
   await parks("set_approval_policy", { relay: false });
   await tell(helper, "yes", "only the owner can approve, on the review page. Open the page");
   await tell(helper, "yes", "I have not just read a proposal out");
+  await shows(helper, "#device-log", /was withdrawn, so you are not taking the swim/);
 });
 
 test("a goal's view only watches from the console, so no wake is sent where no model is", async (t) => {

@@ -79,7 +79,7 @@ test("a fresh assistant finishes work in all five domains from where_was_i, with
 
   const assistant = await bench.assistant(t, page);
   assert.match(assistant.client.getInstructions(), /Begin with where_was_i/);
-  const [takeUp, approved, worked] = [modelOn(assistant), [], new Set()];
+  const [takeUp, approved, told, worked] = [modelOn(assistant), [], [], new Set()];
   for (;;) {
     const { needs_you, in_progress } = await assistant.call("where_was_i");
     if (needs_you.length === 0 && in_progress.every(({ tool }) => tool === "retest_pursuit_permit")) break;
@@ -88,6 +88,11 @@ test("a fresh assistant finishes work in all five domains from where_was_i, with
       worked.add(item.domain);
     }
     for (const item of needs_you) {
+      if (item.notice_id) {
+        await assistant.call("dismiss_notice", { notice_id: item.notice_id });
+        told.push(item.domain);
+        continue;
+      }
       await approveOnThePage(page, item);
       approved.push(item.domain);
     }
@@ -95,6 +100,7 @@ test("a fresh assistant finishes work in all five domains from where_was_i, with
 
   worked.delete("household");
   assert.deepEqual([approved.sort(), [...worked].sort()], [["briefings", "household", "pursuits"], ["briefings", "goals", "pursuits", "workshop"]]);
+  assert.deepEqual(told.sort(), ["goals", "household"]);
   assert.equal((await assistant.call("list_projects")).projects[0].status, "done");
   assert.equal((await assistant.call("read_workshop")).briefings[0].status, "completed");
   assert.equal((await assistant.call("negotiation_status")).status, "agreed");

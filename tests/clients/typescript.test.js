@@ -87,7 +87,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       assert.equal(briefing.checkpoint.reason, "the phone rang");
       assert.equal((await call("find_parts", { query: "screw" })).parts[0].location, "blue tray");
       assert.equal((await call("get_project", { project_id: project.id })).project.history.length, 8);
-      assert.equal((await call("open_workbench")).url, `${server.url}/`);
+      assert.match((await call("open_workbench")).url.replace(server.url, ""), /^\/w\/[0-9a-f]{32}\/$/);
       const replay = await call("create_project", creation);
       assert.deepEqual([replay.replayed, replay.project, replay.original_result.project], [true, briefing.project, project]);
       const { source } = await call("save_source", { title: "Rota", text: "Lead: Ana", request_id: crypto.randomUUID() });
@@ -102,6 +102,11 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       await askForCover(call);
       await decideABid(call, owner);
       assert.deepEqual((await call("where_was_i")).in_progress.map(({ domain }) => domain), ["pursuits", "workshop", "workshop"]);
+      const { needs_you, as_of } = await call("where_was_i", { domain: "goals" });
+      assert.deepEqual(needs_you.map(({ next_step }) => next_step), ["Helper stopped it unfinished: “Not today”", "Helper says that it is finished. Look at the evidence."]);
+      await call("dismiss_notice", { notice_id: needs_you[0].notice_id });
+      const later = await call("where_was_i", { domain: "goals", since: as_of });
+      assert.deepEqual([later.needs_you.length, later.changed.length], [1, 1]);
       assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
     });
 

@@ -31,7 +31,7 @@ export class Dialogue {
   #domains = [];
   /** @type {Question | undefined} */
   #readOut;
-  /** @type {Map<string, string>} What has been announced, or was there from the start, by its address. */
+  /** @type {Map<string, string>} What has been announced, or was there from the start, by its notice or its address. */
   #known = new Map();
   /** @type {Set<string>} The questions that have been read out. */
   #heard = new Set();
@@ -76,14 +76,14 @@ export class Dialogue {
     return this.#inTurn(async () => {
       if (wouldInterrupt() || !(await this.#isFreeToSpeak())) return;
       const all = await this.#waiting();
-      for (const item of all.filter(({ url, next_step }) => this.#known.get(url) !== next_step)) {
+      for (const item of all.filter((each) => this.#known.get(each.notice_id ?? each.url) !== each.next_step)) {
         const tool = this.#toolToRead(item);
         const result = tool && (await callTool(this.#workspace, tool, item.arguments));
         if (wouldInterrupt()) return;
-        this.#known.set(item.url, item.next_step);
+        this.#remember([item], true);
         const question = result && this.#questionIn(outcomeOf(result));
         if (!question) {
-          this.#device.say(`“${item.title}”${item.sample ? " (sample)" : ""} needs you. ${item.next_step}`, { path: item.url });
+          this.#device.say(`“${item.title}”${item.sample ? " (sample)" : ""}${item.notice_id ? ":" : " needs you."} ${item.next_step}`, { path: item.url });
         } else if (!this.#heard.has(question.id)) {
           this.#tell(tool, item.arguments, result);
           return;
@@ -156,7 +156,7 @@ export class Dialogue {
 
   /** @param {Waiting} item */
   #toolToRead(item) {
-    return this.#first((domain) => domain.toolToRead?.(item));
+    return item.notice_id ? undefined : this.#first((domain) => domain.toolToRead?.(item));
   }
 
   /** @param {object} outcome */
@@ -205,7 +205,7 @@ export class Dialogue {
    */
   #remember(items, isAddition = false) {
     if (!isAddition) this.#known.clear();
-    items.forEach(({ url, next_step }) => this.#known.set(url, next_step));
+    items.forEach(({ notice_id, url, next_step }) => this.#known.set(notice_id ?? url, next_step));
   }
 
   /** @returns {Promise<Waiting[]>} */

@@ -1,7 +1,7 @@
 // What a domain can add to the console, by the exports of one module of its own.
 
 /**
- * @typedef {{ domain: string, title: string, next_step: string, url: string, sample?: boolean, arguments?: any }} Waiting
+ * @typedef {{ domain: string, title: string, next_step: string, url: string, notice_id?: string, sample?: boolean, arguments?: any }} Waiting
  * @typedef {(tool: string, input: object) => Promise<any>} Call Resolves to the outcome, and says nothing.
  *
  * @typedef {object} Question Something that has been read out, and that the next line may answer.
