@@ -167,9 +167,10 @@ export const CASES = {
       await owner("set_webhook", { url: hanging.url });
       await askQuestions(owner, 600);
       return async () => {
-        const before = hanging.count;
+        // This forgets the last failure, and makes all that it put off due again.
+        await owner("set_webhook", { url: hanging.url });
         await setTimeout(12_000);
-        assert.ok(hanging.count > before);
+        assert.match((await owner("list_channels")).channels[0].failure, /took too long/);
         await owner("remove_webhook");
       };
     },

@@ -7,7 +7,7 @@ use carryover_view::{Item, Upcoming};
 use chrono::{NaiveTime, TimeDelta};
 
 use super::results::path_of;
-use super::rules::notices::{KINDS, Situation, windows};
+use super::rules::notices::{KINDS, Situation, own_runs, promised};
 use super::rules::{Binding, in_sentence, words_for};
 use super::store::calendars::Calendar;
 use super::store::{events, home, negotiations};
@@ -25,8 +25,14 @@ pub async fn review(tx: &mut Tx, now: Timestamp) -> Result<()> {
         return notices::reconcile(tx, &KINDS, Vec::new(), now).await;
     }
     let household = home::get(tx).await?;
-    let diary = &events::diary(tx, Some(&household), &windows(negotiations)).await?;
-    let standing = Situation { negotiations, diary, sample: household.sample, now }.notices();
+    let mut diary = events::diary(tx, Some(&household), &promised(negotiations)).await?;
+    let own_runs = own_runs(negotiations);
+    for event in events::among(tx, own_runs.keys().copied().collect()).await? {
+        let windows = own_runs.get(&event.id).into_iter().flatten();
+        diary.entries.extend(windows.flat_map(|window| event.entries_for(&diary.zone, window)));
+    }
+    let standing =
+        Situation { negotiations, diary: &diary, sample: household.sample, now }.notices();
     notices::reconcile(tx, &KINDS, standing, now).await
 }
 

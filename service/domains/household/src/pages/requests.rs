@@ -113,12 +113,11 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let negotiation = negotiations::get(&mut call.tx, id).await?;
     let peers = peers::all(&mut call.tx).await?;
     let has_begun = negotiation.has_begun(call.now);
-    let asked = negotiation.event.clone().filter(|_| negotiation.side == Side::Asking);
-    let swapped = || negotiation.deal()?.they_take.map(|(slot, event)| (event, slot.when));
-    let own_run = asked.map(|event| (event, negotiation.ask.when)).or_else(swapped);
-    let own_run = own_run.filter(|(_, when)| negotiation.status.is_over() && *when > call.now);
+    let own_run = negotiation
+        .own_run()
+        .filter(|(slot, _)| negotiation.status.is_over() && slot.when > call.now);
     let page = RequestPage {
-        uncovered: own_run.map(|(event, when)| (event, call.zone().wall(when).date())),
+        uncovered: own_run.map(|(slot, event)| (event, call.zone().wall(slot.when).date())),
         request: frame.view(&negotiation),
         feed: history::latest(&mut call.tx, id, LINES_SHOWN).await?,
         has_begun,

@@ -206,6 +206,14 @@ impl Negotiation {
         slots.map(Window::of).chain(may_move.then_some(for_swaps)).collect()
     }
 
+    /// The family's own run that it is about, if there is one.
+    pub fn own_run(&self) -> Option<(Slot, OwnEvent)> {
+        match self.side {
+            Side::Asking => Some((self.ask.clone(), self.event.clone()?)),
+            Side::Helping => self.deal()?.they_take,
+        }
+    }
+
     pub fn binding(&self) -> Option<Binding> {
         let is_bound = matches!(
             self.status,

@@ -1,12 +1,13 @@
 //! What a family must be told of its requests and agreements. It follows from how things stand, so no
 //! way of getting there can be forgotten, and a notice goes as soon as its cause does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use between_protocol::{Slot, State};
 use carryover_kernel::Timestamp;
 use carryover_kernel::notices::{Notice, NoticeKind};
 use chrono::TimeDelta;
+use itertools::Itertools;
 
 use super::negotiation::Closure;
 use super::{
@@ -26,7 +27,7 @@ const MILD_NEWS_STAYS: TimeDelta = TimeDelta::days(1);
 pub struct Situation<'a> {
     /// Those whose runs are not over, the last changed first.
     pub negotiations: &'a [Negotiation],
-    /// Over their [`windows`].
+    /// With all the events during the [`promised`] runs, and those of the [`own_runs`].
     pub diary: &'a Diary,
     pub sample: bool,
     pub now: Timestamp,
@@ -35,17 +36,25 @@ pub struct Situation<'a> {
 /// Occurrences that have cover, or have been asked about again, so that an earlier failure is no news.
 type TakenUp = HashSet<(EventId, Timestamp)>;
 
-pub fn windows(negotiations: &[Negotiation]) -> Vec<Window> {
-    let swaps = negotiations.iter().filter_map(|each| each.proposal.as_ref()?.terms.give.as_ref());
-    negotiations.iter().map(|each| &each.ask).chain(swaps).map(Window::of).collect()
+/// The runs that the family has promised to take. Only for those does all of its calendar matter.
+pub fn promised(negotiations: &[Negotiation]) -> Vec<Window> {
+    agreements(negotiations).filter_map(|deal| deal.we_take.as_ref().map(Window::of)).collect()
+}
+
+/// When each of the family's own events was to have cover.
+pub fn own_runs(negotiations: &[Negotiation]) -> HashMap<EventId, Vec<Window>> {
+    let runs = negotiations.iter().filter_map(Negotiation::own_run);
+    runs.map(|(slot, event)| (event.id, Window::of(&slot))).unique().into_group_map()
+}
+
+fn agreements(negotiations: &[Negotiation]) -> impl Iterator<Item = Binding> {
+    negotiations.iter().filter_map(Negotiation::binding).filter(|deal| deal.is_agreed)
 }
 
 impl Situation<'_> {
     pub fn notices(&self) -> Vec<Notice> {
         let (mut notices, mut taken_up) = (Vec::new(), TakenUp::new());
-        for deal in
-            self.negotiations.iter().filter_map(Negotiation::binding).filter(|it| it.is_agreed)
-        {
+        for deal in agreements(self.negotiations) {
             notices.extend(self.moved(&deal).into_iter().chain(self.clash(&deal)));
             taken_up.extend(deal.they_take.map(|(slot, event)| (event.id, slot.when)));
         }

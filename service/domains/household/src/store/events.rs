@@ -101,6 +101,15 @@ pub async fn get(tx: &mut Tx, id: EventId) -> Result<Event> {
     event.ok_or_else(|| Refusal::not_found("event").advising("list_calendar gives the ids."))
 }
 
+/// Those of them that still exist.
+pub async fn among(tx: &mut Tx, ids: Vec<EventId>) -> Result<Vec<Event>> {
+    tx.all(
+        Sql::new(select_events_where!("id = ANY ($2)"))
+            .bind_many(ids.iter().map(|id| id.uuid()).collect()),
+    )
+    .await
+}
+
 /// Each that may have an occurrence in that stretch of time. They are too many to hold at once.
 pub async fn for_each_around(
     tx: &mut Tx,
