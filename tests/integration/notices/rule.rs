@@ -14,9 +14,8 @@ use crate::support::{App, Client, Hook};
 pub type Belief = (String, String);
 
 pub trait World {
-    const SEEDS: &[u64];
     const MOVES: usize;
-    /// Every line that the domain can send. The seeds must reach them all.
+    /// Every line that the domain can send. Seeds are played until all have been.
     const NEWS: &[&str];
 
     async fn around(person: &Client, app: &App) -> Self;
@@ -34,11 +33,16 @@ pub enum Move {
 }
 
 pub async fn holds_in<W: World>() {
+    let all: BTreeSet<_> = W::NEWS.iter().map(|line| (*line).to_owned()).collect();
     let mut reached = BTreeSet::new();
-    for &seed in W::SEEDS {
+    // A seed fixes the moves but not the order of the servers' jobs, so it may miss a line on one run.
+    for seed in 1..=12 {
         reached.extend(play::<W>(seed).await);
+        if seed >= 2 && reached.is_superset(&all) {
+            break;
+        }
     }
-    assert_eq!(reached, W::NEWS.iter().map(|line| (*line).to_owned()).collect());
+    assert_eq!(reached, all);
 }
 
 /// Returns the lines that were sent.

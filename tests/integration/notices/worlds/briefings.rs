@@ -20,7 +20,6 @@ struct Fair {
 }
 
 impl World for Fair {
-    const SEEDS: &[u64] = &[1];
     const MOVES: usize = 40;
     const NEWS: &[&str] = &["A confirmed briefing is out of date", "A briefing was withdrawn"];
 

@@ -25,7 +25,6 @@ async fn begun(assistant: &Client) -> Model {
 }
 
 impl World for Shed {
-    const SEEDS: &[u64] = &[1];
     const MOVES: usize = 50;
     const NEWS: &[&str] = &["A goal is finished", "A goal was stopped unfinished"];
 

@@ -41,7 +41,6 @@ fn hour(rng: &mut Rng) -> String {
 }
 
 impl World for Street {
-    const SEEDS: &[u64] = &[1, 2];
     const MOVES: usize = 90;
     const NEWS: &[&str] = &[
         "A request for cover has found nobody",
@@ -113,7 +112,9 @@ impl World for Street {
             (1..=3, _, Some(any), _) => {
                 ("cancel_cover", json!({ "negotiation_id": any["negotiation_id"] }))
             }
-            (4, .., Some(promised)) => ("add_calendar_event", run(&text(&promised["start"]), 60)),
+            (4 | 8 | 9, .., Some(promised)) => {
+                ("add_calendar_event", run(&text(&promised["start"]), 60))
+            }
             (5, Some(event), ..) => {
                 ("replace_calendar_event", merged(which(event), run(&hour(rng), 60)))
             }

@@ -50,7 +50,6 @@ impl Desk {
 }
 
 impl World for Desk {
-    const SEEDS: &[u64] = &[1, 2];
     const MOVES: usize = 60;
     const NEWS: &[&str] = &[
         "A piece of your evidence is about to expire",

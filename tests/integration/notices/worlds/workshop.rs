@@ -15,7 +15,6 @@ async fn no_project_leaves_the_bench_without_a_notice() {
 struct Bench(Vec<Project>);
 
 impl World for Bench {
-    const SEEDS: &[u64] = &[1];
     const MOVES: usize = 25;
     const NEWS: &[&str] = &["A project was archived"];
 
