@@ -33,8 +33,7 @@ pub fn of_deletion(call: &mut Call, briefing: &Briefing) {
 }
 
 fn about(briefing: &Briefing) -> Notice {
-    let path = format!("/briefings/{}", briefing.id);
-    UNCONFIRMED.about(briefing.id, &briefing.title, briefing.sample, path)
+    UNCONFIRMED.about(briefing.id, &briefing.title, briefing.sample, briefing.path())
 }
 
 fn raise(call: &mut Call, notice: Notice) {

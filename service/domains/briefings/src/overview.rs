@@ -75,11 +75,6 @@ fn item(briefing: &Briefing) -> Item {
         },
         call: Some(reading(briefing.id)),
         progress: Some((sources - unchecked, sources)),
-        ..Item::new(
-            &briefing.title,
-            briefing.sample,
-            format!("/briefings/{}", briefing.id),
-            briefing.touched_at,
-        )
+        ..Item::new(&briefing.title, briefing.sample, briefing.path(), briefing.touched_at)
     }
 }

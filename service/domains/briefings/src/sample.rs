@@ -66,7 +66,7 @@ impl Note {
 
 pub async fn load(call: &mut Call) -> Result<String> {
     if let Some(briefing) = briefings::samples(&mut call.tx).await?.first() {
-        return Ok(format!("/briefings/{}", briefing.id));
+        return Ok(briefing.path());
     }
     // Its briefing may have been deleted, and its sources left behind.
     remove(call).await?;
@@ -82,7 +82,7 @@ pub async fn load(call: &mut Call) -> Result<String> {
     let briefing =
         begin(call, "Volunteer briefing for Mend-It Saturday".into(), &ids.split_off(real), true)
             .await?;
-    Ok(format!("/briefings/{}", briefing.id))
+    Ok(briefing.path())
 }
 
 pub async fn remove(call: &mut Call) -> Result<bool> {

@@ -12,8 +12,7 @@ pub fn of_archiving(call: &mut Call, project: &Project) {
     if !project.archived {
         return ARCHIVED.mend(&mut call.tx, project.id);
     }
-    let path = format!("/workshop/{}", project.id);
-    let notice = ARCHIVED.about(project.id, &project.title, project.sample, path);
+    let notice = ARCHIVED.about(project.id, &project.title, project.sample, project.path());
     let text =
         format!("{} archived it, so it is off the bench. It can be restored.", call.caller.name);
     let notice = notice.saying("Archived", "A project was archived", text);

@@ -51,12 +51,7 @@ fn item(project: &Project) -> Item {
         next_step: PauseNote::standing_action(note.as_ref()).or(step).unwrap_or_default().into(),
         call: Some(ToolCall::read("get_resume_briefing", json!({ "project_id": project.id }))),
         progress: Some((project.steps_done(), project.steps.len())),
-        ..Item::new(
-            &project.title,
-            project.sample,
-            format!("/workshop/{}", project.id),
-            project.touched_at,
-        )
+        ..Item::new(&project.title, project.sample, project.path(), project.touched_at)
     }
 }
 

@@ -311,6 +311,10 @@ impl Briefing {
         named(&self.title, self.sample)
     }
 
+    pub fn path(&self) -> String {
+        format!("/briefings/{}", self.id)
+    }
+
     /// "programme v1, venue v2 and people v1": the versions that are checked.
     pub fn citations(&self) -> String {
         listed(self.checks().map(|(id, check)| format!("{id} v{}", check.version)))

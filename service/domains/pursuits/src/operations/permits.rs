@@ -101,7 +101,7 @@ async fn report(
 
 impl Issued {
     fn of(permit: &Permit, call: &Call) -> Self {
-        let receipt_url = call.link(&format!("/pursuits/permits/{}/receipt.json", permit.id));
+        let receipt_url = call.link(&format!("{}/receipt.json", permit.path()));
         Self { permit: permit.into(), granted: false, historical: false, receipt_url }
     }
 }

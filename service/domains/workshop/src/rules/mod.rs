@@ -177,6 +177,10 @@ impl Project {
         named(&self.title, self.sample)
     }
 
+    pub fn path(&self) -> String {
+        format!("/workshop/{}", self.id)
+    }
+
     /// Where the work stands, to follow the project's name and "is".
     pub fn standing(&self) -> String {
         let Some(step) = self.current_step() else { return "done".into() };
