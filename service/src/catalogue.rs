@@ -7,7 +7,7 @@ use carryover_kernel::jobs::JobHandler;
 use carryover_kernel::{
     App, Audience, Entrance, Operation, Passphrase, Reach, Refusal, Result, Scope, storage,
 };
-use carryover_view::{Endpoint, Handlers, Page};
+use carryover_view::{Endpoint, GuestPage, Handlers, Page};
 use clap::ArgMatches;
 
 use crate::domains::{DOMAINS, Domain, samples};
@@ -18,6 +18,7 @@ pub struct Catalogue {
     pub operations: Vec<Listed>,
     pub entrances: [Entrance; 2],
     pub pages: Vec<Page>,
+    pub guest_pages: Vec<GuestPage>,
     pub endpoints: Vec<Endpoint>,
     pub jobs: Vec<JobHandler>,
     /// The names of the fields that take one.
@@ -37,18 +38,21 @@ impl Catalogue {
             operations: Vec::new(),
             entrances: workspace::entrances(),
             pages: Vec::new(),
+            guest_pages: Vec::new(),
             endpoints: Vec::new(),
             jobs: vec![storage::measuring()],
             passphrases: Vec::new(),
         };
         catalogue.add(None, overview::handlers());
+        let mut farewells = Vec::new();
         for domain in DOMAINS {
             let (mut own, scope) = ((domain.handlers)(command_line)?, Scope::Domain(domain.name));
             own.operations.iter_mut().for_each(|each| each.about.scope = scope);
             own.pages.iter_mut().for_each(|each| each.scope = scope);
+            farewells.extend(own.farewell.take());
             catalogue.add(Some(domain), own);
         }
-        catalogue.add(None, workspace::handlers(options));
+        catalogue.add(None, workspace::handlers(options, farewells));
         catalogue.add(None, notify::handlers(options.mailer.as_ref()));
         catalogue.add(None, Handlers { operations: samples::operations(), ..Handlers::default() });
         let inputs = catalogue.operations.iter().map(|listed| &listed.operation.input_schema);
@@ -120,11 +124,12 @@ impl Catalogue {
     }
 
     fn add(&mut self, domain: Option<&'static Domain>, handlers: Handlers) {
-        let Handlers { operations, pages, endpoints, jobs } = handlers;
+        let Handlers { operations, pages, guest_pages, endpoints, jobs, farewell: _ } = handlers;
         self.operations.extend(
             operations.into_iter().map(|operation| Listed { domain, operation: operation.into() }),
         );
         self.pages.extend(pages);
+        self.guest_pages.extend(guest_pages);
         self.endpoints.extend(endpoints);
         self.jobs.extend(jobs);
     }

@@ -2,6 +2,6 @@
 
 import { useWorkbench } from "../support/browser.js";
 import { testEveryPage } from "../support/every-page.js";
-import { householdPages, householdSamplePages } from "../support/household-pages.js";
+import { householdDayPages, householdPages, householdSamplePages } from "../support/household-pages.js";
 
-testEveryPage(useWorkbench(), { Household: householdPages, "Household's sample": householdSamplePages });
+testEveryPage(useWorkbench(), { Household: householdPages, "Household on the day": householdDayPages, "Household's sample": householdSamplePages });

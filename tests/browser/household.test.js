@@ -91,12 +91,12 @@ test("with no script, two families pair, agree a favour and take it back", async
   assert.deepEqual([await eventsOn(okafors, DAY), await eventsOn(satos, DAY)], [["16:00–17:00 Ada's soccer"], []]);
 });
 
-test("in the sample the Lees decline, the Chens offer a favour, and the Parks' swap is agreed side by side", async (t) => {
+test("in the sample the Lees decline, the Chens could do a favour, and the Parks' swap is agreed side by side", async (t) => {
   const page = await bench.visitor(t, { timezoneId: "America/Phoenix" });
   await loadSample(page);
   await press(page, "Find help");
   await shows(page, ".proposal", /A swap with\s+the Parks.*Thu \d+ \w+, 16:00.*Tue \d+ \w+, 17:00.*you already owe them 2 favours/s);
-  for (const line of ["The Lees declined", "The Chens offered a plain favour", "The Parks offered a swap"]) await shows(page, "#feed", line);
+  for (const line of ["The Lees cannot take it", "The Chens: their calendar is free, as a plain favour", "The Parks: their calendar is free, as a swap"]) await shows(page, "#feed", line);
 
   await press(page, "Approve");
   await page.getByRole("link", { name: "Answer as the other family" }).click();
@@ -180,7 +180,7 @@ test("a weekly event can be edited, skipped once, put back and removed", async (
   await press(page, "Save event");
   await openEvent(page, after(7), "tennis");
   await press(page, "Skip this one");
-  assert.deepEqual(await weeks(), [tennis, [], tennis]);
+  assert.deepEqual(await weeks(), [tennis, [`${tennis[0]} Skipped`], tennis]);
 
   await openEvent(page, DAY, "tennis");
   await press(page, "Put back");
@@ -201,5 +201,5 @@ test("a skipped week stays skipped when the event moves to another hour", async 
   await openEvent(page, DAY, "soccer");
   await page.getByLabel("Start", { exact: true }).fill(`${DAY}T16:30`);
   await press(page, "Save event");
-  assert.deepEqual([await eventsOn(page, DAY), await eventsOn(page, after(7))], [["16:30–17:30 Ada's soccer"], []]);
+  assert.deepEqual([await eventsOn(page, DAY), await eventsOn(page, after(7))], [["16:30–17:30 Ada's soccer"], ["16:30–17:30 Ada's soccer Skipped"]]);
 });

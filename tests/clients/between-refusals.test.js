@@ -116,6 +116,7 @@ test("an open thread refuses what breaks its rules, and can still be agreed", as
   await refused("stale_ref", post({ thread, type: "accept", ref: "another" }));
   await refused("stale_ref", post({ thread, type: "cancel", ref }));
   await peer.accept(thread);
+  await refused("stale_ref", post({ thread, type: "handover", ref, card: {}, changed: false }));
   await refused("already_accepted", post({ thread, ...OTHER_ASK }));
   await refused("stale_ref", post({ thread, type: "accept", ref: "another" }));
   await refused("duplicate_accept", post({ thread, type: "accept", ref }));
@@ -123,6 +124,9 @@ test("an open thread refuses what breaks its rules, and can still be agreed", as
   await refused("thread_closed", post({ thread, type: "accept", ref }));
   await refused("thread_closed", post({ thread, type: "decline" }));
   await refused("stale_ref", post({ thread, type: "cancel", ref: "another" }));
+  await refused("stale_ref", post({ thread, type: "drop", ref: "another", runs: [MUSIC.when] }));
+  await refused("unknown_run", post({ thread, type: "progress", ref, run: MUSIC.when, stage: "collected" }));
+  await refused("wrong_party", post({ thread, type: "progress", ref, run: SOCCER.when, stage: "collected" }));
 });
 
 test("a cancelled thread takes a cancel that crossed, and nothing else", async (t) => {

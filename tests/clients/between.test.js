@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { addPeer, fitsSchema, pair, published, slot } from "../support/between-family.js";
 import { HOUR, fromNow } from "../support/between-peer.js";
-import { isOffer, sameSlot } from "../support/between-rules.js";
+import { isOffer, sameSlot, startsOf } from "../support/between-rules.js";
 import { Server } from "../support/server.js";
+import { until } from "../support/until.js";
 
 const SOCCER = slot("soccer run", 3, 90);
 const SWIMMING = slot("swimming run", 5);
@@ -185,6 +186,61 @@ describe("cancelling", () => {
     await peer.next("counter", await peer.request(family.card.id, MUSIC));
     assert.deepEqual(peer.posts.map(({ body }) => JSON.parse(body).type), ["request", "accept", "counter"]);
     assert.equal(peer.status(thread), "committed");
+  });
+});
+
+describe("version 3", () => {
+  const WEEKS = [3, 10, 17, 24].map((ahead) => slot("soccer run", ahead, 90).when);
+  const seriesOf = ([when, ...repeats]) => ({ ...SOCCER, when, repeats });
+
+  test("the server asks for a term, takes the peer's three weeks, and sends the card, an edit and a dropped week", async (t) => {
+    const { family, peer } = await honestPair(t);
+    const { event_id } = await family.addEvent("Maya's soccer", SOCCER, { repeat: "weekly", handover: { children: "Maya" } });
+    const { negotiation_id } = await family.call("find_help", { activity: "soccer", date: WEEKS[0].slice(0, 10), repeat_until: WEEKS[3].slice(0, 10) });
+    const { thread, ask } = await peer.next("request");
+    assert.deepEqual(startsOf(ask), WEEKS.map(Date.parse));
+    await peer.counter(thread, null, { ask: seriesOf(WEEKS.slice(1)) });
+    assert.equal((await family.approve(negotiation_id)).proposal.they_take.left_out.length, 1);
+    await peer.next("accept", thread);
+    await peer.accept(thread);
+    const first = await peer.next("handover", thread);
+    await family.call("set_handover", { event_id, handover: {} });
+    const second = await peer.next("handover", thread);
+    assert.deepEqual([first.card, first.changed, second.card, second.changed], [{ children: "Maya" }, false, null, true]);
+
+    await family.call("cancel_cover", { negotiation_id, date: WEEKS[2] });
+    assert.deepEqual((await peer.next("drop", thread)).runs, [WEEKS[2]]);
+    assert.deepEqual(await peer.followUp(thread, "drop", { runs: WEEKS.slice(2) }), APPLIED);
+    assert.deepEqual(await peer.followUp(thread, "progress", { run: WEEKS[1], stage: "collected" }), APPLIED);
+    const { runs } = await family.status(negotiation_id);
+    assert.deepEqual([runs.map(({ dropped }) => dropped), Boolean(runs[0].collected_at), await family.balance()], [[false, true, true], true, -1]);
+  });
+
+  test("the peer asks for a term, is told which week clashes, and its card and a message get through", async (t) => {
+    const { family, peer } = await honestPair(t);
+    await family.addEvent("Dentist", slot("dentist", 10));
+    const thread = await peer.request(family.card.id, seriesOf(WEEKS));
+    assert.deepEqual(startsOf((await peer.next("counter", thread)).ask), WEEKS.toSpliced(1, 1).map(Date.parse));
+    const { id } = await settle({ family, peer }, thread);
+    await peer.followUp(thread, "handover", { card: { children: "Ada", phone: "0113 496 0000" }, changed: false });
+    await peer.followUp(thread, "note", { run: WEEKS[0], text: "She has a cold" });
+    const { handover, messages } = await family.status(id);
+    assert.deepEqual([handover.children, messages[0].text, await family.balance()], ["Ada", "She has a cold", 3]);
+    await family.call("report_run", { negotiation_id: id, message: "Noted" });
+    assert.equal((await peer.next("note", thread)).text, "Noted");
+  });
+
+  test("a version 2 peer is sent no card, and is not asked for standing cover", async (t) => {
+    const { family, peer } = await honestPair(t, { versions: [1, 2] });
+    const { id } = await peerHelps({ family, peer });
+    const [{ event_id }] = await family.events();
+    assert.deepEqual((await family.call("set_handover", { event_id, handover: { children: "Maya" } })).send_by_hand_to, ["The Okafors"]);
+    await family.addEvent("Swimming", SWIMMING, { repeat: "weekly" });
+    const standing = await family.call("find_help", { activity: "swimming", date: SWIMMING.when.slice(0, 10), repeat_until: WEEKS[3].slice(0, 10) });
+    assert.match(standing.summary, /no trusted family that can be asked for standing cover/);
+    await family.call("cancel_cover", { negotiation_id: id });
+    await until(() => peer.inbox.length === 3);
+    assert.deepEqual(peer.posts.map(({ body }) => JSON.parse(body).type), ["request", "accept", "cancel"]);
   });
 });
 

@@ -28,11 +28,26 @@ async function runGoal(call) {
   await (await startGoal(call)).write("stop", { reason: "Not today" });
 }
 
+async function askAGuest(call, request) {
+  const { url, negotiation_id } = await call("create_cover_link", request);
+  await fetch(url, { method: "POST", body: new URLSearchParams({ _operation: "respond_to_proposal", approve: true }) });
+  const { proposal } = await call("negotiation_status", { negotiation_id });
+  await call("respond_to_proposal", { proposal_id: proposal.proposal_id, approve: true });
+  await call("report_run", { negotiation_id, message: "Thank you" });
+  const { runs, messages } = await call("negotiation_status", { negotiation_id });
+  assert.deepEqual([runs.length, messages.length], [2, 1]);
+  assert.equal((await call("revoke_cover_link", { negotiation_id })).status, "cancelled");
+}
+
 async function askForCover(call) {
   assert.equal((await call("negotiation_status")).status, undefined);
   await call("load_sample", { domain: "household" });
   const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
-  await call("add_calendar_event", { title: "Dentist", start: `${day(20)}T09:00`, minutes: 30 });
+  const { event_id } = await call("add_calendar_event", { title: "Dentist", start: `${day(20)}T09:00`, minutes: 30 });
+  await call("edit_calendar_event", { event_id, repeat: "weekly" });
+  await call("skip_occurrence", { event_id, date: day(27) });
+  await call("set_handover", { event_id, handover: { children: "Maya", phone: "07700 900123" } });
+  await askAGuest(call, { event_id, date: day(20), repeat_until: day(34), name: "Gran" });
   const [soccer] = (await call("list_calendar", { from: day(0), to: day(9) })).events;
   const { negotiation_id } = await call("find_help", { activity: "soccer", date: soccer.start.slice(0, 10) });
   let proposal;

@@ -98,6 +98,7 @@ fn plausible(schema: &Value, id: &str) -> Value {
         "integer" => schema["minimum"].as_i64().unwrap_or(0).max(1).into(),
         "boolean" => false.into(),
         "array" => json!([plausible(&schema["items"], id)]),
+        "object" => json!({}),
         other => panic!("teach this test to make a value of type {other}"),
     }
 }

@@ -160,3 +160,17 @@ async fn what_stood_before_there_were_notices_gets_them_without_a_write() {
         "The last day of “Held” is 10 Jan 2027",
     );
 }
+
+#[tokio::test]
+async fn families_paired_on_one_host_speak_version_3_at_once_and_another_host_is_asked() {
+    let paired = "INSERT INTO households SELECT workspace_id, 'us', 'Us', '', '{}', '{}', '{}', NULL, false FROM workspaces LIMIT 1;
+        INSERT INTO household_peers (workspace_id, id, wire_id, name, public_key, url, versions, removed)
+        SELECT workspace_id, gen_random_uuid(), who, who, '', url, '{1,2}', false
+        FROM households, (VALUES ('near', NULL), ('far', 'nowhere')) AS peers (who, url)";
+    let Upgraded { app, .. } = Upgraded::after(SCHEMA_14, paired).await;
+    let versions =
+        "SELECT DISTINCT (url IS NULL) || ' ' || versions::text FROM household_peers ORDER BY 1";
+    assert_eq!(app.database.texts(versions).await, ["false {1,2}", "true {1,2,3}"]);
+    let checks = "SELECT kind FROM jobs WHERE kind = 'household_versions'";
+    assert_eq!(app.database.texts(checks).await.len(), 1);
+}

@@ -6,7 +6,7 @@ import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as backOff } from "node:timers/promises";
-import { apply, isOffer, isPast, threadRefusal } from "./between-rules.js";
+import { apply, isFollowUp, isOffer, isPast, threadRefusal, versionOf } from "./between-rules.js";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -14,7 +14,7 @@ export const fromNow = (ms) => new Date(Date.now() + ms).toISOString();
 
 /** The refusals that settle an offer. After any other reply it is sent again. */
 const FINAL = `expired self_offer no_thread wrong_thread not_a_party thread_closed duplicate_request
-  already_accepted own_offer round_cap ask_changed stale_ref duplicate_accept`.split(/\s+/);
+  already_accepted own_offer round_cap ask_changed stale_ref duplicate_accept unknown_run wrong_party`.split(/\s+/);
 
 function recipient(body) {
   try {
@@ -41,7 +41,7 @@ export class Peer {
   #closing = new AbortController();
   #http = createServer((request, response) => this.#serve(request, response));
 
-  static async start({ versions = [1, 2] } = {}) {
+  static async start({ versions = [1, 2, 3] } = {}) {
     const peer = new Peer();
     await once(peer.#http.listen(0, "127.0.0.1"), "listening");
     const public_key = peer.#keys.publicKey.export({ type: "spki", format: "der" }).toString("base64url");
@@ -115,8 +115,7 @@ export class Peer {
   draft(fields) {
     const starts = [fields.ask, fields.give].filter(Boolean).map((slot) => Date.parse(slot.when));
     const expires = new Date(Math.min(Date.now() + HOUR, ...starts)).toJSON();
-    const v = fields.type === "cancel" ? 2 : 1;
-    return { v, id: randomUUID(), thread: randomUUID(), from: this.card.id, sentAt: fromNow(0), expires, ...fields };
+    return { v: versionOf(fields), id: randomUUID(), thread: randomUUID(), from: this.card.id, sentAt: fromNow(0), expires, ...fields };
   }
 
   sign(body) {
@@ -142,8 +141,9 @@ export class Peer {
 
   async #deliver(thread, offer, { lostReplies = 0 } = {}) {
     const { type } = offer;
+    const undoes = type === "cancel" || type === "drop";
     for (let attempt = 0; ; attempt++) {
-      const fresh = { ...offer, sentAt: fromNow(0), ...(type === "cancel" && { expires: fromNow(HOUR) }) };
+      const fresh = { ...offer, sentAt: fromNow(0), ...(undoes && { expires: fromNow(HOUR) }) };
       const reply = await this.post(this.#cards.get(offer.to).url, fresh).catch(() => ({}));
       const heard = attempt >= lostReplies;
       if (heard && reply.status === 200) {
@@ -151,10 +151,10 @@ export class Peer {
         return reply;
       }
       if (heard && reply.status === 400 && FINAL.includes(reply.error)) {
-        if (type !== "cancel") thread.state = reply.error === "expired" ? "expired" : "declined";
+        if (type !== "cancel" && !isFollowUp(offer)) thread.state = reply.error === "expired" ? "expired" : "declined";
         return reply;
       }
-      const mustSettle = type === "cancel" || (type === "accept" && thread.state === "agreed");
+      const mustSettle = undoes || (type === "accept" && thread.state === "agreed");
       if (!mustSettle && isPast(offer.expires)) return reply;
       await backOff(Math.min(50 * 2 ** attempt, 5000), undefined, { signal: this.#closing.signal });
     }
@@ -193,6 +193,13 @@ export class Peer {
     assert.equal(this.status(thread), "committed");
     assert.ok(this.#cards.get(this.#other(thread)).versions.includes(2));
     return this.#answer(thread, { type: "cancel", ref: this.threads.get(thread).standing.id });
+  }
+
+  /** A `handover`, `drop`, `progress` or `note`. */
+  followUp(thread, type, fields) {
+    assert.equal(this.status(thread), "committed");
+    assert.ok(this.#cards.get(this.#other(thread)).versions.includes(3));
+    return this.#answer(thread, { type, ref: this.threads.get(thread).standing.id, ...fields });
   }
 
   /** The thread's state, with `agreed` told apart as `confirming` or `committed`. */

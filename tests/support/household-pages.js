@@ -1,7 +1,7 @@
 // Brings Household's pages up in turn for `testEveryPage`: empty, full and refused.
 
-import { press, shows } from "./browser.js";
-import { addEvent, askForCover, daysOn, importCalendar, join, loadSample, makeInvitation, openEvent, setUpHousehold } from "./household.js";
+import { press, shows, unfold } from "./browser.js";
+import { addEvent, askForCover, daysOn, fillCard, importCalendar, join, loadSample, makeInvitation, openEvent, setUpHousehold, soon } from "./household.js";
 
 const DAY = daysOn(3);
 
@@ -108,4 +108,59 @@ export async function* householdSamplePages(page) {
   await shows(page, "button", "Approve as them");
   yield "side by side";
   yield* visit(page, "in the sample", ["calendars", "families", "settings"]);
+}
+
+const CARD = { "Whom to collect": "Ada (6) and Chidi (9)", "From where": "St Mary’s Primary, the gate on Mill Lane", "Bring them to": "14 Larch Grove", Phone: "Ngozi 07700 900123, Emeka +44 (0)7700 900456", Notes: `Ada has an EpiPen in her bag.\nPassword at the gate: ${"giraffe".repeat(9)}` };
+
+/** A standing swap that begins today, and a guest for the week that clashes. */
+export async function* householdDayPages(page, visitor) {
+  const [other, start] = [await visitor(), soon()];
+  const [today, nextWeek] = [0, 7].map((days) => daysOn(days, start.slice(0, 10)));
+  await setUpHousehold(other, "The Okafors");
+  await join(page, await makeInvitation(other), "Priya");
+  await addEvent(other, "School pickup", start, { isWeekly: true });
+  await addEvent(page, "Dentist", `${nextWeek}${start.slice(10)}`);
+  await addEvent(page, "Ren's swimming", `${daysOn(2, today)}T17:00`, { isWeekly: true, isTradeable: true });
+  await openEvent(other, today, "School pickup");
+  await fillCard(other, CARD);
+  await other.getByLabel("And every time until").fill(daysOn(35, today));
+  await press(other, "Ask for cover");
+  await shows(other, ".proposal", "Left out");
+  await press(other, "Approve");
+  await page.goto("/household");
+  await shows(page, ".proposal", "Left out");
+  yield "standing proposal";
+  await press(page, "Approve");
+  await shows(page, ".handover", "Ada");
+  yield "on the day";
+  await press(page, "Collected");
+  await other.getByLabel("Message").fill("Thank you! She may have left her coat on the peg.");
+  await press(other, "Send");
+  await shows(page, ".messages", "coat");
+  await unfoldAll(page);
+  yield "collected, with a message";
+  await page.goto("/household");
+  yield "today on the Cover tab";
+
+  await openEvent(page, daysOn(44, today), "swimming");
+  yield "event with a card to fill";
+  await fillCard(page, CARD);
+  await page.getByLabel("Their name").fill("Grandad Joe");
+  await page.getByLabel("And ask them every time until").fill(daysOn(60, today));
+  await press(page, "Make a link");
+  yield "new link";
+  const [link, request] = [await page.locator("#link").textContent(), await page.getByRole("link", { name: "Follow the request" }).getAttribute("href")];
+  await page.goto(link);
+  yield "guest, asked";
+  await press(page, "Yes");
+  yield "guest, waiting";
+  await page.goto(request);
+  yield "a guest's yes";
+  await press(page, "Approve");
+  yield "agreed with a guest";
+  await page.goto(link);
+  yield "guest, agreed";
+  await unfold(page, "Back out");
+  await press(page, "Back out");
+  yield "guest, off";
 }

@@ -23,7 +23,6 @@ export async function makeInvitation(page) {
 export async function join(guest, invitation, name) {
   await guest.goto(invitation);
   await guest.getByLabel("Your household's name").fill(name);
-  await press(guest, "Continue");
   await press(guest, "Accept the invitation");
 }
 
@@ -69,4 +68,15 @@ export async function eventsOn(page, day) {
 export async function openEvent(page, day, title) {
   await page.goto(`/household/calendar?day=${day}`);
   await page.goto(await page.locator(`#day-${day} a`, { hasText: title }).getAttribute("href"));
+}
+
+/** A start that is two hours away, in UTC, so that its day has come. */
+export function soon() {
+  return new Date(Date.now() + 2 * 3_600_000).toISOString().slice(0, 16);
+}
+
+/** The values go by their fields' labels. */
+export async function fillCard(page, values) {
+  for (const [label, value] of Object.entries(values)) await page.getByLabel(label, { exact: true }).fill(value);
+  await press(page, /^Save (and send )?the card$/);
 }

@@ -10,8 +10,10 @@ import { newOwner } from "./owner.js";
 import { freePort } from "./postgres.js";
 
 export class Server {
-  static async start(settings = {}) {
+  /** With `keepsLog`, what it logs is gathered in `log` and not shown. */
+  static async start(settings = {}, { keepsLog = false } = {}) {
     const server = new Server();
+    server.log = keepsLog ? "" : undefined;
     server.settings = settings;
     server.folder = await mkdtemp(join(tmpdir(), "carryover-test-"));
     // With a public URL, that is what it prints, and not its port.
@@ -25,7 +27,8 @@ export class Server {
     const defaults = { RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: `127.0.0.1:${this.port}`, CARRYOVER_RATE_LIMITS: "off" };
     const env = { PATH, HOME, ...defaults, ...this.settings };
     this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
-    this.process.stderr.pipe(process.stderr);
+    if (this.log === undefined) this.process.stderr.pipe(process.stderr);
+    else this.process.stderr.on("data", (chunk) => (this.log += chunk));
     for await (const line of createInterface(this.process.stdout)) {
       this.url = line.split(" ").at(-1);
       this.port ||= Number(new URL(this.url).port);

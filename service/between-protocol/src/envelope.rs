@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::{Offer, PublicKey, Refusal};
 
 pub const PATH: &str = "/peer/offers";
+pub const VERSIONS_PATH: &str = "/peer/versions";
 pub const KEY_ID_HEADER: &str = "between-key-id";
 pub const SIGNATURE_HEADER: &str = "between-signature";
 pub const MOST_BYTES: usize = 4_096;

@@ -6,21 +6,33 @@
 //! [`Thread::open`] or [`Thread::apply`].
 
 mod envelope;
+mod follow_up;
 mod keys;
 mod offer;
 mod refusal;
+mod runs;
 #[cfg(test)]
 mod tests;
 mod thread;
 mod values;
 
-pub use envelope::{Envelope, KEY_ID_HEADER, MOST_BYTES, PATH, SIGNATURE_HEADER};
+pub use envelope::{Envelope, KEY_ID_HEADER, MOST_BYTES, PATH, SIGNATURE_HEADER, VERSIONS_PATH};
+pub use follow_up::{FollowUp, Handover, Note, Report, Stage};
 pub use keys::{PublicKey, SigningKey};
-pub use offer::{Message, Offer, Slot, Terms};
+pub use offer::{Message, Offer};
 pub use refusal::Refusal;
+pub use runs::{Runs, Slot, Terms};
 pub use thread::{Standing, State, Thread};
-pub use values::{Name, Task, Timestamp};
+pub use values::{Name, Task, Timestamp, Words};
 
 /// The versions that this crate speaks, as a household's card lists them.
-pub const VERSIONS: [i32; 2] = [1, CANCEL_VERSION];
-pub const CANCEL_VERSION: i32 = 2;
+pub const VERSIONS: [i32; 3] = [1, 2, 3];
+
+/// Each version, by what it adds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    First = 1,
+    Cancelling = 2,
+    /// Standing cover, and every [`FollowUp`].
+    Cover = 3,
+}

@@ -1,11 +1,13 @@
 //! One message, and its exact form on the wire.
 
 use chrono::TimeDelta;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::values::{instant, whole};
-use crate::{Name, Refusal, Task, Timestamp};
+use crate::values::{Instant, present, whole};
+use crate::{
+    FollowUp, Handover, Name, Note, Refusal, Report, Runs, Stage, Terms, Timestamp, Version,
+};
 
 const MOST_SKEW: TimeDelta = TimeDelta::minutes(5);
 
@@ -28,49 +30,23 @@ pub enum Message {
     /// Of the standing offer with this id.
     Accept(Name),
     Decline,
-    /// Of the agreement on the offer with this id. The one message of version 2.
+    /// Of the agreement on the offer with this id.
     Cancel(Name),
-}
-
-/// From the asker's side, whoever writes them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
-    /// What the helper would take.
-    pub ask: Slot,
-    /// What the asker would take in return.
-    pub give: Option<Slot>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Slot {
-    pub task: Task,
-    #[serde(deserialize_with = "instant")]
-    pub when: Timestamp,
-    #[serde(deserialize_with = "whole::<_, { Slot::LEAST_MINS }, { Slot::MOST_MINS }>")]
-    pub mins: u16,
-}
-
-impl Slot {
-    pub const LEAST_MINS: u16 = 5;
-    pub const MOST_MINS: u16 = 1_440;
-
-    pub fn end(&self) -> Timestamp {
-        self.when + TimeDelta::minutes(self.mins.into())
-    }
-
-    pub fn overlaps(&self, start: Timestamp, end: Timestamp) -> bool {
-        self.when < end && start < self.end()
-    }
+    /// To the agreement on the offer with this id.
+    FollowUp(Name, FollowUp),
 }
 
 impl Offer {
     pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
-        // serde would take a list for a struct, and a `Value` would hide a repeated key.
+        // serde would take a list for a struct and an object for a word, and a `Value` would hide a repeated key.
+        let is_in_shape = |(key, value): (&String, &Value)| match key.as_str() {
+            "runs" => true,
+            "stage" => value.is_string(),
+            _ => !value.is_array(),
+        };
         let value: Value = serde_json::from_slice(body).map_err(|_| Refusal::BadOffer)?;
-        let has_no_list =
-            value.as_object().is_some_and(|fields| !fields.values().any(Value::is_array));
-        serde_json::from_slice(body).ok().filter(|_| has_no_list).ok_or(Refusal::BadOffer)
+        let is_sound = value.as_object().is_some_and(|fields| fields.iter().all(is_in_shape));
+        serde_json::from_slice(body).ok().filter(|_| is_sound).ok_or(Refusal::BadOffer)
     }
 
     pub fn to_body(&self) -> Vec<u8> {
@@ -86,66 +62,6 @@ impl Offer {
     }
 }
 
-/// Here `None` is a key that is absent, which is not the same as `null`.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Wire {
-    #[serde(deserialize_with = "whole::<_, 1, 2>")]
-    v: u16,
-    id: Name,
-    thread: Name,
-    from: Name,
-    to: Name,
-    #[serde(deserialize_with = "instant")]
-    sent_at: Timestamp,
-    #[serde(deserialize_with = "instant")]
-    expires: Timestamp,
-    r#type: String,
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    ask: Option<Slot>,
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    give: Option<Option<Slot>>,
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    r#ref: Option<Name>,
-}
-
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
-}
-
-impl TryFrom<Wire> for Offer {
-    type Error = &'static str;
-
-    fn try_from(wire: Wire) -> Result<Self, Self::Error> {
-        let Wire { v, id, thread, from, to, sent_at, expires, r#type, ask, give, r#ref } = wire;
-        let message = match (v, &*r#type, ask, give, r#ref) {
-            (1, "request", Some(ask), Some(give), None) => Message::Request(Terms { ask, give }),
-            (1, "counter", Some(ask), Some(give), None) => Message::Counter(Terms { ask, give }),
-            (1, "accept", None, None, Some(offer)) => Message::Accept(offer),
-            (1, "decline", None, None, None) => Message::Decline,
-            (2, "cancel", None, None, Some(offer)) => Message::Cancel(offer),
-            _ => return Err("the fields do not fit the type"),
-        };
-        Ok(Self { id, thread, from, to, sent_at, expires, message })
-    }
-}
-
-impl From<Offer> for Wire {
-    fn from(Offer { id, thread, from, to, sent_at, expires, message }: Offer) -> Self {
-        let r#type = message.type_name().into();
-        let (v, terms, r#ref) = match message {
-            Message::Request(terms) | Message::Counter(terms) => (1, Some(terms), None),
-            Message::Accept(offer) => (1, None, Some(offer)),
-            Message::Decline => (1, None, None),
-            Message::Cancel(offer) => (2, None, Some(offer)),
-        };
-        let (ask, give) = terms.map(|Terms { ask, give }| (ask, give)).unzip();
-        Self { v, id, thread, from, to, sent_at, expires, r#type, ask, give, r#ref }
-    }
-}
-
 impl Message {
     pub fn type_name(&self) -> &'static str {
         match self {
@@ -154,6 +70,169 @@ impl Message {
             Self::Accept(_) => "accept",
             Self::Decline => "decline",
             Self::Cancel(_) => "cancel",
+            Self::FollowUp(_, FollowUp::Handover { .. }) => "handover",
+            Self::FollowUp(_, FollowUp::Drop(_)) => "drop",
+            Self::FollowUp(_, FollowUp::Report(_, Report::Progress(_))) => "progress",
+            Self::FollowUp(_, FollowUp::Report(_, Report::Note(_))) => "note",
         }
+    }
+
+    /// The first that can say it, which is the one that it is sent as.
+    pub fn version(&self) -> Version {
+        match self {
+            Self::Request(terms) | Self::Counter(terms) if terms.is_standing() => Version::Cover,
+            Self::FollowUp(..) => Version::Cover,
+            Self::Cancel(_) => Version::Cancelling,
+            _ => Version::First,
+        }
+    }
+}
+
+/// Here `None` is a key that is absent, which is not the same as `null`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Wire {
+    #[serde(deserialize_with = "whole::<_, 1, 3>")]
+    v: u16,
+    id: Name,
+    thread: Name,
+    from: Name,
+    to: Name,
+    sent_at: Instant,
+    expires: Instant,
+    r#type: String,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    ask: Option<Runs>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    give: Option<Option<Runs>>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    r#ref: Option<Name>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    card: Option<Option<Handover>>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    changed: Option<bool>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    runs: Option<Vec<Instant>>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    run: Option<Instant>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    stage: Option<Stage>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    text: Option<Note>,
+}
+
+impl Wire {
+    /// Takes the keys that its type has, and leaves any others.
+    fn take_message(&mut self) -> Option<Message> {
+        let follow_up = match self.r#type.as_str() {
+            "request" => return self.take_terms().map(Message::Request),
+            "counter" => return self.take_terms().map(Message::Counter),
+            "accept" => return self.r#ref.take().map(Message::Accept),
+            "decline" => return Some(Message::Decline),
+            "cancel" => return self.r#ref.take().map(Message::Cancel),
+            "handover" => {
+                FollowUp::Handover { card: self.card.take()?, changed: self.changed.take()? }
+            }
+            "drop" => {
+                let runs = self.runs.take().filter(|runs| !runs.is_empty())?;
+                FollowUp::Drop(runs.iter().map(|start| start.0).collect())
+            }
+            "progress" => {
+                FollowUp::Report(self.run.take()?.0, Report::Progress(self.stage.take()?))
+            }
+            "note" => FollowUp::Report(self.run.take()?.0, Report::Note(self.text.take()?)),
+            _ => return None,
+        };
+        Some(Message::FollowUp(self.r#ref.take()?, follow_up))
+    }
+
+    fn take_terms(&mut self) -> Option<Terms> {
+        Some(Terms { ask: self.ask.take()?, give: self.give.take()? })
+    }
+
+    fn put_follow_up(&mut self, follow_up: FollowUp) {
+        match follow_up {
+            FollowUp::Handover { card, changed } => {
+                (self.card, self.changed) = (Some(card), Some(changed));
+            }
+            FollowUp::Drop(runs) => self.runs = Some(runs.into_iter().map(Instant).collect()),
+            FollowUp::Report(run, report) => {
+                self.run = Some(Instant(run));
+                match report {
+                    Report::Progress(stage) => self.stage = Some(stage),
+                    Report::Note(text) => self.text = Some(text),
+                }
+            }
+        }
+    }
+}
+
+impl TryFrom<Wire> for Offer {
+    type Error = &'static str;
+
+    fn try_from(mut wire: Wire) -> Result<Self, Self::Error> {
+        match (wire.take_message(), wire) {
+            (
+                Some(message),
+                Wire {
+                    v,
+                    id,
+                    thread,
+                    from,
+                    to,
+                    sent_at: Instant(sent_at),
+                    expires: Instant(expires),
+                    r#type: _,
+                    ask: None,
+                    give: None,
+                    r#ref: None,
+                    card: None,
+                    changed: None,
+                    runs: None,
+                    run: None,
+                    stage: None,
+                    text: None,
+                },
+            ) if v == message.version() as u16 => {
+                Ok(Self { id, thread, from, to, sent_at, expires, message })
+            }
+            _ => Err("the fields do not fit the type"),
+        }
+    }
+}
+
+impl From<Offer> for Wire {
+    fn from(Offer { id, thread, from, to, sent_at, expires, message }: Offer) -> Self {
+        let mut wire = Self {
+            v: message.version() as u16,
+            id,
+            thread,
+            from,
+            to,
+            sent_at: Instant(sent_at),
+            expires: Instant(expires),
+            r#type: message.type_name().into(),
+            ask: None,
+            give: None,
+            r#ref: None,
+            card: None,
+            changed: None,
+            runs: None,
+            run: None,
+            stage: None,
+            text: None,
+        };
+        match message {
+            Message::Request(Terms { ask, give }) | Message::Counter(Terms { ask, give }) => {
+                (wire.ask, wire.give) = (Some(ask), Some(give));
+            }
+            Message::Accept(offer) | Message::Cancel(offer) => wire.r#ref = Some(offer),
+            Message::Decline => {}
+            Message::FollowUp(offer, follow_up) => {
+                wire.r#ref = Some(offer);
+                wire.put_follow_up(follow_up);
+            }
+        }
+        wire
     }
 }

@@ -27,6 +27,8 @@ pub enum Refusal {
     AskChanged,
     StaleRef,
     DuplicateAccept,
+    UnknownRun,
+    WrongParty,
 }
 
 impl Refusal {

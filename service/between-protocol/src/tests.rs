@@ -13,7 +13,7 @@ fn name(text: &str) -> Name {
 }
 
 fn terms(mins: u16) -> Terms {
-    Terms { ask: Slot { task: Task::default(), when: NOW, mins }, give: None }
+    Terms { ask: Slot { task: Task::default(), when: NOW, mins }.into(), give: None }
 }
 
 /// Between "a", who asks, and "h".
@@ -32,6 +32,15 @@ fn counter(id: &str, from: &str) -> Offer {
 
 fn accept(from: &str, standing: &str) -> Offer {
     offer("yes", from, Message::Accept(name(standing)))
+}
+
+fn week(weeks: i64) -> Timestamp {
+    NOW + TimeDelta::weeks(weeks)
+}
+
+fn weekly(task: &Task, weeks: impl IntoIterator<Item = i64>) -> Runs {
+    let slot = |weeks| Slot { task: task.clone(), when: week(weeks), mins: 1_440 };
+    Runs::starting(weeks.into_iter().map(slot)).unwrap()
 }
 
 fn after(offers: &[Offer]) -> Thread {
@@ -122,6 +131,10 @@ fn expiry_comes_before_skew_and_five_minutes_are_allowed_either_way() {
 fn each_thread_refusal_has_its_case() {
     let agreed = [accept("h", "r"), accept("a", "r")];
     let cancel = |agreed| offer("no", "h", Message::Cancel(name(agreed)));
+    let cancelled = [accept("h", "r"), accept("a", "r"), cancel("r")];
+    let follow_up = |from, follow_up| offer("f", from, Message::FollowUp(name("r"), follow_up));
+    let card = FollowUp::Handover { card: None, changed: false };
+    let collected = Report::Progress(Stage::Collected);
     assert_eq!(Thread::open(&accept("a", "r")), Err(NoThread));
     for (before, offer, refusal) in [
         (&[][..], Offer { to: name("a"), ..request() }, SelfOffer),
@@ -138,11 +151,55 @@ fn each_thread_refusal_has_its_case() {
         (&[accept("a", "r")], cancel("r"), StaleRef),
         (&agreed, cancel("other"), StaleRef),
         (&[accept("a", "r")], accept("a", "r"), DuplicateAccept),
+        (&[accept("a", "r")], follow_up("a", card.clone()), StaleRef),
+        (&cancelled, follow_up("a", card.clone()), ThreadClosed),
+        (&agreed, follow_up("h", card.clone()), WrongParty),
+        (&agreed, follow_up("a", FollowUp::Report(NOW, collected.clone())), WrongParty),
+        (&agreed, follow_up("h", FollowUp::Report(week(1), collected.clone())), UnknownRun),
+        (&agreed, follow_up("h", FollowUp::Drop(vec![NOW, week(1)])), UnknownRun),
     ] {
         assert_eq!(after(before).apply(&offer, NOW), Err(refusal));
         assert!(refusal.is_final());
     }
     assert_eq!(DuplicateAccept.to_string(), "duplicate_accept");
+}
+
+#[test]
+fn a_counter_may_leave_weeks_out_but_never_add_one() {
+    let terms = |weeks: &[i64]| Terms { ask: weekly(&Task::default(), weeks.to_vec()), give: None };
+    let mut thread = Thread::open(&offer("r", "a", Message::Request(terms(&[1, 2, 3])))).unwrap();
+    let mut counter =
+        |from, weeks| thread.apply(&offer("c", from, Message::Counter(terms(weeks))), NOW);
+    assert_eq!(counter("h", &[1, 2, 4]), Err(AskChanged));
+    assert_eq!(counter("h", &[2, 3]), Ok(()));
+    assert_eq!(counter("a", &[1, 2, 3]), Err(AskChanged));
+}
+
+#[test]
+fn the_largest_offer_of_each_type_fits_in_a_body() {
+    fn full<const MAX: usize>() -> Option<Words<MAX>> {
+        "𠮷".repeat(MAX).try_into().ok()
+    }
+    let (long, task) = (name(&"x".repeat(64)), "𠮷".repeat(40).try_into().unwrap());
+    let (ask, give) = (weekly(&task, 0..99), weekly(&task, 100..199));
+    let terms = Terms { ask, give: Some(give) };
+    let card = Handover {
+        children: full(),
+        place: full(),
+        bring_to: full(),
+        phone: full(),
+        notes: full(),
+    };
+    for message in [
+        Message::Counter(terms.clone()),
+        Message::FollowUp(long.clone(), FollowUp::Handover { card: Some(card), changed: false }),
+        Message::FollowUp(long.clone(), FollowUp::Drop(terms.slots().map(|it| it.when).collect())),
+    ] {
+        let [id, thread, from, to] = [(); 4].map(|()| long.clone());
+        let at = NOW + TimeDelta::nanoseconds(1);
+        let body = Offer { id, thread, from, to, sent_at: at, expires: at, message }.to_body();
+        assert!((3_000..=MOST_BYTES).contains(&body.len()), "{}", body.len());
+    }
 }
 
 #[test]

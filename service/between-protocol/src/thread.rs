@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Message, Name, Offer, Refusal, Terms, Timestamp};
+use crate::{FollowUp, Message, Name, Offer, Refusal, Report, Runs, Terms, Timestamp};
 
 const MOST_COUNTERS: u8 = 3;
 
@@ -68,6 +68,10 @@ impl Thread {
                 refuse_if(*agreed != self.standing.id, Refusal::StaleRef)?;
                 self.state = State::Cancelled;
             }
+            (State::Agreed, Message::FollowUp(agreed, follow_up)) => {
+                refuse_if(*agreed != self.standing.id, Refusal::StaleRef)?;
+                self.check_follow_up(&offer.from, follow_up)?;
+            }
             (State::Agreed | State::Declined | State::Cancelled, _) => {
                 return Err(Refusal::ThreadClosed);
             }
@@ -77,7 +81,7 @@ impl Thread {
             (_, Message::Request(_)) => return Err(Refusal::DuplicateRequest),
             (_, Message::Counter(terms)) => {
                 self.check_counter(&offer.from)?;
-                refuse_if(terms.ask != self.standing.terms.ask, Refusal::AskChanged)?;
+                refuse_if(!self.standing.terms.ask.includes(&terms.ask), Refusal::AskChanged)?;
                 self.standing = Standing::of(offer, terms);
                 self.counters += 1;
             }
@@ -88,9 +92,29 @@ impl Thread {
                 self.state = if state == State::Open { State::HalfAccepted } else { State::Agreed };
             }
             (_, Message::Decline) => self.state = State::Declined,
-            (_, Message::Cancel(_)) => return Err(Refusal::StaleRef),
+            (_, Message::Cancel(_) | Message::FollowUp(..)) => return Err(Refusal::StaleRef),
         }
         Ok(())
+    }
+
+    fn check_follow_up(&self, from: &Name, follow_up: &FollowUp) -> Result<(), Refusal> {
+        let Terms { ask, give } = &self.standing.terms;
+        let (own, taken) = if *from == self.asker {
+            (Some(ask), give.as_ref())
+        } else {
+            (give.as_ref(), Some(ask))
+        };
+        let is_in = |runs: Option<&Runs>, start| runs.is_some_and(|runs| runs.has_start(start));
+        let is_unknown = |start: &Timestamp| !is_in(own, *start) && !is_in(taken, *start);
+        match follow_up {
+            FollowUp::Handover { .. } => refuse_if(own.is_none(), Refusal::WrongParty),
+            FollowUp::Drop(starts) => refuse_if(starts.iter().any(is_unknown), Refusal::UnknownRun),
+            FollowUp::Report(start, report) => {
+                refuse_if(is_unknown(start), Refusal::UnknownRun)?;
+                let is_progress = matches!(report, Report::Progress(_));
+                refuse_if(is_progress && !is_in(taken, *start), Refusal::WrongParty)
+            }
+        }
     }
 
     /// For a copy that is kept only as a record. Nobody is a party to it any more, so it takes no offer.

@@ -71,6 +71,39 @@ impl TryFrom<String> for Task {
     }
 }
 
+/// A family's own words: 1 to `MAX` code points, with no control character but a line feed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words<const MAX: usize>(String);
+
+impl<const MAX: usize> Words<MAX> {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn withheld() -> Self {
+        Self("…".into())
+    }
+}
+
+impl<const MAX: usize> TryFrom<String> for Words<MAX> {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let is_allowed = |c: char| c == '\n' || !c.is_control();
+        if (1..=MAX).contains(&text.chars().count()) && text.chars().all(is_allowed) {
+            return Ok(Self(text));
+        }
+        Err(format!("must be 1 to {MAX} characters of plain text"))
+    }
+}
+
+impl<const MAX: usize> fmt::Display for Words<MAX> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
@@ -84,7 +117,11 @@ impl fmt::Display for Task {
 }
 
 /// RFC 3339 without its liberties, in years that can be written again after any arithmetic here.
-pub(crate) fn instant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Instant(#[serde(deserialize_with = "instant")] pub Timestamp);
+
+fn instant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
     let text = String::deserialize(deserializer)?;
     let is_plain = text.chars().all(|c| c.is_ascii_digit() || "-:.+TZ".contains(c));
     let at = DateTime::parse_from_rfc3339(&text).ok().map(|at| at.to_utc());
@@ -100,4 +137,11 @@ pub(crate) fn whole<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
     (MIN..=MAX)
         .find(|whole| f64::from(*whole) == number)
         .ok_or_else(|| D::Error::custom("out of range"))
+}
+
+/// For a key that may be absent, but not `null`.
+pub(crate) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }

@@ -13,6 +13,8 @@ pub struct Published {
     pub end: Timestamp,
     pub changed_at: Timestamp,
     pub is_busy: bool,
+    /// The page that says more.
+    pub url: String,
     /// Each is before its start.
     pub alarms: Vec<Timestamp>,
 }
@@ -46,6 +48,9 @@ pub fn write(calendar_name: &str, events: &[Published]) -> String {
             put("DTEND", &utc(event.end));
         }
         put("SUMMARY", &escape(&event.title));
+        put("URL", &event.url);
+        // Some apps show no `URL`.
+        put("DESCRIPTION", &escape(&event.url));
         put("TRANSP", if event.is_busy { "OPAQUE" } else { "TRANSPARENT" });
         for alarm in &event.alarms {
             put("BEGIN", "VALARM");

@@ -39,8 +39,8 @@ async fn dismiss(call: &mut Call, Which { notice_id }: Which) -> Result<Reply<()
     } else {
         " An assistant did this, so the person may not have seen it."
     };
-    call.record(
-        Event::new(format!("{summary}{caveat}")).quoting(&notice.text).about(notice.subject_id),
-    );
+    let event = Event::new(format!("{summary}{caveat}")).about(notice.subject_id);
+    // Bad news stays on record. The rest may be someone's message, which must not outlive its wiping.
+    call.record(if notice.is_mild { event } else { event.quoting(&notice.text) });
     Ok(Reply::new(summary, ()))
 }

@@ -20,16 +20,16 @@ mod tokens;
 use std::net::IpAddr;
 
 use carryover_kernel::{Carrier, Entrance, Kernel, Key, Result, Role, Tx};
-use carryover_view::Handlers;
+use carryover_view::{Farewell, Handlers};
 pub use credentials::SIGNED_OUT;
-pub use deletion::is_gone;
+pub use deletion::{NOT_TOLD, is_gone};
 pub use options::{AccessSettings, Options};
 pub use pages::{IMPORT_PATH, IMPORTED};
 pub use recovery::hangs_on_one_cookie;
 
 use self::credentials::Credential;
 
-pub fn handlers(options: &Options) -> Handlers {
+pub fn handlers(options: &Options, farewells: Vec<Farewell>) -> Handlers {
     let operations = vec![
         claim::open_workbench(),
         settings::update_workspace(),
@@ -41,7 +41,7 @@ pub fn handlers(options: &Options) -> Handlers {
         devices::invite_device(),
         people::set_person(),
         recovery::set_recovery(),
-        deletion::delete_workspace(),
+        deletion::delete_workspace(farewells),
     ];
     Handlers { operations, pages: pages::all(options), ..Handlers::default() }
 }

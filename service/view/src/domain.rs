@@ -7,7 +7,7 @@ use clap::{ArgMatches, Command};
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use crate::{Accent, Assets, Endpoint, Overview, Page, ToolCall};
+use crate::{Accent, Assets, Endpoint, GuestPage, Overview, Page, ToolCall};
 
 pub struct Domain {
     /// Its pages are under `/{name}`, and its tools at `/mcp/{name}`.
@@ -43,9 +43,15 @@ pub type Furnish = fn(Timestamp, &Value) -> ToolCall;
 pub struct Handlers {
     pub operations: Vec<Operation>,
     pub pages: Vec<Page>,
+    pub guest_pages: Vec<GuestPage>,
     pub endpoints: Vec<Endpoint>,
     pub jobs: Vec<JobHandler>,
+    pub farewell: Option<Farewell>,
 }
+
+/// Tells those outside who count on a workspace that it is being deleted, and returns the names of
+/// any that it could not. The workspace's lock is held.
+pub type Farewell = Box<dyn Fn(&mut Call) -> BoxFuture<'_, Result<Vec<String>>> + Send + Sync>;
 
 /// A command of the binary's that needs no server.
 pub struct Subcommand {

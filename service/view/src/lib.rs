@@ -7,6 +7,7 @@ pub mod endpoint;
 pub mod escape;
 mod field;
 mod form;
+mod guest_page;
 mod history;
 mod outline;
 mod overview;
@@ -19,10 +20,11 @@ mod times;
 pub mod upload;
 
 pub use assets::{Accent, Assets};
-pub use domain::{Domain, Furnish, Handlers, Subcommand};
+pub use domain::{Domain, Farewell, Furnish, Handlers, Subcommand};
 pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Trouble};
+pub use guest_page::GuestPage;
 pub use history::history_page;
 pub use outline::Outline;
 pub use overview::{

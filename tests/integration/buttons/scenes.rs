@@ -25,6 +25,7 @@ pub async fn all(app: &App) -> Vec<(Client, String)> {
         Furnished::new(app).await.owner,
         with_things_to_answer(app).await,
         with_real_work(app).await,
+        with_a_term_and_a_guest(app).await,
         with_things_to_end(app).await,
         with_a_clean_file(app).await,
     ];
@@ -63,6 +64,32 @@ async fn with_real_work(app: &App) -> Client {
     let sheet = "Title,Value,Deadline\nRoof,£5,03/04/2099";
     owner.ok("preview_import", json!({ "name": "tenders.csv", "content": sheet })).await;
     owner
+}
+
+async fn with_a_term_and_a_guest(app: &App) -> Client {
+    let (ahmads, parks) = Family::pair(app).await;
+    let soon = app.kernel.clock.now() + chrono::TimeDelta::hours(2);
+    let weekly = json!({ "title": "School", "start": soon, "minutes": 30, "repeat": "weekly" });
+    ahmads.0.ok("add_calendar_event", weekly).await;
+    ahmads
+        .0
+        .ok(
+            "find_help",
+            json!({ "activity": "school", "date": soon.date_naive(), "repeat_until": day(9) }),
+        )
+        .await;
+    for family in [&ahmads, &parks] {
+        app.catch_up().await;
+        family.approve().await;
+    }
+    let peer_id = ahmads.0.ok("ledger", json!({})).await["balances"][0]["peer_id"].take();
+    ahmads.0.ok("set_opening_balance", json!({ "peer_id": peer_id, "balance": 1 })).await;
+    let event_id = parks.add("Piano", 4, "09:00", json!({})).await;
+    parks
+        .0
+        .ok("create_cover_link", json!({ "event_id": event_id, "date": day(4), "name": "Gran" }))
+        .await;
+    parks.0
 }
 
 /// By now the milder buttons have been pressed elsewhere, so they leave these alone.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Family, agree, day};
-use crate::support::{App, Fate, Relay, assert_says, each, new_id};
+use crate::support::{App, Fate, Relay, assert_says, each, merged, new_id};
 
 /// Each event is its uid, its title, its day and any further lines.
 fn ics(events: &[(&str, &str, u64, &str)]) -> String {
@@ -243,4 +243,27 @@ async fn the_feed_publishes_agreed_cover_until_it_is_revoked_and_opens_nothing_e
     assert_eq!(app.stranger().get(&old).await.status, 404);
     parks.0.ok("revoke_cover_feed", json!({})).await;
     assert_eq!(app.stranger().get(&path).await.status, 404);
+}
+
+#[tokio::test]
+async fn a_name_in_use_is_a_question_and_an_adult_left_out_is_cleared() {
+    let app = App::start().await;
+    let (family, source) = (Family(app.owner().await), Relay::before(""));
+    source.always(Fate::Answer(200, ics(&[("b", "Theirs", 3, "")])));
+    let file = json!({ "name": "Family", "ics": ics(&[("a", "Ours", 3, "")]) });
+    for (adult, expected) in [(json!("Ana"), json!("Ana")), (json!(""), json!(null))] {
+        family.0.ok("import_calendar", merged(file.clone(), json!({ "adult": adult }))).await;
+        let listed = family.0.ok("list_calendar", json!({ "from": day(3), "to": day(4) })).await;
+        assert_eq!(listed["events"][0]["adult"], expected);
+    }
+
+    let (path, form) = ("/household/calendars", "#subscribe_calendar");
+    let asked = family.0.fill(path, form, &[("name", "family"), ("url", &source.url)]).await;
+    app.catch_up().await;
+    assert_says(&asked.text_of(form), "Replace its events with these, or choose another name?");
+    assert_eq!(family.calendar().await, ["Ours"]);
+    family.0.submit(path, &asked, form, &[("replace", "true")]).await;
+    app.catch_up().await;
+    assert_eq!(family.calendar().await, ["Theirs"]);
+    family.0.ok("subscribe_calendar", json!({ "name": "Family", "url": source.url })).await;
 }

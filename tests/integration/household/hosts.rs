@@ -3,7 +3,8 @@
 use rustix::process::Signal;
 use serde_json::json;
 
-use super::Family;
+use super::standing::four_weeks;
+use super::{Family, day};
 use crate::support::{App, Client, Fate, Process, Relay, TestDatabase, assert_says, wait_until};
 
 const DOWN: Fate = Fate::Answer(503, String::new());
@@ -48,6 +49,23 @@ impl Hosts {
             .for_each(|app| app.kernel.clock.advance(chrono::TimeDelta::seconds(seconds)));
         for app in self.apps.iter().cycle().take(4) {
             app.catch_up().await;
+        }
+    }
+
+    async fn agree(&self) {
+        self.families[0].ask().await;
+        self.approve(0).await;
+        self.approve(1).await;
+        self.pass(0).await;
+    }
+
+    /// As if they had swapped cards when both spoke version 2.
+    async fn pair_as_of_old(&self) {
+        for who in [0, 1] {
+            let card = self.families[1 - who].0.ok("get_peer_card", json!({})).await;
+            let (id, key, url) = (&card["id"], &card["public_key"], &self.relays[1 - who].url);
+            let old = json!({ "name": "Them", "id": id, "public_key": key, "url": url, "versions": [1, 2] });
+            self.families[who].0.ok("add_peer", old).await;
         }
     }
 
@@ -121,6 +139,83 @@ async fn after_an_outage_of_any_length_both_have_committed_or_neither() {
         hosts.pass(3_600).await;
         assert_both_committed(&hosts.families, commits).await;
         assert_eq!(hosts.families[1].status().await["status"], ["expired", "agreed"][commits]);
+    }
+}
+
+#[tokio::test]
+async fn a_card_goes_by_hand_until_their_host_says_that_it_speaks_version_3() {
+    let hosts = Hosts::start().await;
+    let [asker, helper] = &hosts.families;
+    hosts.pair_as_of_old().await;
+    asker.set_card(json!({ "children": "zxMaya" })).await;
+    hosts.agree().await;
+    assert_says(asker.status().await["send_by_hand"].as_str().unwrap(), "Collect: zxMaya");
+    assert_says(&asker.0.get(&asker.page().await).await.text_of("#by-hand"), "Collect: zxMaya");
+    assert_says(&asker.news().await, "send it yourself");
+    let overheard = hosts.relays.iter().flat_map(|it| it.overheard.lock().unwrap().clone());
+    assert!(overheard.into_iter().all(|post| post.contains(r#""v":1"#) && !post.contains("zx")));
+    let hello =
+        json!({ "negotiation_id": helper.status().await["negotiation_id"], "message": "Hello" });
+    assert_eq!(helper.0.refused("report_run", hello.clone()).await, "contact_family");
+
+    // The helper never hears from the asker's host, and learns from the card that comes.
+    hosts.relays[0].judging(|body| {
+        if body.is_empty() { Fate::Answer(404, String::new()) } else { Fate::Pass }
+    });
+    hosts.pass(86_400).await;
+    asker.set_card(json!({ "children": "zxZain" })).await;
+    hosts.pass(0).await;
+    assert_eq!(
+        (&helper.status().await["handover"]["children"], asker.status().await.get("send_by_hand")),
+        (&json!("zxZain"), None)
+    );
+    helper.0.ok("report_run", hello).await;
+}
+
+#[tokio::test]
+async fn a_dropped_week_gets_through_any_outage_and_meanwhile_its_sender_is_warned() {
+    let hosts = Hosts::start().await;
+    let [asker, helper] = &hosts.families;
+    asker
+        .0
+        .ok("edit_calendar_event", json!({ "event_id": asker.soccer().await, "repeat": "weekly" }))
+        .await;
+    asker.0.ok("find_help", four_weeks()).await;
+    hosts.approve(0).await;
+    hosts.approve(1).await;
+    hosts.pass(0).await;
+
+    hosts.relays[0].always(DOWN);
+    let id = helper.status().await["negotiation_id"].take();
+    helper.0.ok("cancel_cover", json!({ "negotiation_id": id, "date": day(10) })).await;
+    hosts.pass(0).await;
+    hosts.pass(2 * 86_400).await;
+    assert_says(&helper.news().await, "Your cancellation has not got through");
+    hosts.relays[0].always(Fate::Pass);
+    hosts.pass(3_600).await;
+    assert_eq!([asker.ledger().await.0, helper.ledger().await.0], [-3, 3]);
+    assert!(!helper.news().await.contains("not got through"));
+}
+
+#[tokio::test]
+async fn deleting_a_workspace_frees_a_helper_that_is_confirming_or_says_that_it_could_not() {
+    for (fate, not_told, status) in
+        [(Fate::Pass, json!(null), "cancelled"), (DOWN, json!(["the zqParks"]), "confirming")]
+    {
+        let hosts = Hosts::start().await;
+        hosts.families[0].ask().await;
+        hosts.approve(0).await;
+        hosts.pass(0).await;
+        hosts.relays[0].always(DOWN);
+        hosts.approve(1).await;
+
+        hosts.relays[1].always(fate);
+        let deleted =
+            hosts.families[0].0.ok("delete_workspace", json!({ "confirm": "My workspace" })).await;
+        assert_eq!(
+            (&deleted["not_told"], &hosts.families[1].status().await["status"]),
+            (&not_told, &json!(status))
+        );
     }
 }
 

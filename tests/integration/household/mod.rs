@@ -1,20 +1,30 @@
 mod calendars;
 mod cover;
+mod events;
+mod guests;
+mod handover;
 mod hosts;
 mod pairing;
 mod sample;
+mod standing;
 
 use std::sync::LazyLock;
 
 use chrono::{Days, NaiveDate, Utc};
 use serde_json::{Value, json};
 
-use crate::support::{App, Client, merged};
+use crate::support::{App, Client, each, merged};
 
 /// That many days from today.
 pub fn day(days: u64) -> String {
     static TODAY: LazyLock<NaiveDate> = LazyLock::new(|| Utc::now().date_naive());
     (*TODAY + Days::new(days)).to_string()
+}
+
+/// Moves the clock to that time of day, in UTC.
+pub async fn move_to(app: &App, days: u64, time: &str) {
+    app.kernel.clock.move_to(format!("{}T{time}:00Z", day(days)).parse().unwrap());
+    app.catch_up().await;
 }
 
 /// What to ask `find_help` in the sample.
@@ -67,6 +77,27 @@ impl Family {
 
     pub async fn ask(&self) -> Value {
         self.0.ok("find_help", json!({ "activity": "soccer", "date": day(3) })).await
+    }
+
+    /// Gives soccer a card.
+    pub async fn set_card(&self, card: Value) -> Value {
+        let event_id = self.soccer().await;
+        self.0.ok("set_handover", json!({ "event_id": event_id, "handover": card })).await
+    }
+
+    pub async fn soccer(&self) -> Value {
+        let that_day = self.0.ok("list_calendar", json!({ "from": day(3), "to": day(4) })).await;
+        that_day["events"][0]["event_id"].clone()
+    }
+
+    /// The next step of each thing in the inbox.
+    pub async fn news(&self) -> String {
+        each(&self.0.ok("where_was_i", json!({})).await["needs_you"], "next_step").join("\n")
+    }
+
+    /// The page of the request that most needs them.
+    pub async fn page(&self) -> String {
+        format!("/household/requests/{}", self.status().await["negotiation_id"].as_str().unwrap())
     }
 
     pub async fn status(&self) -> Value {

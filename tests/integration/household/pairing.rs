@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::{Family, agree};
-use crate::support::{App, assert_says, merged, new_id};
+use crate::support::{App, Fate, Relay, assert_says, merged, new_id};
 
 #[tokio::test]
 async fn an_invitation_pairs_one_household_within_7_days_and_is_stored_nowhere() {
@@ -63,7 +63,7 @@ async fn a_bad_card_is_refused_by_its_field() {
         ahmads.0.ok("get_peer_card", json!({})).await,
         parks.0.ok("get_peer_card", json!({})).await,
     );
-    assert_eq!((&own["url"], &own["versions"]), (&json!(app.url), &json!([1, 2])));
+    assert_eq!((&own["url"], &own["versions"]), (&json!(app.url), &json!([1, 2, 3])));
     let card = json!({ "name": "N", "id": "n", "public_key": theirs["public_key"], "url": "https://n.example" });
     for (field, wrong) in [
         ("id", own["id"].clone()),
@@ -104,4 +104,47 @@ async fn a_removed_family_is_a_stranger_but_what_was_agreed_stands() {
         (&ahmads.status().await["status"], parks.ledger().await),
         (&json!("proposal_ready"), (0, vec![1, -1]))
     );
+}
+
+#[tokio::test]
+async fn a_family_is_renamed_everywhere_and_an_opening_balance_is_offered_to_it() {
+    let app = App::start().await;
+    let (ahmads, parks) = Family::pair(&app).await;
+    agree(&app, &ahmads, &parks).await;
+    let peer_id = ahmads.0.ok("ledger", json!({})).await["balances"][0]["peer_id"].take();
+    ahmads.0.ok("rename_peer", json!({ "peer_id": peer_id, "name": "Sun-hee" })).await;
+    assert_eq!(ahmads.calendar().await, ["Maya's soccer < Sun-hee"]);
+
+    ahmads.0.ok("set_opening_balance", json!({ "peer_id": peer_id, "balance": 3 })).await;
+    assert_eq!(parks.ledger().await.0, 1);
+    assert_says(
+        &parks.news().await,
+        "By the count of the Ahmads, you owed them 3 favours from before.",
+    );
+    let page = parks.0.fill("/household/ledger", "form[id^=take]", &[]).await;
+    assert_eq!([ahmads.ledger().await.0, parks.ledger().await.0], [2, -2]);
+    assert!(!(page.text + &ahmads.news().await + &parks.news().await).contains("By the count"));
+}
+
+#[tokio::test]
+async fn the_reason_that_nobody_can_help_is_the_real_one() {
+    let app = App::start().await;
+    let (ahmads, parks) = Family::pair(&app).await;
+    parks.add("Work", 3, "16:00", json!({})).await;
+    let down = Relay::before("");
+    down.always(Fate::Answer(503, String::new()));
+    for (name, url) in [("The Lees", &app.url), ("The Chens", &down.url)] {
+        ahmads.trust(&Family::named(app.owner().await, name).await, name, url).await;
+    }
+    ahmads.ask().await;
+    app.catch_up().await;
+    app.pass(5).await;
+    let status = ahmads.status().await;
+    for reason in [
+        "the Parks cannot take it",
+        "the Chens could not be reached",
+        "the Lees, who may not have added your card",
+    ] {
+        assert_says(status["summary"].as_str().unwrap(), reason);
+    }
 }

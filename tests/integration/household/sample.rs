@@ -28,15 +28,15 @@ async fn the_parks_win_on_the_ledger_and_another_ledger_has_another_winner() {
     let status = proposal(&app, &ahmads).await;
     assert_eq!(status["families"], json!(["The Lees", "The Parks", "The Chens"]));
     for line in [
-        "The Lees declined.",
-        "The Chens offered a plain favour.",
-        "The Parks offered a swap for the music run on Tue",
+        "The Lees cannot take it.",
+        "The Chens: their calendar is free, as a plain favour.",
+        "The Parks: their calendar is free, as a swap for the music run on Tue",
     ] {
         assert_says(&status["feed"].to_string(), line);
     }
     assert_eq!(
         status["proposal"]["why"],
-        "A swap leaves the favours as they are. The Chens offered a favour, but you already owe them 2 favours."
+        "A swap leaves the favours as they are. The Chens could do it as a favour, but you already owe them 2 favours."
     );
     assert!(status["summary"].as_str().unwrap().ends_with("(sample)."));
 

@@ -17,7 +17,11 @@ async fn deleting_a_workspace_leaves_none_of_its_rows_and_no_way_in() {
     let (token, code, rows) = (owner.assistant().await, invite(&owner).await, rows_of(&owner));
     let assistant = Assistant::register(&app.url, json!({})).await;
     let tokens = assistant.redeem(&assistant.code(&owner, &[]).await, &[]).await.json();
-    let (old_cookie, theirs) = (app.stranger(), app.database.dump(&rows_of(&parks.0)).await);
+    let (old_cookie, their_events) = (
+        app.stranger(),
+        format!("{} AND tableoid = 'household_events'::regclass", rows_of(&parks.0)),
+    );
+    let theirs = app.database.dump(&their_events).await;
     old_cookie.cookies.lock().unwrap().clone_from(&owner.cookies.lock().unwrap());
 
     assert_eq!(
@@ -27,7 +31,8 @@ async fn deleting_a_workspace_leaves_none_of_its_rows_and_no_way_in() {
     owner.ok("delete_workspace", json!({ "confirm": "büro 🔩", "request_id": new_id() })).await;
     assert_eq!(app.database.dump(&rows).await, "");
     assert_eq!(app.database.texts("SELECT label::text FROM directory.pointers").await, [""; 0]);
-    assert_eq!(app.database.dump(&rows_of(&parks.0)).await, theirs);
+    assert_eq!(app.database.dump(&their_events).await, theirs);
+    assert_eq!(parks.status().await["status"], "cancelled");
 
     for caller in [&old_cookie, &token, &assistant.bearing(&tokens)] {
         assert_eq!(caller.refused("list_projects", json!({})).await, "unauthenticated");

@@ -45,7 +45,8 @@ async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
     );
 
     app.pass(2 * 3600).await;
-    assert_eq!((ntfy.heard(), slack.heard()), Default::default());
+    assert_eq!(ntfy.sentences(), ["A family has not answered your request"]);
+    assert_eq!(slack.heard(), [""; 0]);
     edit_source(&owner, "venue", "Entrance: East door").await;
     job.draft().await;
     app.catch_up().await;

@@ -1,4 +1,4 @@
-//! Stands in front of a server's `/peer/offers`, or serves a calendar, and misbehaves on request.
+//! Stands in front of a server's `/peer` addresses, or serves a calendar, and misbehaves on request.
 
 use std::sync::{Arc, Mutex};
 
@@ -76,7 +76,8 @@ impl Drop for Relay {
 
 async fn relay(client: &Client, request: &HttpRequest, body: &Bytes, fate: Fate) -> (u16, String) {
     let pass = async || {
-        let mut onward = client.request(Method::POST, request.path()).body(body.to_vec());
+        let method = if body.is_empty() { Method::GET } else { Method::POST };
+        let mut onward = client.request(method, request.path()).body(body.to_vec());
         for (name, value) in
             request.headers().iter().filter(|(name, _)| name.as_str().starts_with("between-"))
         {

@@ -38,13 +38,13 @@ const host = new Host({
 /** @param {Outcome} outcome */
 function show(outcome) {
   shown = outcome;
-  const { proposal, balances, url, families = [] } = outcome;
+  const { proposal, balances, url } = outcome;
   /** @type {import("./cards.js").Button[]} */
   const buttons = [];
   if (proposal) {
     const { proposal_id } = proposal;
     buttons.push(["Approve", () => respond({ proposal_id, approve: true })]);
-    if (families.length > 1) buttons.push(["Try the next family", () => respond({ proposal_id, approve: false, try_next: true })]);
+    if (proposal.alternatives > 0) buttons.push(["Try the next family", () => respond({ proposal_id, approve: false, try_next: true })]);
     buttons.push(["Decline", () => respond({ proposal_id, approve: false })]);
   } else if (balances) buttons.push(["Show requests", () => showCall("negotiation_status", {})]);
   else buttons.push(["Show the ledger", () => showCall("ledger", {})]);

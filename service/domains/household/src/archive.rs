@@ -1,6 +1,7 @@
 //! Household in a workspace's export. The calendar, the ledger and what was settled travel. Nothing
 //! that names or reaches another household does: a family arrives as a name, to be paired with again.
 
+use between_protocol::Handover;
 use carryover_icalendar::Series;
 use carryover_kernel::archive::{Archive, LooseEnd, table};
 use carryover_kernel::text::quoted;
@@ -8,10 +9,12 @@ use carryover_kernel::{Call, Result, Timestamp};
 use chrono::NaiveDate;
 use uuid::Uuid;
 
-use super::rules::{Binding, Negotiation, Status};
+use super::jobs::WIPER;
+use super::results::path_of;
+use super::rules::{Deal, Negotiation, Status};
 use super::store::calendars::{self, UnreadEvent};
 use super::store::home::{self, Household};
-use super::store::peers;
+use super::store::{negotiations, peers};
 
 macro_rules! address_stayed_behind {
     () => {
@@ -35,6 +38,7 @@ pub fn archive() -> Archive {
             .withholding("public_key", "''")
             .withholding("url", "NULL")
             .withholding("versions", "'{}'")
+            .withholding("offered_opening", "NULL")
             .withholding("removed", "true"),
         table!(household_ledger by id { id: Uuid, peer_id: Uuid, at: Timestamp, change: i32, note: String }),
         table!(household_calendars by id {
@@ -52,12 +56,14 @@ pub fn archive() -> Archive {
             ends_at: String, adult: Option<String>, task_label: Option<String>, tradeable: bool,
             can_take_extra: bool, skipped: Vec<NaiveDate>, sample: bool,
         })
+        .optional::<Handover>("handover")
         .real_if("NOT sample"),
         table!(household_negotiations by id {
             id: Uuid, status: Status, asked_for: Option<Uuid>, starts_at: Timestamp, ends_at: Timestamp,
-            binding: Option<Binding>, is_quiet: bool, touched_at: Timestamp,
+            binding: Option<Deal>, is_quiet: bool, touched_at: Timestamp,
         })
         .cleaned("state", Negotiation::into_record)
+        .withholding("link_hash", "NULL")
         .only("status IN ('agreed', 'declined', 'expired', 'cancelled')"),
     ];
     let left_out = &[
@@ -85,6 +91,14 @@ async fn found_again(call: &mut Call) -> Result<Vec<LooseEnd>> {
             loose_ends.extend(
                 families.map(|peer| LooseEnd { task: task(&peer.name), path: path.into() }),
             );
+        }
+    }
+    for negotiation in negotiations::current(tx, call.now).await? {
+        WIPER.schedule(tx, negotiation.id, negotiation.forgets_at(), call.now);
+        let has_runs_ahead = !negotiation.starts_ahead(call.now).is_empty();
+        if let Some(guest) = negotiation.guest.filter(|_| has_runs_ahead) {
+            let task = format!("Send {} a new link.", quoted(&guest.name));
+            loose_ends.push(LooseEnd { task, path: path_of(negotiation.id) });
         }
     }
     for calendar in calendars::all(tx).await? {

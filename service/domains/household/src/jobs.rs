@@ -13,6 +13,13 @@ pub static NEGOTIATOR: Job = Job {
     at_once: 20,
 };
 
+/// Wipes the other family's details. It is no negotiator, since those all run when the calendar changes.
+pub static WIPER: Job =
+    Job { kind: "household_wipe", lane: Lane::Background, at_once: 2, ..NEGOTIATOR };
+
+/// Asks a peer's host whether it has come to speak a later version.
+pub static VERSION_CHECK: Job = Job { kind: "household_versions", at_once: 2, ..COURIER };
+
 /// Carries one thread's outbox.
 pub static COURIER: Job = Job {
     kind: "household_outbox",

@@ -8,11 +8,12 @@ use chrono::{NaiveTime, TimeDelta};
 
 use super::results::path_of;
 use super::rules::notices::{KINDS, Situation, own_runs, promised};
-use super::rules::{Binding, in_sentence, words_for};
+use super::rules::{Booking, in_sentence, wording};
 use super::store::calendars::Calendar;
 use super::store::{events, home, negotiations};
 
 pub static UNREAD: NoticeKind = NoticeKind { domain: "household", name: "subscription_failing" };
+pub static OPENING: NoticeKind = NoticeKind { domain: "household", name: "opening_balance" };
 
 const EVENING: TimeDelta = TimeDelta::hours(19);
 /// Feeds often fail for an hour or two.
@@ -25,7 +26,7 @@ pub async fn review(tx: &mut Tx, now: Timestamp) -> Result<()> {
         return notices::reconcile(tx, &KINDS, Vec::new(), now).await;
     }
     let household = home::get(tx).await?;
-    let mut diary = events::diary(tx, Some(&household), &promised(negotiations)).await?;
+    let mut diary = events::diary(tx, Some(&household), &promised(negotiations, now)).await?;
     let own_runs = own_runs(negotiations);
     for event in events::among(tx, own_runs.keys().copied().collect()).await? {
         let windows = own_runs.get(&event.id).into_iter().flatten();
@@ -51,42 +52,33 @@ pub fn reminders(slot: &Slot, zone: &Zone) -> [Timestamp; 2] {
 }
 
 pub async fn coming_up(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Upcoming>> {
-    let mut deals = negotiations::bindings(tx, from, to).await?;
-    deals.retain(|deal| deal.is_agreed);
-    if deals.is_empty() {
+    let mut bookings = negotiations::bookings(tx, from, to + TimeDelta::seconds(1)).await?;
+    bookings.retain(|it| it.is_agreed && from < it.slot.when && it.slot.when <= to);
+    if bookings.is_empty() {
         return Ok(Vec::new());
     }
     let (zone, sample) = (tx.zone().await?, home::get(tx).await?.sample);
-    let mut runs: Vec<_> = deals.iter().flat_map(|deal| runs_of(deal, &zone, sample)).collect();
-    runs.retain(|run| from < run.at && run.at <= to);
-    Ok(runs)
+    Ok(bookings.iter().map(|booking| upcoming(booking, &zone, sample)).collect())
 }
 
-fn runs_of(deal: &Binding, zone: &Zone, sample: bool) -> Vec<Upcoming> {
-    let family = in_sentence(&deal.family);
-    let run = |slot: &Slot, title: &str, state: &'static str, line, next_step| {
-        let item = Item::new(title, sample, path_of(deal.negotiation_id), slot.when);
-        Upcoming {
-            key: format!("{} {state}", deal.negotiation_id),
-            at: slot.when,
-            reminders: reminders(slot, zone).into(),
-            line,
-            item: Item { state: state.into(), next_step, ..item },
-        }
-    };
-    let ours = deal.we_take.iter().map(|slot| {
-        let text = format!("You take {} for {family}.", words_for(slot, zone));
-        run(
-            slot,
-            &deal.title_of_our_run(slot),
+fn upcoming(booking: &Booking, zone: &Zone, sample: bool) -> Upcoming {
+    let Booking { negotiation_id, family, slot, .. } = booking;
+    let run = wording::run(slot, zone);
+    let (state, line, next_step) = if booking.is_ours_to_take() {
+        (
             "You take it",
             "You take a run for another family",
-            text,
+            format!("You take {run} for {}.", in_sentence(family)),
         )
-    });
-    let theirs = deal.they_take.iter().map(|(slot, event)| {
-        let text = format!("{} will take {}.", deal.family, words_for(slot, zone));
-        run(slot, &event.title, "Covered", "Another family takes a run for you", text)
-    });
-    ours.chain(theirs).collect()
+    } else {
+        ("Covered", "Another family takes a run for you", format!("{family} will take {run}."))
+    };
+    let item = Item::new(booking.title(), sample, path_of(*negotiation_id), slot.when);
+    Upcoming {
+        key: format!("{negotiation_id} {state} {}", slot.when.timestamp()),
+        at: slot.when,
+        reminders: reminders(slot, zone).into(),
+        line,
+        item: Item { state: state.into(), next_step, ..item },
+    }
 }

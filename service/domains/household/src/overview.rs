@@ -50,11 +50,14 @@ async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
                 item: item(negotiation, &zone, sample, *touched_at),
             });
         }
-        let expires_at = Some(negotiation.chosen()?.lapses_at()).filter(|at| *at > now)?;
+        let expires_at = Some(negotiation.lapses_at()?).filter(|at| *at > now)?;
         Some(Waiting {
             key: negotiation.proposal.as_ref()?.id.to_string(),
             line: match negotiation.side {
-                Side::Asking => "A family has offered to help, and waits for your answer",
+                Side::Asking if negotiation.guest.is_some() => {
+                    "A guest has said yes, and waits for you to confirm"
+                }
+                Side::Asking => "A family's calendar is free, and a proposal waits for your answer",
                 Side::Helping => "A family has asked for your help",
             },
             caused_at: Some(*touched_at),

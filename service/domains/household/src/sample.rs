@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use between_protocol::Handover;
 use carryover_icalendar::{Series, Start};
 use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::{
@@ -19,7 +20,7 @@ use super::store::events::{self, Event};
 use super::store::home::{self, Household};
 use super::store::{calendars, ledger, negotiations, peers};
 use super::turn::Turn;
-use crate::jobs::{COURIER, NEGOTIATOR};
+use crate::jobs::{COURIER, NEGOTIATOR, WIPER};
 use crate::settings::Options;
 
 const PATH: &str = "/household";
@@ -44,14 +45,27 @@ struct Fixture {
     minutes: u32,
     is_weekly: bool,
     is_tradeable: bool,
+    /// The children, where they are collected, where they are brought, and the phone.
+    card: Option<[&'static str; 4]>,
 }
 
 const fn weekly(title: &'static str, days_after_thursday: u64, hour: u32, minutes: u32) -> Fixture {
-    Fixture { title, days_after_thursday, hour, minutes, is_weekly: true, is_tradeable: false }
+    Fixture {
+        title,
+        days_after_thursday,
+        hour,
+        minutes,
+        is_weekly: true,
+        is_tradeable: false,
+        card: None,
+    }
 }
 
 const AHMADS: [Fixture; 3] = [
-    weekly("Maya's soccer", 0, 16, 90),
+    Fixture {
+        card: Some(["Maya (8)", "Fictional Primary, side gate", "1 Sample Street", "07700 900123"]),
+        ..weekly("Maya's soccer", 0, 16, 90)
+    },
     weekly("Zain's swimming", 2, 10, 60),
     weekly("Late shift at the clinic", 4, 14, 360),
 ];
@@ -65,6 +79,7 @@ const OTHERS: [Family; 3] = [
         events: &[Fixture {
             is_weekly: false,
             is_tradeable: true,
+            card: Some(["Jun (9)", "2 Example Road", "Fictional Music School", "07700 900456"]),
             ..weekly("Jun's piano", 5, 17, 60)
         }],
     },
@@ -146,7 +161,22 @@ fn furnish(tx: &mut Tx, household: &Household, fixtures: &[Fixture], thursday: N
             fixture.minutes,
             fixture.is_weekly,
         ));
-        events::save(tx, &Event { tradeable: fixture.is_tradeable, sample: true, ..event });
+        let handover = fixture.card.map(card).map(Arc::new);
+        events::save(
+            tx,
+            &Event { tradeable: fixture.is_tradeable, sample: true, handover, ..event },
+        );
+    }
+}
+
+fn card(details: [&str; 4]) -> Handover {
+    let [children, place, bring_to, phone] = details.map(str::to_owned);
+    Handover {
+        children: children.try_into().ok(),
+        place: place.try_into().ok(),
+        bring_to: bring_to.try_into().ok(),
+        phone: phone.try_into().ok(),
+        notes: None,
     }
 }
 
@@ -162,7 +192,7 @@ pub async fn remove(call: &mut Call) -> Result<bool> {
         }
     }
     // Each finds its record gone, and ends itself.
-    for job in [&NEGOTIATOR, &COURIER] {
+    for job in [&NEGOTIATOR, &COURIER, &WIPER] {
         job.hurry(&mut call.tx, call.now).await?;
     }
     negotiations::forget_all(&mut call.tx).await?;

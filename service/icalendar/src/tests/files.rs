@@ -105,6 +105,7 @@ fn a_feed_keeps_text_as_text_and_reads_back() {
         end,
         changed_at: start,
         is_busy: false,
+        url: "https://example.org/a,b".into(),
         alarms: vec![at("2026-01-04 19:00")],
     };
     let feed = write("Cover\nBEGIN:VEVENT", &[cover]);

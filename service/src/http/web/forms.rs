@@ -12,7 +12,7 @@ use super::pages::{self, After};
 use super::submission::Received;
 use super::{Browser, SAVED, from_page, submission, workspaces};
 use crate::http::body::to_fields;
-use crate::workspace::SIGNED_OUT;
+use crate::workspace::{NOT_TOLD, SIGNED_OUT};
 
 pub async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpResponse {
     let (Received { submission, files, verdict }, place) =
@@ -49,6 +49,10 @@ async fn answer(
         Err(refusal) => Err(refusal),
     };
     let mut response = match outcome {
+        Ok((_, result)) if result.contains_key(NOT_TOLD) => {
+            let summary = result.get("summary").and_then(Value::as_str).unwrap_or_default();
+            return workspaces::leave_warned(browser, presented.key.workspace(), summary);
+        }
         Ok((_, result)) if result.contains_key(SIGNED_OUT) => {
             return Ok(workspaces::leave(browser, presented.key.workspace()));
         }

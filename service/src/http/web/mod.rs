@@ -9,6 +9,7 @@ mod drawing;
 mod email_links;
 mod entrances;
 mod forms;
+mod guest_pages;
 mod installing;
 mod layout;
 mod live;
@@ -60,6 +61,7 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
                 .route(get().to(email_links::answer))
                 .route(post().to(email_links::answer)),
         )
+        .configure(|config| guest_pages::routes(config, catalogue))
         .configure(installing::routes)
         .configure(assets::routes);
 }

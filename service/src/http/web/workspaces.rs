@@ -76,6 +76,23 @@ pub fn leave(browser: &Browser, workspace: WorkspaceId) -> HttpResponse {
     response
 }
 
+/// Likewise, with something that is still to be done, of which no record is left.
+pub fn leave_warned(
+    browser: &Browser,
+    workspace: WorkspaceId,
+    warning: &str,
+) -> Result<HttpResponse> {
+    #[derive(Template)]
+    #[template(path = "workspace/deleted.html")]
+    struct Deleted<'a> {
+        warning: &'a str,
+    }
+    let screen = Screen::new("Deleted", &Deleted { warning })?;
+    let mut response = Layout::bare(screen, None).respond(StatusCode::OK);
+    browser.jar.forget(&mut response, workspace);
+    Ok(response)
+}
+
 /// It says only what is so now, whoever follows a link to it.
 pub async fn left(browser: Browser) -> HttpResponse {
     let shown = async {

@@ -114,4 +114,6 @@ if (workspace) {
 } else {
   // A reload then asks for the page, and does not send a refused form again.
   history.replaceState(null, "", location.href);
+  const watched = document.querySelector("[data-watch]");
+  if (watched instanceof HTMLElement) import("./watch.js").then(({ watchForChanges }) => watchForChanges(watched));
 }

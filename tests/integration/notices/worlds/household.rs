@@ -43,6 +43,7 @@ fn hour(rng: &mut Rng) -> String {
 impl World for Street {
     const MOVES: usize = 90;
     const NEWS: &[&str] = &[
+        "A family has not answered your request",
         "A request for cover has found nobody",
         "A request for cover was withdrawn",
         "A request for your help has ended",

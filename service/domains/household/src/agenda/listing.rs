@@ -3,11 +3,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use between_protocol::Slot;
 use carryover_kernel::{Result, Timestamp, Tx};
 
 use super::{Item, Position};
-use crate::rules::{Binding, Diary, Entry, Window};
+use crate::rules::{Booking, Diary, Entry, Window};
 use crate::store::events::{self, Event};
 use crate::store::negotiations;
 
@@ -16,13 +15,21 @@ pub struct Listing {
     most: usize,
     after: Option<Position>,
     is_wanted: fn(&Item) -> bool,
+    shows_skipped: bool,
     items: BTreeMap<Position, Item>,
 }
 
 impl Listing {
     pub fn new(from: Timestamp, to: Timestamp, most: usize) -> Self {
         let window = Window::new(from, to);
-        Self { window, most, after: None, is_wanted: |_| true, items: BTreeMap::new() }
+        Self {
+            window,
+            most,
+            after: None,
+            is_wanted: |_| true,
+            shows_skipped: false,
+            items: BTreeMap::new(),
+        }
     }
 
     pub fn after(self, after: Option<Position>) -> Self {
@@ -33,6 +40,10 @@ impl Listing {
         Self { is_wanted, ..self }
     }
 
+    pub fn showing_skipped(self, shows_skipped: bool) -> Self {
+        Self { shows_skipped, ..self }
+    }
+
     /// In order.
     pub fn into_items(self) -> Vec<Item> {
         self.items.into_values().collect()
@@ -40,11 +51,23 @@ impl Listing {
 
     fn take_event(&mut self, event: &Event, diary: &Diary) {
         let Window { from, to, .. } = self.window;
-        for entry in event.entries_since(&diary.zone, self.since(), from, to) {
-            if self.is_full_before(entry.occurrence.start, event.id.uuid()) {
+        for occurrence in event.series.occurrences_since(&diary.zone, self.since(), from, to) {
+            if self.is_full_before(occurrence.start, event.id.uuid()) {
                 break;
             }
-            self.take(Item::of(&entry, diary));
+            if !event.skips(&occurrence, &diary.zone) {
+                self.take(Item::of(&event.entry(occurrence), diary));
+            } else if self.shows_skipped {
+                // Any cover that it had is listed by itself, as adrift.
+                let item = Item::of(&event.entry(occurrence), diary);
+                self.take(Item {
+                    skipped: true,
+                    covered_by: None,
+                    negotiation_id: None,
+                    is_held: false,
+                    ..item
+                });
+            }
         }
     }
 
@@ -58,10 +81,10 @@ impl Listing {
         }
     }
 
-    fn may_list(&self, slot: &Slot, binding: &Binding) -> bool {
+    fn may_list(&self, Booking { slot, negotiation_id, .. }: &Booking) -> bool {
         slot.overlaps(self.window.from, self.window.to)
             && slot.when >= self.since()
-            && !self.is_full_before(slot.when, binding.negotiation_id.uuid())
+            && !self.is_full_before(slot.when, negotiation_id.uuid())
     }
 
     fn since(&self) -> Timestamp {
@@ -80,42 +103,45 @@ pub async fn fill(
     tx: &mut Tx,
     mut diary: Diary,
     listings: &mut [Listing],
-    is_shown: fn(&Binding) -> bool,
+    is_shown: fn(&Booking) -> bool,
 ) -> Result<()> {
     let windows: Vec<_> = listings.iter().map(|listing| listing.window).collect();
     let Some((from, to)) = Window::around(&windows) else { return Ok(()) };
-    diary.bindings = negotiations::bindings(tx, from, to).await?;
-    diary.bindings.retain(is_shown);
+    diary.bookings = negotiations::bookings(tx, from, to).await?;
+    diary.bookings.retain(is_shown);
     let take = |event| listings.iter_mut().for_each(|listing| listing.take_event(&event, &diary));
     events::for_each_around(tx, (from, to), take).await?;
 
-    let may_be_listed = |binding: &Binding| {
-        binding.slots().any(|slot| listings.iter().any(|it| it.may_list(slot, binding)))
-    };
-    diary.bindings.retain(may_be_listed);
+    diary.bookings.retain(|booking| listings.iter().any(|listing| listing.may_list(booking)));
     read_beside_cover(tx, &mut diary).await?;
-    for binding in &diary.bindings {
-        for (slot, item) in cover(binding, &diary) {
-            let wanting = listings.iter_mut().filter(|listing| listing.may_list(slot, binding));
-            wanting.for_each(|listing| listing.take(item.clone()));
-        }
+    for booking in &diary.bookings {
+        let Some(item) = cover(booking, &diary) else { continue };
+        let wanting = listings.iter_mut().filter(|listing| listing.may_list(booking));
+        wanting.for_each(|listing| listing.take(item.clone()));
     }
     Ok(())
 }
 
 /// Enough entries to tell whether each run still has its event, or someone free to take it.
 async fn read_beside_cover(tx: &mut Tx, diary: &mut Diary) -> Result<()> {
-    let windows: Vec<_> = diary.bindings.iter().flat_map(Binding::slots).map(Window::of).collect();
+    let windows: Vec<_> = diary.bookings.iter().map(|booking| Window::of(&booking.slot)).collect();
     let Some(around) = Window::around(&windows) else { return Ok(()) };
     diary.adults.extend(events::adults(tx).await?);
-    let (Diary { entries, bindings, zone, .. }, mut busy) = (diary, HashSet::new());
+    let (Diary { entries, bookings, zone, activities, .. }, mut busy) = (diary, HashSet::new());
     let take = |event: Event| {
         for window in &windows {
             let matters = |entry: &Entry| {
                 let keeps_busy = entry.occurrence.is_busy && entry.occurrence.end > window.from;
                 entry.can_take_extra
-                    || keeps_busy && busy.insert((*window, entry.adult.clone()))
-                    || bindings.iter().any(|binding| binding.covers(entry))
+                    || keeps_busy
+                        && busy.insert((
+                            *window,
+                            entry.adult.clone(),
+                            activities
+                                .label(entry.task_label.as_deref(), &entry.occurrence.title)
+                                .to_string(),
+                        ))
+                    || bookings.iter().any(|booking| booking.covers(entry))
             };
             entries.extend(event.entries_for(zone, window).into_iter().filter(matters));
         }
@@ -123,28 +149,21 @@ async fn read_beside_cover(tx: &mut Tx, diary: &mut Diary) -> Result<()> {
     events::for_each_around(tx, around, take).await
 }
 
-/// What of it is not shown on an event of ours.
-fn cover<'a>(binding: &'a Binding, diary: &Diary) -> impl Iterator<Item = (&'a Slot, Item)> {
-    let ours = binding.we_take.as_ref().map(|slot| {
-        let item = Item {
-            covering_for: Some(binding.family.clone()),
-            warning: (!diary.has_an_adult_for(slot))
-                .then_some("Your calendar has since filled up at this time."),
-            ..Item::of_cover(slot, binding.title_of_our_run(slot), binding, diary)
-        };
-        (slot, item)
-    });
+/// `None` if it is shown on an event of ours.
+fn cover(booking: &Booking, diary: &Diary) -> Option<Item> {
+    let (family, item) = (Some(booking.family.clone()), Item::of_cover(booking, diary));
+    if booking.is_ours_to_take() {
+        let has_filled_up = !diary.adults_for(&booking.slot).suits(booking);
+        let warning = has_filled_up.then_some("Your calendar has since filled up at this time.");
+        return Some(Item { covering_for: family, warning, ..item });
+    }
     // The other family still expects to go, whatever has become of our event.
-    let is_adrift = !diary.entries.iter().any(|entry| binding.covers(entry));
-    let theirs = binding.they_take.as_ref().filter(|_| is_adrift).map(|(slot, event)| {
-        let item = Item {
-            covered_by: Some(binding.family.clone()),
-            warning: Some("Your event has moved or gone, but this cover still stands."),
-            // Both runs of a swap may start together.
-            occurrence: "theirs".into(),
-            ..Item::of_cover(slot, event.title.clone(), binding, diary)
-        };
-        (slot, item)
-    });
-    ours.into_iter().chain(theirs)
+    let is_adrift = !diary.entries.iter().any(|entry| booking.covers(entry));
+    is_adrift.then(|| Item {
+        covered_by: family,
+        warning: Some("Your event has moved or gone, but this cover still stands."),
+        // Both runs of a swap may start together.
+        occurrence: "theirs".into(),
+        ..item
+    })
 }

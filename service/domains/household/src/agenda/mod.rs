@@ -2,7 +2,6 @@
 
 mod listing;
 
-use between_protocol::Slot;
 use carryover_kernel::Timestamp;
 use chrono::NaiveDate;
 pub use listing::{Listing, fill};
@@ -10,7 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::rules::{Binding, Diary, Entry, EventId, NegotiationId};
+use super::handover::CardView;
+use super::rules::{Booking, Diary, Entry, EventId, NegotiationId, wording};
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Item {
@@ -30,6 +30,12 @@ pub struct Item {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(with = "Option<bool>")]
     pub free: bool,
+    /// Left out of this day by the household.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(with = "Option<bool>")]
+    pub skipped: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handover: Option<CardView>,
     /// The family that takes it for us.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub covered_by: Option<String>,
@@ -57,7 +63,7 @@ pub type Position = (Timestamp, Uuid, String);
 impl Item {
     pub fn of(entry: &Entry, diary: &Diary) -> Self {
         let (occurrence, cover) =
-            (&entry.occurrence, diary.bindings.iter().find(|binding| binding.covers(entry)));
+            (&entry.occurrence, diary.bookings.iter().find(|booking| booking.covers(entry)));
         let when = if occurrence.day.is_some() { "%a %-d %b, all day" } else { "%a %-d %b, %H:%M" };
         Self {
             event_id: Some(entry.event_id),
@@ -68,28 +74,30 @@ impl Item {
             adult: entry.adult.clone(),
             tradeable: entry.tradeable,
             free: !occurrence.is_busy,
-            covered_by: cover.map(|binding| binding.family.clone()),
-            negotiation_id: cover.map(|binding| binding.negotiation_id),
+            handover: entry.handover.as_deref().map(CardView::of),
+            covered_by: cover.map(|booking| booking.family.clone()),
+            negotiation_id: cover.map(|booking| booking.negotiation_id),
             warning: cover
-                .filter(|binding| binding.falls_short_of(entry))
+                .filter(|booking| booking.falls_short_of(entry))
                 .map(|_| "It now lasts longer than the cover that was agreed."),
             span: (occurrence.start, occurrence.end),
             day: occurrence.day,
             occurrence: occurrence.key.clone(),
-            is_held: cover.is_some_and(|binding| !binding.is_agreed),
+            is_held: cover.is_some_and(|booking| !booking.is_agreed),
             ..Self::default()
         }
     }
 
-    fn of_cover(slot: &Slot, title: String, binding: &Binding, diary: &Diary) -> Self {
+    fn of_cover(booking: &Booking, diary: &Diary) -> Self {
+        let slot = &booking.slot;
         Self {
-            title,
+            title: booking.title(),
             start: written(slot.when),
-            when: diary.zone.wall(slot.when).format("%a %-d %b, %H:%M").to_string(),
+            when: wording::when(slot, &diary.zone),
             minutes: slot.mins.into(),
-            negotiation_id: Some(binding.negotiation_id),
+            negotiation_id: Some(booking.negotiation_id),
             span: (slot.when, slot.end()),
-            is_held: !binding.is_agreed,
+            is_held: !booking.is_agreed,
             ..Self::default()
         }
     }

@@ -17,7 +17,7 @@ const MOST_CALENDARS: usize = 20;
 #[derive(Deserialize, JsonSchema)]
 pub struct Whose {
     name: Text<60>,
-    /// The parent that its events keep busy. Left out, everyone, or whoever it was before.
+    /// The parent that its events keep busy. Left out, everyone.
     adult: Option<Text<60>>,
 }
 
@@ -57,21 +57,34 @@ pub struct Subscription {
     whose: Whose,
     /// An https or webcal address. It is stored encrypted, and never shown again.
     url: Text<2_000>,
+    /// Lets it take the place of a calendar of that name, whose events came from elsewhere.
+    replace: Option<bool>,
 }
 
 pub async fn subscribe(
     call: &mut Call,
-    Subscription { whose, url }: Subscription,
+    Subscription { whose, url, replace }: Subscription,
 ) -> Result<Reply<()>> {
     let address =
         url.strip_prefix("webcal://").map_or(url.to_string(), |rest| format!("https://{rest}"));
     let url =
         call.kernel.outgoing.check(&address).map_err(|problem| Refusal::invalid("url", problem))?;
-    let calendar = Calendar {
-        host: url.host_str().map(str::to_owned),
-        failure: None,
-        ..named_or_new(call, whose).await?
-    };
+    let old = named_or_new(call, whose).await?;
+    // One that is failing has had its address given anew.
+    let is_in_use = old.read_at.is_some()
+        && old.failure.is_none()
+        && call.kernel.vault.get(&mut call.tx, old.id).await?.as_deref()
+            != Some(url.as_str().as_bytes());
+    if is_in_use && replace != Some(true) {
+        let message = format!(
+            "You already have a calendar called {}. Replace its events with these, or choose another name?",
+            quoted(&old.name)
+        );
+        return Err(
+            Refusal::conflict("name_in_use", message).advising("To replace it, send replace true.")
+        );
+    }
+    let calendar = Calendar { host: url.host_str().map(str::to_owned), failure: None, ..old };
     call.kernel.vault.put(&mut call.tx, calendar.id, url.as_str().as_bytes())?;
     calendars::save(&mut call.tx, &calendar);
     REFRESH.schedule(&mut call.tx, calendar.id, Some(call.now), call.now);
@@ -101,7 +114,7 @@ async fn named_or_new(call: &mut Call, Whose { name, adult }: Whose) -> Result<C
     let (all, adult) = (calendars::all(&mut call.tx).await?, adult.as_deref().map(one_line));
     let is_full = all.len() >= MOST_CALENDARS;
     match named(all, &name) {
-        Some(calendar) => Ok(Calendar { adult: adult.or(calendar.adult.clone()), ..calendar }),
+        Some(calendar) => Ok(Calendar { adult, ..calendar }),
         None if is_full => Err(Refusal::limit_reached(
             MOST_CALENDARS,
             "A household has at most 20 calendars. Remove one first.",

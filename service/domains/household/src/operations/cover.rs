@@ -1,121 +1,21 @@
-//! Asking for cover, answering a proposal, and backing out.
+//! Following a request, answering its proposal, seeing its runs through, and backing out.
 
 use std::sync::Arc;
 
-use between_protocol::Task;
-use carryover_kernel::paging::Budget;
-use carryover_kernel::text::{listed, quoted};
-use carryover_kernel::{Call, Digest, Refusal, Reply, Result, Text, Timestamp, approvals};
-use chrono::{Days, Timelike};
+use between_protocol::{Report, Stage};
+use carryover_icalendar::Start;
+use carryover_kernel::text::{listed, sample_label};
+use carryover_kernel::{Call, Digest, Refusal, Reply, Result, Text, Timestamp, Zone, approvals};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::typed::{self, Typed};
-use crate::agenda::Item;
-use crate::results::{FeedLine, NegotiationView, path_of};
-use crate::rules::{
-    Diary, Entry, EventId, Negotiation, NegotiationId, ProposalId, Status, Window, describes,
-};
-use crate::sample;
+use crate::handover;
+use crate::results::{CoverView, FeedLine, NegotiationView, path_of};
+use crate::rules::{Booking, Deal, Negotiation, NegotiationId, ProposalId, in_sentence, wording};
 use crate::settings::Options;
-use crate::store::{events, home, negotiations};
+use crate::store::{home, negotiations};
 use crate::turn::Turn;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct FindHelp {
-    /// Words from the event's title, such as "soccer".
-    activity: Text<200>,
-    /// YYYY-MM-DD, in the household's time zone.
-    date: Typed,
-    /// Its start, such as 16:00, to pick among several.
-    time: Option<Typed>,
-    /// From list_calendar or candidates. It outranks activity.
-    event_id: Option<EventId>,
-}
-
-pub async fn find_help(
-    call: &mut Call,
-    (input, options): (FindHelp, Arc<Options>),
-) -> Result<Reply<NegotiationView>> {
-    call.lock_workspace().await?;
-    if let Some(id) = input.event_id {
-        events::get(&mut call.tx, id).await?;
-    }
-    let (day, zone) = (typed::date("date", &input.date)?, call.zone());
-    let window = Window::new(zone.midnight(day), zone.midnight(day + Days::new(1)));
-    let mut turn = Turn::begin(&mut call.tx, &options, &[window], call.now).await?;
-    let entry = input.pick(&turn.world.diary, window.from)?.clone();
-
-    if let Some(cover) = turn.world.diary.bindings.iter().find(|binding| binding.covers(&entry)) {
-        let negotiation = negotiations::get(&mut call.tx, cover.negotiation_id).await?;
-        return reply(call, &negotiation, Vec::new()).await;
-    }
-    match negotiations::asking_for(&mut call.tx, entry.event_id, entry.occurrence.start).await? {
-        // Its threads are closed, or a late offer to it could become a second proposal.
-        Some(mut fruitless) if fruitless.status == Status::NoHelpFound => {
-            let mut closing =
-                Turn::resume(&mut call.tx, &options, &fruitless, None, call.now).await?;
-            fruitless.cancel(false, &mut closing.world)?;
-            end(call, closing, fruitless).await?;
-        }
-        Some(live) => return reply(call, &live, Vec::new()).await,
-        None => {}
-    }
-    if turn.household.sample {
-        sample::share_time_zone(call, &turn.world.peers).await?;
-    }
-    let negotiation = Negotiation::ask_for(&entry, &mut turn.world)?;
-    end(call, turn, negotiation).await
-}
-
-impl FindHelp {
-    fn pick<'a>(&self, diary: &'a Diary, midnight: Timestamp) -> Result<&'a Entry> {
-        let time = self.time.as_deref().map(typed::time).transpose()?;
-        let that_day: Vec<_> =
-            diary.entries.iter().filter(|entry| entry.occurrence.start >= midnight).collect();
-        let is_meant = |entry: &&Entry| {
-            let label =
-                diary.activities.label(entry.task_label.as_deref(), &entry.occurrence.title);
-            let label = if label == Task::default() { "" } else { label.as_str() };
-            let texts =
-                [&entry.occurrence.title, entry.task_label.as_deref().unwrap_or_default(), label];
-            let start = diary.zone.wall(entry.occurrence.start).time().with_second(0);
-            self.event_id
-                .map_or_else(|| describes(&self.activity, &texts), |id| id == entry.event_id)
-                && time.is_none_or(|time| time.with_second(0) == start)
-        };
-        let meant: Vec<_> = that_day.iter().copied().filter(is_meant).collect();
-        let (problem, candidates) = match meant[..] {
-            [only] => return Ok(only),
-            [] => (format!("No event on that day matches {}", quoted(&self.activity)), that_day),
-            _ => (
-                format!("More than one event on that day matches {}", quoted(&self.activity)),
-                meant,
-            ),
-        };
-        let named = |entry: &&Entry| {
-            format!(
-                "{} at {}",
-                quoted(&entry.occurrence.title),
-                diary.zone.wall(entry.occurrence.start).format("%H:%M")
-            )
-        };
-        let message = match listed(candidates.iter().map(named)) {
-            none if none.is_empty() => {
-                format!("{problem}, so nobody was asked. That day's calendar is empty.")
-            }
-            names => format!("{problem}, so nobody was asked. The calendar has {names}."),
-        };
-        let mut candidates: Vec<_> =
-            candidates.iter().take(50).map(|entry| Item::of(entry, diary)).collect();
-        Budget::beside(&message).fit(&mut candidates, usize::MAX);
-        Err(Refusal::conflict("clarification_needed", message)
-            .advising(
-                "Ask the person which they mean and send its event_id, or add the event first.",
-            )
-            .with("candidates", candidates))
-    }
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Which {
@@ -126,6 +26,8 @@ pub struct Which {
 pub struct IfAny {
     #[serde(flatten)]
     negotiation: Option<NegotiationView>,
+    #[serde(flatten)]
+    cover: CoverView,
 }
 
 pub async fn negotiation_status(
@@ -139,11 +41,12 @@ pub async fn negotiation_status(
     let Some(negotiation) = negotiation else {
         return Ok(Reply::new(
             "No cover has been asked for, by this household or of it.",
-            IfAny { negotiation: None },
+            IfAny { negotiation: None, cover: CoverView::default() },
         ));
     };
     let Reply { summary, body } = reply(call, &negotiation, Vec::new()).await?;
-    Ok(Reply::new(summary, IfAny { negotiation: Some(body) }))
+    let cover = CoverView::of(&negotiation, &call.zone(), call.now).cut(&(&summary, &body));
+    Ok(Reply::new(summary, IfAny { negotiation: Some(body), cover }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -165,7 +68,8 @@ pub async fn respond_to_proposal(
     let is_news =
         negotiation.respond(proposal_id, approve, try_next.unwrap_or_default(), &mut turn.world)?;
     if let Some(proposal) = negotiation.proposal.as_ref().filter(|_| is_news && approve) {
-        let digest = Digest::of(serde_json::json!([proposal.offer, proposal.terms]).to_string());
+        let shown = serde_json::json!([proposal.offer, proposal.terms, proposal.handover]);
+        let digest = Digest::of(shown.to_string());
         let approval =
             approvals::give_and_spend(call, proposal_id, digest, &path_of(negotiation.id))?;
         if approval.was_relayed() {
@@ -178,19 +82,127 @@ pub async fn respond_to_proposal(
 #[derive(Deserialize, JsonSchema)]
 pub struct Cancel {
     negotiation_id: NegotiationId,
-    /// Only when their server cannot be told, once the person has told the other family themselves.
+    /// The day or the start of one run, to drop it and keep the rest.
+    date: Option<Typed>,
+    /// Only when no message of ours can reach them, once the person has told them.
     family_told: Option<bool>,
 }
 
 pub async fn cancel_cover(
     call: &mut Call,
-    (Cancel { negotiation_id, family_told }, options): (Cancel, Arc<Options>),
+    (Cancel { negotiation_id, date, family_told }, options): (Cancel, Arc<Options>),
 ) -> Result<Reply<NegotiationView>> {
     call.lock_workspace().await?;
     let mut negotiation = negotiations::get(&mut call.tx, negotiation_id).await?;
     let mut turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
-    negotiation.cancel(family_told.unwrap_or_default(), &mut turn.world)?;
+    let family_told = family_told.unwrap_or_default();
+    match date.map(|date| run_on(&negotiation, &date, &call.zone())).transpose()? {
+        Some(run) if negotiation.is_settled() || negotiation.is_standing() => {
+            negotiation.drop_runs(&[run], family_told, &mut turn.world)?;
+        }
+        _ => negotiation.cancel(family_told, &mut turn.world)?,
+    }
     end(call, turn, negotiation).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RunReport {
+    negotiation_id: NegotiationId,
+    /// The day or the start of the run. Default today's, or else the next.
+    date: Option<Typed>,
+    /// Only for a run that this household takes, on its day.
+    progress: Option<Progress>,
+    message: Option<Text<280>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    Collected,
+    DroppedOff,
+}
+
+/// What there is to send, in order.
+pub fn reports(progress: Option<Progress>, message: Option<&Text<280>>) -> Result<Vec<Report>> {
+    let stage = progress.map(|progress| match progress {
+        Progress::Collected => Stage::Collected,
+        Progress::DroppedOff => Stage::DroppedOff,
+    });
+    let note = message.map(|text| handover::words("message", text)).transpose()?;
+    let all: Vec<_> =
+        stage.map(Report::Progress).into_iter().chain(note.map(Report::Note)).collect();
+    if all.is_empty() { Err(Refusal::invalid("message", "must not be empty")) } else { Ok(all) }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Reported {
+    negotiation_id: NegotiationId,
+    /// The start of the run that it was about.
+    run: Timestamp,
+}
+
+pub async fn report_run(
+    call: &mut Call,
+    (input, options): (RunReport, Arc<Options>),
+) -> Result<Reply<Reported>> {
+    let RunReport { negotiation_id, date, progress, message } = input;
+    call.lock_workspace().await?;
+    let (mut negotiation, zone) =
+        (negotiations::get(&mut call.tx, negotiation_id).await?, call.zone());
+    let run = match date {
+        Some(date) => run_on(&negotiation, &date, &zone)?,
+        None => negotiation
+            .current_run(call.now, &zone)
+            .map_or(negotiation.ask.first().when, |it| it.slot.when),
+    };
+    let mut turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
+    for report in reports(progress, message.as_ref())? {
+        negotiation.report(run, report, &mut turn.world)?;
+    }
+    let (whom, label) = (
+        in_sentence(negotiation.partner().unwrap_or_default()),
+        sample_label(turn.household.sample),
+    );
+    let summary = match negotiation.guest {
+        Some(_) => format!("That is on the link for {whom}, who gets no alert for it{label}."),
+        None => format!("That is on its way to {whom}{label}."),
+    };
+    store(call, turn, &mut negotiation).await?;
+    Ok(Reply::new(summary, Reported { negotiation_id, run }))
+}
+
+/// The start of the one run that is on that day, or at that time.
+pub fn run_on(negotiation: &Negotiation, date: &str, zone: &Zone) -> Result<Timestamp> {
+    let wanted = typed::start(date, false, zone).map_err(|_| {
+        Refusal::invalid("date", "must be a day such as 2027-01-07, or a run's start")
+    })?;
+    let is_meant = |start: &Timestamp| match wanted {
+        Start::Day(day) => zone.wall(*start).date() == day,
+        Start::Floating(wall) => zone.wall(*start) == wall,
+        Start::Fixed(at) => *start == at,
+    };
+    let start_of = |booking: Booking| booking.slot.when;
+    let starts: Vec<_> = match negotiation.deal().as_ref().map(Deal::bookings) {
+        Some(bookings) => bookings.into_iter().map(start_of).collect(),
+        None => negotiation.ask.starts().collect(),
+    };
+    let meant: Vec<_> = starts.iter().copied().filter(is_meant).collect();
+    match meant[..] {
+        [first, ..] if meant.iter().all(|start| *start == first) => Ok(first),
+        [] => {
+            let days = listed(starts.iter().map(|start| wording::day(*start, zone)));
+            Err(Refusal::invalid(
+                "date",
+                format!("is not the day of one of its runs, which are on {days}"),
+            ))
+        }
+        _ => Err(Refusal::conflict(
+            "clarification_needed",
+            "There is more than one run on that day.",
+        )
+        .advising("Send the start of the one that is meant as date.")
+        .with("starts", meant)),
+    }
 }
 
 #[derive(Deserialize)]
@@ -203,19 +215,29 @@ pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<
     reply(call, &negotiation, Vec::new()).await
 }
 
-async fn end(
+pub async fn end(
     call: &mut Call,
-    mut turn: Turn,
+    turn: Turn,
     mut negotiation: Negotiation,
 ) -> Result<Reply<NegotiationView>> {
-    turn.end(&mut call.tx, &mut negotiation).await?;
-    let unsaved =
-        turn.world.told.iter().map(|text| FeedLine { at: call.now, text: text.clone() }).collect();
-    turn.news(negotiation.id).into_iter().for_each(|event| call.record(event));
+    let unsaved = store(call, turn, &mut negotiation).await?;
     reply(call, &negotiation, unsaved).await
 }
 
-async fn reply(
+/// Ends the turn, and returns the lines that it adds to the feed.
+pub async fn store(
+    call: &mut Call,
+    mut turn: Turn,
+    negotiation: &mut Negotiation,
+) -> Result<Vec<FeedLine>> {
+    turn.end(&mut call.tx, negotiation).await?;
+    let unsaved =
+        turn.world.told.iter().map(|text| FeedLine { at: call.now, text: text.clone() }).collect();
+    turn.news(negotiation.id).into_iter().for_each(|event| call.record(event));
+    Ok(unsaved)
+}
+
+pub async fn reply(
     call: &mut Call,
     negotiation: &Negotiation,
     unsaved: Vec<FeedLine>,

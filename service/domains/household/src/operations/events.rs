@@ -1,14 +1,17 @@
 //! Adding and changing the household's own events.
 
+use std::sync::Arc;
+
 use carryover_icalendar::{Series, Start};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::text::{named, one_line};
 use carryover_kernel::{Call, Refusal, Reply, Result, Text, Timestamp, Zone};
-use chrono::{Days, TimeDelta};
+use chrono::Days;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::typed::{self, Typed};
+use crate::handover::{CardInput, CardView};
 use crate::rules::{EventId, in_sentence};
 use crate::store::events::{self, Event};
 use crate::store::{home, negotiations};
@@ -24,6 +27,28 @@ pub struct Details {
     #[schemars(range(min = 1, max = 44_640))]
     minutes: u32,
     /// The parent that it keeps busy, never a child: each name counts as a driver. Left out, it keeps everyone busy.
+    adult: Option<Text<60>>,
+    repeat: Option<Repeat>,
+    #[serde(flatten)]
+    marks: Marks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NewEvent {
+    #[serde(flatten)]
+    details: Details,
+    handover: Option<CardInput>,
+}
+
+/// What is left out stays as it is.
+#[derive(Deserialize, JsonSchema)]
+pub struct Edit {
+    title: Option<Text<200>>,
+    /// Of its first occurrence, such as 2027-01-07T16:00.
+    start: Option<Typed>,
+    #[schemars(range(min = 1, max = 44_640))]
+    minutes: Option<u32>,
+    /// The parent that it keeps busy.
     adult: Option<Text<60>>,
     repeat: Option<Repeat>,
     #[serde(flatten)]
@@ -59,8 +84,11 @@ pub struct Saved {
     event_id: EventId,
     /// Its first day.
     date: String,
-    /// All that another family would be told it is.
+    /// All that another family would be told it is, until both have said yes.
     wire_label: String,
+    /// For an event with no card: what the household's others usually say. Offer it for set_handover.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usual_handover: Option<CardView>,
 }
 
 impl Details {
@@ -88,10 +116,14 @@ impl Marks {
     }
 }
 
-pub async fn add(call: &mut Call, details: Details) -> Result<Reply<Saved>> {
+pub async fn add(
+    call: &mut Call,
+    NewEvent { details, handover }: NewEvent,
+) -> Result<Reply<Saved>> {
     call.lock_workspace().await?;
     events::check_room_for(events::count(&mut call.tx).await? + 1)?;
-    let event = details.onto(None, &call.zone())?;
+    let handover = handover.map(CardInput::into_card).transpose()?.flatten().map(Arc::new);
+    let event = Event { handover, ..details.onto(None, &call.zone())? };
     save(call, &event, "Added").await
 }
 
@@ -101,6 +133,37 @@ pub async fn replace(
 ) -> Result<Reply<Saved>> {
     let event = typed_in(call, event_id).await?;
     let event = input.onto(Some(event), &call.zone())?;
+    save(call, &event, "Changed").await
+}
+
+pub async fn edit(
+    call: &mut Call,
+    OfEvent { event_id, input }: OfEvent<Edit>,
+) -> Result<Reply<Saved>> {
+    let Edit { title, start, minutes, adult, repeat, marks } = input;
+    call.lock_workspace().await?;
+    let (mut event, zone) = (events::get(&mut call.tx, event_id).await?, call.zone());
+    if title.is_some()
+        || start.is_some()
+        || minutes.is_some()
+        || adult.is_some()
+        || repeat.is_some()
+    {
+        check_typed_in(&event)?;
+        let old = &event.series;
+        let is_weekly = repeat.map_or(old.repeats(), |repeat| repeat == Repeat::Weekly);
+        let start = match (start, old.start(&zone)) {
+            (Some(start), _) => typed::start(&start, is_weekly, &zone)?,
+            (None, Start::Fixed(at)) if is_weekly => Start::Floating(zone.wall(at)),
+            (None, start) => start,
+        };
+        let title = title.as_deref().map_or_else(|| old.title().into(), one_line);
+        event.series = Series::typed(title, start, minutes.unwrap_or(old.minutes()), is_weekly);
+        event.adult = adult.as_deref().map(one_line).or(event.adult);
+    }
+    event.task_label = marks.task_label.map(String::from).or(event.task_label);
+    event.tradeable = marks.tradeable.unwrap_or(event.tradeable);
+    event.can_take_extra = marks.can_take_extra.unwrap_or(event.can_take_extra);
     save(call, &event, "Changed").await
 }
 
@@ -162,11 +225,9 @@ pub async fn remove(
     let event = typed_in(call, event_id).await?;
     events::delete(&mut call.tx, event_id);
     reconsider_all(&mut call.tx, call.now).await?;
-    let bindings = negotiations::bindings(&mut call.tx, call.now, Timestamp::MAX_UTC).await?;
-    let is_covered = bindings
-        .iter()
-        .filter_map(|binding| binding.they_take.as_ref())
-        .any(|(_, own)| own.id == event_id);
+    let bookings = negotiations::bookings(&mut call.tx, call.now, Timestamp::MAX_UTC).await?;
+    let is_covered =
+        bookings.iter().flat_map(|booking| &booking.event).any(|own| own.id == event_id);
     let note = if is_covered { "; its cover still stands until you cancel it" } else { "" };
     call.done(format!("Removed {}{note}.", named(event.series.title(), event.sample)), ())
 }
@@ -174,12 +235,16 @@ pub async fn remove(
 async fn typed_in(call: &mut Call, id: EventId) -> Result<Event> {
     call.lock_workspace().await?;
     let event = events::get(&mut call.tx, id).await?;
+    check_typed_in(&event).map(|()| event)
+}
+
+fn check_typed_in(event: &Event) -> Result<()> {
     if event.calendar_id.is_some() {
         let message =
             "That event comes from an imported calendar. Change it there, or skip it here.";
         return Err(Refusal::conflict("imported_event", message));
     }
-    Ok(event)
+    Ok(())
 }
 
 async fn save(call: &mut Call, event: &Event, verb: &str) -> Result<Reply<Saved>> {
@@ -199,28 +264,32 @@ async fn save(call: &mut Call, event: &Event, verb: &str) -> Result<Reply<Saved>
         diary.activities.label(event.task_label.as_deref(), event.series.title()).to_string();
     let summary =
         format!("{verb} {}, {lead} {when}{note}.", named(event.series.title(), event.sample));
-    call.done(summary, Saved { event_id: event.id, date, wire_label })
+    let usual_handover = match event.handover {
+        Some(_) => None,
+        None => Some(CardView::of(&events::usual_handover(&mut call.tx).await?)),
+    };
+    let usual_handover = usual_handover.filter(|usual| *usual != CardView::default());
+    call.done(summary, Saved { event_id: event.id, date, wire_label, usual_handover })
 }
 
 /// A family's own calendar is theirs to change, but a promise to another family does not change with it.
 async fn caution(call: &mut Call, event: &Event, zone: &Zone) -> Result<String> {
-    for binding in negotiations::bindings(&mut call.tx, call.now, Timestamp::MAX_UTC).await? {
-        let family = in_sentence(&binding.family);
-        if binding
-            .we_take
-            .as_ref()
-            .is_some_and(|slot| event.entries(zone, slot.when, slot.end()).next().is_some())
-        {
-            return Ok(format!("; it overlaps a run that you have promised to {family}"));
-        }
-        if let Some((slot, _)) = binding.they_take.as_ref().filter(|(_, own)| own.id == event.id)
-            && !event
-                .entries(zone, slot.when, slot.when + TimeDelta::minutes(1))
-                .any(|entry| binding.covers(&entry) && !binding.falls_short_of(&entry))
-        {
-            return Ok(format!(
-                "; the cover by {family} still stands for the old time until you cancel it"
-            ));
+    for booking in negotiations::bookings(&mut call.tx, call.now, Timestamp::MAX_UTC).await? {
+        let (family, slot) = (in_sentence(&booking.family), &booking.slot);
+        let mut then = event.entries(zone, slot.when, slot.end());
+        match &booking.event {
+            None if !booking.shares_run && then.next().is_some() => {
+                return Ok(format!("; it overlaps a run that you have promised to {family}"));
+            }
+            Some(own)
+                if own.id == event.id
+                    && !then.any(|it| booking.covers(&it) && !booking.falls_short_of(&it)) =>
+            {
+                return Ok(format!(
+                    "; the cover by {family} still stands for the old time until you cancel it"
+                ));
+            }
+            _ => {}
         }
     }
     Ok(String::new())

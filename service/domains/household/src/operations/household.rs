@@ -42,7 +42,15 @@ pub async fn set_household(
     let (household, note) = match home::find(&mut call.tx).await? {
         None => (Household::found(&mut call.tx, vault, name.clone())?, ""),
         Some(household) if home::signing_key(&mut call.tx, vault).await?.is_some() => {
-            (household, "")
+            let is_renamed = household.name != name;
+            (
+                household,
+                if is_renamed {
+                    "; each family keeps the name that it has for you until it changes that"
+                } else {
+                    ""
+                },
+            )
         }
         Some(household) => {
             let public_key = home::new_key(&mut call.tx, vault)?;

@@ -1,16 +1,22 @@
 //! Reading the ledger, and saying where it starts.
 
+use between_protocol::Name;
+use carryover_kernel::guest::{self, Proof};
+use carryover_kernel::history::Event;
+use carryover_kernel::notices::Notice;
 use carryover_kernel::paging::{Cursor, Paging, summarised};
 use carryover_kernel::text::{listed, sample_label};
-use carryover_kernel::{Call, Reply, Result};
+use carryover_kernel::{Author, Call, Kind, Refusal, Reply, Result, Timestamp, Tx, WorkspaceId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pairing;
-use crate::rules::{Negotiation, PeerId, in_sentence};
+use crate::notices::OPENING;
+use crate::rules::{Negotiation, Peer, PeerId, in_sentence, wording};
 use crate::sample;
+use crate::store::home::{self, Household};
 use crate::store::ledger::{self, LedgerEntry};
-use crate::store::{home, peers};
+use crate::store::peers;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Ledger {
@@ -78,13 +84,18 @@ pub async fn set_opening(
     call: &mut Call,
     Opening { peer_id, balance }: Opening,
 ) -> Result<Reply<()>> {
-    call.lock_workspace().await?;
-    let (peer, is_sample) =
-        (pairing::trusted(call, peer_id).await?, home::get(&mut call.tx).await?.sample);
-    ledger::set_opening(&mut call.tx, peer.id, balance, call.now);
+    let (peer, ours) = (pairing::trusted(call, peer_id).await?, home::get(&mut call.tx).await?);
+    let is_sample = ours.sample;
     if is_sample {
         sample::mirror_opening(call, &peer, balance).await?;
+    } else {
+        offer_opening(call, &ours, &peer, -balance).await?;
     }
+    // Only now, since they may be doing the same at this moment.
+    call.lock_workspace().await?;
+    ledger::set_opening(&mut call.tx, peer.id, balance, call.now);
+    peers::offer_opening(&mut call.tx, peer.id, None);
+    OPENING.mend(&mut call.tx, peer.id);
     call.done(
         format!(
             "Set the opening balance with {} to {balance}{}.",
@@ -93,4 +104,60 @@ pub async fn set_opening(
         ),
         (),
     )
+}
+
+/// A household of this host, which is claimed to trust the one with that id.
+struct Neighbour<'a>(WorkspaceId, &'a Name);
+
+impl Proof for Neighbour<'_> {
+    /// How they know us.
+    type Verified = Peer;
+
+    fn workspace(&self) -> WorkspaceId {
+        self.0
+    }
+
+    async fn verify(&self, tx: &mut Tx, _: Timestamp) -> Result<Peer> {
+        let is_us = |peer: &Peer| peer.wire_id == *self.1 && peer.url.is_none() && !peer.is_removed;
+        peers::all(tx).await?.into_iter().find(is_us).ok_or_else(|| Refusal::not_found("household"))
+    }
+}
+
+/// Their ledger is theirs, so they are only asked. `balance` is as they would count it.
+async fn offer_opening(call: &mut Call, ours: &Household, peer: &Peer, balance: i32) -> Result<()> {
+    let workspace = home::workspace_of(peer.wire_id.as_str());
+    let Some(workspace) = workspace.filter(|it| peer.url.is_none() && *it != call.workspace.id)
+    else {
+        return Ok(());
+    };
+    let (neighbour, author) = (Neighbour(workspace, &ours.wire_id), Author::peer(&ours.name));
+    let (mut visit, us) =
+        match guest::write(&call.kernel, &neighbour, "set_opening_balance", author).await {
+            Err(refusal) if refusal.kind == Kind::NotFound => return Ok(()),
+            entered => entered?,
+        };
+    let theirs = ledger::openings(&mut visit.tx).await?.into_iter().find(|(id, _)| *id == us.id);
+    let differs = theirs.map_or(0, |(_, balance)| balance) != balance;
+    peers::offer_opening(&mut visit.tx, us.id, differs.then_some(balance));
+    if differs {
+        let text =
+            format!("By the count of {}, {}.", in_sentence(&us.name), opening_in_words(balance));
+        visit.record([Event::new(text.clone())]);
+        let notice = OPENING.about(us.id, &us.name, false, "/household/ledger".into());
+        let notice = notice.saying("Favours", "A family has counted the favours from before", text);
+        Notice { is_mild: true, cause: balance.to_string(), ..notice }
+            .raise(&mut visit.tx, call.now);
+    } else {
+        OPENING.mend(&mut visit.tx, us.id);
+        visit.show_anyway();
+    }
+    visit.commit().await
+}
+
+pub fn opening_in_words(balance: i32) -> String {
+    match (balance, wording::favours(balance.into())) {
+        (0, _) => "you began even".into(),
+        (1.., favours) => format!("they owed you {favours} from before"),
+        (_, favours) => format!("you owed them {favours} from before"),
+    }
 }

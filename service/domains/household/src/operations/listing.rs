@@ -19,6 +19,8 @@ pub struct Range {
     from: Typed,
     /// The day after the last.
     to: Typed,
+    /// Also lists the occurrences that have been skipped.
+    include_skipped: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -32,7 +34,7 @@ pub struct Listed {
 
 pub async fn list_calendar(
     call: &mut Call,
-    Range { from, to, paging }: Range,
+    Range { from, to, include_skipped, paging }: Range,
 ) -> Result<Reply<Listed>> {
     let (first, last) = (typed::date("from", &from)?, typed::date("to", &to)?);
     if last <= first || last > first + LONGEST_RANGE {
@@ -44,8 +46,9 @@ pub async fn list_calendar(
     let (household, after) = (home::find(&mut call.tx).await?, paging.position::<Position>()?);
     let diary = events::diary(&mut call.tx, household.as_ref(), &[]).await?;
     let (from, to) = (diary.zone.midnight(first), diary.zone.midnight(last));
-    let mut listings = [Listing::new(from, to, paging.limit() + 1).after(after)];
-    agenda::fill(&mut call.tx, diary, &mut listings, |binding| binding.is_agreed).await?;
+    let listing = Listing::new(from, to, paging.limit() + 1).after(after);
+    let mut listings = [listing.showing_skipped(include_skipped.unwrap_or_default())];
+    agenda::fill(&mut call.tx, diary, &mut listings, |booking| booking.is_agreed).await?;
     let [items] = listings.map(Listing::into_items);
     let (events, next_cursor) = paging.page(&(), items, Item::position);
     let label = sample_label(household.is_some_and(|household| household.sample));

@@ -1,11 +1,14 @@
 //! Household's operations, and the words that tell a model when to use each.
 
+mod asking;
 mod calendars;
-mod cover;
+mod cards;
+pub mod cover;
 mod events;
 mod household;
-mod ledger;
+pub mod ledger;
 mod listing;
+mod occasion;
 pub mod pairing;
 mod typed;
 
@@ -37,20 +40,26 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             .on_replay(cover::as_it_is_now)
             .with_passing(&["proposal", "terms"])
     };
+    let linking = |name, description| {
+        Operation::declare(name, Adds, description)
+            .with_secret("url")
+            .on_replay(asking::made_link_before)
+    };
     vec![
         negotiating(
             "find_help",
             Adds,
-            "Ask the trusted families to take one of this household's calendar events, when a parent cannot. They \
-             learn only what kind of run it is, when, and for how long. It returns at once and promises nothing: \
+            "Ask the trusted families to take one of this household's calendar events, once or standing. Until both \
+             say yes they learn only what kind of run it is, when, and for how long. It returns at once and promises nothing: \
              call negotiation_status about five seconds later. If the event is not on the calendar, add it first.",
         )
         .showing(&CARDS)
-        .weighing(Heavy).run_with(options, cover::find_help),
+        .weighing(Heavy).run_with(options, asking::find_help),
         Operation::declare(
             "negotiation_status",
             Reads,
-            "How a request for cover stands, with its proposal if one waits. With no id, whatever most needs this \
+            "How a request for cover stands, with its proposal if one waits, and once agreed its runs, messages and \
+             the other family's hand-over card. With no id, whatever most needs this \
              household, which may be another family's request.",
         )
         .showing(&CARDS)
@@ -58,7 +67,8 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
         negotiating(
             "respond_to_proposal",
             Adds,
-            "Pass on the person's yes or no to one exact proposal. First tell them who takes what and when, and ask; \
+            "Pass on the person's yes or no to one exact proposal. First tell them who takes what and when, any weeks left out \
+             and the hand-over card, and ask; \
              call this only after their clear answer. The history records that you relayed it. A yes is not cover \
              until the status is agreed, and a no ends the request unless try_next is set. If it returns \
              approval_required, give them the approval_url instead.",
@@ -74,11 +84,53 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             .weighing(Heavy).run(listing::list_calendar),
         Operation::declare("add_calendar_event", Adds, "Add an event to the household's calendar. Other families never see its title.")
             .run(events::add),
+        Operation::declare(
+            "edit_calendar_event",
+            Replaces,
+            "Change an event, with all its repeats. To move one week, skip that and add an event. An imported \
+             event takes only task_label, tradeable and can_take_extra.",
+        )
+        .run(events::edit),
+        Operation::declare("skip_occurrence", Replaces, "Leave one day of an event out, or put it back. Agreed cover stands until cancel_cover.")
+            .safe_to_repeat()
+            .run(events::skip),
+        Operation::declare(
+            "set_handover",
+            Replaces,
+            "Replace the whole hand-over card of any event; list_calendar gives the present one, and an empty one \
+             removes it. Whoever has agreed to take the event is sent the change, so use only what the person gave.",
+        )
+        .reaching_out()
+        .taking_passphrase()
+        .safe_to_repeat()
+        .run_with(options, cards::set_handover),
+        linking(
+            "create_cover_link",
+            "Ask someone who has no Carryover, such as a grandparent. Give the person the url to send them. Their yes \
+             becomes a proposal in negotiation_status, and once that is approved the link shows the hand-over card.",
+        )
+        .weighing(Heavy)
+        .run_with(options, asking::create_link),
+        linking("renew_cover_link", "Give a guest a new link in place of the old. Their answer and their cover stand.")
+            .offered_to(Audience::ApiOnly)
+            .run_with(options, asking::renew_link),
+        negotiating("revoke_cover_link", Replaces, "Stop a guest's link from working, and cancel any of their cover that is still to come.")
+            .even_when_full()
+            .run_with(options, asking::revoke_link),
+        Operation::declare(
+            "report_run",
+            Adds,
+            "For agreed cover: tell the parent that their child is collected or dropped off, or send the other \
+             family a short message about a run, in the person's words.",
+        )
+        .reaching_out()
+        .run_with(options, cover::report_run),
         negotiating(
             "cancel_cover",
             Replaces,
-            "Withdraw a request, or back out of an agreement, when the person says so. The calendar and ledger are put \
-             back, a swap as a whole, and the other family is told unless the result says that they cannot be.",
+            "Withdraw a request, or back out of an agreement, when the person says so. With date it drops that \
+             run alone; without, a swap as a whole or all the standing runs to come. The calendar and ledger are put \
+             back, and the other family is told unless the result says that they cannot be.",
         )
         .safe_to_repeat()
         .even_when_full().run_with(options, cover::cancel_cover),
@@ -125,10 +177,11 @@ fn for_setting_up(options: &Arc<Options>) -> Vec<Operation> {
         owners("remove_peer", Replaces, "Stop trusting a household. What is agreed still stands.")
             .even_when_full()
             .run(pairing::remove),
+        owners("rename_peer", Replaces, "Change what you call a trusted family.").run_with(options, pairing::rename),
         owners(
             "set_opening_balance",
             Replaces,
-            "Set the favours owed from before this ledger began.",
+            "Set the favours owed from before this ledger began. A family on this host is offered the same count.",
         )
         .run(ledger::set_opening),
         owners(
@@ -154,12 +207,6 @@ fn for_the_calendar() -> Vec<Operation> {
             "Replace the marks of any event. They outlive a new import.",
         )
         .run(events::mark),
-        owners(
-            "skip_occurrence",
-            Replaces,
-            "Leave one day of a repeating event out, or put it back.",
-        )
-        .run(events::skip),
         owners(
             "remove_calendar_event",
             Replaces,

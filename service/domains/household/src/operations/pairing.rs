@@ -1,5 +1,7 @@
 //! Coming to trust another household, and ceasing to.
 
+use std::sync::Arc;
+
 use between_protocol::{Name, PublicKey, VERSIONS};
 use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::history::Event;
@@ -12,12 +14,16 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cover::store;
 use crate::jobs::COURIER;
+use crate::notices::OPENING;
 use crate::rules::{Peer, PeerId, in_sentence};
 use crate::sample;
+use crate::settings::Options;
 use crate::store::home::{self, Household};
-use crate::store::peers;
-use crate::turn::reconsider_all;
+use crate::store::{negotiations, peers};
+use crate::turn::{Turn, reconsider_all};
+use crate::wire::versions;
 
 const MOST_PEERS: usize = 50;
 const INVITES_LAST: TimeDelta = TimeDelta::days(7);
@@ -53,6 +59,9 @@ pub async fn invited_before(call: &mut Call, _: Nothing) -> Result<Reply<Invitat
 pub struct Acceptance {
     /// The link.
     invite: Text<400>,
+    /// For a household that has not been set up, as set_household takes them.
+    name: Option<Text<60>>,
+    time_zone: Option<Text<60>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -63,7 +72,13 @@ pub struct Paired {
 
 /// Their side commits first, in a transaction of its own, and remembers who accepted. So if ours
 /// then fails, the same household can use the link again.
-pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Result<Reply<Paired>> {
+pub async fn accept(call: &mut Call, acceptance: Acceptance) -> Result<Reply<Paired>> {
+    let Acceptance { invite, name, time_zone } = acceptance;
+    if home::find(&mut call.tx).await?.is_none() && (name.is_some() || time_zone.is_some()) {
+        let name = name.ok_or_else(|| Refusal::invalid("name", "is required"))?;
+        found_for(call, InviteLink::read(call, &invite, None)?.guest, &name, time_zone.as_deref())
+            .await?;
+    }
     let ours = real_household(&mut call.tx).await?;
     let (link, author) = (InviteLink::read(call, &invite, Some(&ours))?, Author::peer(&ours.name));
     let (mut visit, theirs) = guest::write(&call.kernel, &link, "accept_invite", author).await?;
@@ -82,24 +97,48 @@ pub async fn accept(call: &mut Call, Acceptance { invite }: Acceptance) -> Resul
     )
 }
 
-/// Another household's link, in the hands of `guest`, if they have a household yet.
-pub struct InviteLink<'a> {
-    key: Key,
-    guest: Option<&'a Household>,
+async fn found_for(
+    call: &mut Call,
+    wire_id: Name,
+    name: &str,
+    time_zone: Option<&str>,
+) -> Result<()> {
+    call.lock_workspace().await?;
+    if home::find(&mut call.tx).await?.is_some() {
+        return Ok(());
+    }
+    if let Some(zone) = time_zone {
+        call.set_time_zone(zone).await?;
+    }
+    let household = Household::found(&mut call.tx, &call.kernel.vault, one_line(name))?;
+    home::save(&mut call.tx, &Household { wire_id, ..household });
+    Ok(())
 }
 
-impl<'a> InviteLink<'a> {
-    pub fn read(call: &Call, link: &str, guest: Option<&'a Household>) -> Result<Self> {
+/// Another household's link, in the hands of a guest.
+pub struct InviteLink {
+    key: Key,
+    guest: Name,
+}
+
+impl InviteLink {
+    /// One that has no household yet gets its id from the link, so that it is the same on a retry.
+    pub fn read(call: &Call, link: &str, guest: Option<&Household>) -> Result<Self> {
         let key = link.split(['/', '?', '#']).find_map(Key::parse).ok_or_else(spent)?;
         if key.workspace() == call.workspace.id {
             let message = "This is your own invitation. Send the link to the other family.";
             return Err(Refusal::conflict("own_invite", message));
         }
+        let [a, b, c, d, ..] = key.hash();
+        let guest = match guest {
+            Some(household) => household.wire_id.clone(),
+            None => home::wire_id(call.workspace.id, u32::from_be_bytes([a, b, c, d]))?,
+        };
         Ok(Self { key, guest })
     }
 }
 
-impl Proof for InviteLink<'_> {
+impl Proof for InviteLink {
     /// The one that made it.
     type Verified = Household;
 
@@ -109,8 +148,7 @@ impl Proof for InviteLink<'_> {
 
     async fn verify(&self, tx: &mut Tx, now: Timestamp) -> Result<Household> {
         let accepted_by = home::invite(tx, &self.key, now).await?.ok_or_else(spent)?;
-        if accepted_by.is_some_and(|by| self.guest.is_none_or(|guest| guest.wire_id.as_str() != by))
-        {
+        if accepted_by.is_some_and(|by| by != self.guest.as_str()) {
             return Err(spent());
         }
         home::get(tx).await
@@ -158,7 +196,7 @@ pub struct TheirCard {
     id: Text<64>,
     public_key: Text<100>,
     url: Text<300>,
-    /// Default [1]. Only with 2 can an agreement be cancelled.
+    /// Default [1]. Only with 2 can an agreement be cancelled, and only with 3 can it be standing or have a card.
     versions: Option<Vec<Version>>,
 }
 
@@ -185,7 +223,7 @@ pub async fn add(call: &mut Call, card: TheirCard) -> Result<Reply<Paired>> {
     if versions.is_empty() {
         return Err(Refusal::invalid(
             "versions",
-            "must include 1 or 2, which are what this server speaks",
+            "must include 1, 2 or 3, which are what this server speaks",
         ));
     }
     let url = if card.url.trim_end_matches('/') == call.public_link("") {
@@ -229,6 +267,7 @@ pub async fn remove(call: &mut Call, Which { peer_id }: Which) -> Result<Reply<(
     sample::check_absent(&mut call.tx).await?;
     peers::save(&mut call.tx, &peer);
     home::void_invites_of(&mut call.tx, &peer.wire_id);
+    OPENING.mend(&mut call.tx, peer.id);
     reconsider_all(&mut call.tx, call.now).await?;
     call.done(
         format!(
@@ -236,6 +275,37 @@ pub async fn remove(call: &mut Call, Which { peer_id }: Which) -> Result<Reply<(
             in_sentence(&peer.name)
         ),
         (),
+    )
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NewName {
+    peer_id: PeerId,
+    /// What you call them. They never see it.
+    name: Text<60>,
+}
+
+pub async fn rename(
+    call: &mut Call,
+    (NewName { peer_id, name }, options): (NewName, Arc<Options>),
+) -> Result<Reply<Paired>> {
+    call.lock_workspace().await?;
+    let (old, name) = (trusted(call, peer_id).await?, one_line(&name));
+    sample::check_absent(&mut call.tx).await?;
+    peers::save(&mut call.tx, &Peer { name: name.clone(), ..old.clone() });
+    let mut unfinished = negotiations::unfinished(&mut call.tx, call.now).await?;
+    unfinished.retain(|each| {
+        !each.status.is_over() && each.exchanges.iter().any(|it| it.peer == peer_id)
+    });
+    for mut negotiation in unfinished {
+        let turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
+        let theirs = negotiation.exchanges.iter_mut().filter(|exchange| exchange.peer == peer_id);
+        theirs.for_each(|exchange| exchange.family.clone_from(&name));
+        store(call, turn, &mut negotiation).await?;
+    }
+    call.done(
+        format!("Renamed {} to {}.", in_sentence(&old.name), in_sentence(&name)),
+        Paired { peer_id, family: name },
     )
 }
 
@@ -253,6 +323,7 @@ async fn trust(tx: &mut Tx, peer: Peer, now: Timestamp) -> Result<Peer> {
     let former = known.iter().find(|each| each.wire_id == peer.wire_id).or_else(by_name);
     let peer = Peer { id: former.map_or(peer.id, |former| former.id), ..peer };
     peers::save(tx, &peer);
+    versions::keep_checking(tx, &peer, now);
     // A corrected key or address may be just what the outbox was waiting for.
     COURIER.hurry(tx, now).await.map(|()| peer)
 }

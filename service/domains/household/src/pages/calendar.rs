@@ -1,7 +1,6 @@
-//! The week, one event, and where events come from.
+//! The week, and where events come from.
 
 use askama::Template;
-use carryover_icalendar::Start;
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result};
 use carryover_view::{Screen, Visit, parts};
@@ -12,7 +11,7 @@ use crate::agenda::{self, Item, Listing};
 use crate::results::path_of;
 use crate::rules::Activities;
 use crate::store::calendars::{self, Calendar};
-use crate::store::events::{self, Event};
+use crate::store::events;
 
 /// The rest of such a day is only counted.
 const ITEMS_A_DAY: usize = 40;
@@ -26,6 +25,7 @@ struct WeekPage<'a> {
     today: NaiveDate,
     days: Vec<(NaiveDate, Vec<Item>)>,
     activities: Activities,
+    adults: Vec<String>,
 }
 
 pub async fn week(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -35,17 +35,18 @@ pub async fn week(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let dates: Vec<_> = monday.iter_days().take(7).collect();
     let listing = |day: &NaiveDate| {
         let [from, to] = [*day, *day + Days::new(1)].map(|day| frame.zone.midnight(day));
-        Listing::new(from, to, ITEMS_A_DAY + MOST_COUNTED + 1)
+        Listing::new(from, to, ITEMS_A_DAY + MOST_COUNTED + 1).showing_skipped(true)
     };
     let mut listings: Vec<_> = dates.iter().map(listing).collect();
     let diary = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?;
     let activities = diary.activities.clone();
     agenda::fill(&mut call.tx, diary, &mut listings, |_| true).await?;
     let days = dates.into_iter().zip(listings.into_iter().map(Listing::into_items)).collect();
-    Screen::new("Calendar", &WeekPage { frame, monday, today, days, activities })
+    let adults = events::known_adults(&mut call.tx, frame.household.as_ref()).await?;
+    Screen::new("Calendar", &WeekPage { frame, monday, today, days, activities, adults })
 }
 
-fn day_asked(visit: &Visit) -> Option<NaiveDate> {
+pub fn day_asked(visit: &Visit) -> Option<NaiveDate> {
     visit.parameter("day").parse().ok().filter(|day: &NaiveDate| (1970..2200).contains(&day.year()))
 }
 
@@ -73,65 +74,15 @@ impl WeekPage<'_> {
     }
 
     fn link(&self, item: &Item) -> String {
-        match (item.negotiation_id, item.event_id) {
-            (Some(id), _) => path_of(id),
-            (None, Some(id)) => {
-                format!("/household/events/{id}?day={}", self.frame.zone.wall(item.span.0).date())
-            }
-            (None, None) => String::new(),
-        }
-    }
-}
-
-#[derive(Template)]
-#[template(path = "event.html")]
-struct EventPage<'a> {
-    frame: Frame<'a>,
-    event: Event,
-    /// The occurrence that was picked, or else the next.
-    day: Option<NaiveDate>,
-    /// Those still to come.
-    skipped: Vec<NaiveDate>,
-    activities: Activities,
-}
-
-pub async fn event(call: &mut Call, visit: &Visit) -> Result<Screen> {
-    let frame = Frame::of(call, visit).await?;
-    let event = events::get(&mut call.tx, visit.id("event")?).await?;
-    let first_day = day_asked(visit).unwrap_or(frame.zone.wall(call.now).date());
-    let [from, to] = [first_day, first_day + Days::new(366)].map(|day| frame.zone.midnight(day));
-    let coming = event.series.occurrences_since(&frame.zone, from, from, to);
-    let (skipped, kept): (Vec<_>, Vec<_>) = coming
-        .map(|each| frame.zone.wall(each.start).date())
-        .partition(|day| event.skipped.contains(day));
-    let activities = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?.activities;
-    Screen::new(
-        event.series.title().to_owned(),
-        &EventPage { frame, event, day: kept.first().copied(), skipped, activities },
-    )
-}
-
-impl EventPage<'_> {
-    /// As a date picker wants it, and whether it is a whole day.
-    fn start(&self) -> (String, bool) {
-        let wall = match self.event.series.start(&self.frame.zone) {
-            Start::Day(day) => return (day.to_string(), true),
-            Start::Floating(wall) => wall,
-            Start::Fixed(at) => self.frame.zone.wall(at),
-        };
-        (wall.format("%Y-%m-%dT%H:%M").to_string(), false)
-    }
-
-    fn wire_label(&self) -> String {
-        self.activities
-            .label(self.event.task_label.as_deref(), self.event.series.title())
-            .to_string()
+        let day = self.frame.zone.wall(item.span.0).date();
+        let event = item.event_id.map(|id| format!("/household/events/{id}?day={day}"));
+        event.or(item.negotiation_id.map(path_of)).unwrap_or_default()
     }
 }
 
 impl Activities {
     /// `current` is kept on the list even if an assistant made it up.
-    fn choices(&self, current: Option<&String>) -> Vec<(String, String)> {
+    pub(super) fn choices(&self, current: Option<&String>) -> Vec<(String, String)> {
         let mut labels: Vec<&str> = self.labels().chain(["childcare"]).collect();
         labels.extend(current.map(String::as_str).filter(|current| !labels.contains(current)));
         let labels = labels.into_iter().map(|label| (label.to_owned(), label.to_owned()));
@@ -139,7 +90,17 @@ impl Activities {
     }
 }
 
-fn repeats() -> Vec<(String, String)> {
+/// `current` is kept on the list even if it names several.
+pub fn adult_choices(known: &[String], current: &str) -> Vec<(String, String)> {
+    let is_new = !current.is_empty() && !known.iter().any(|adult| adult == current);
+    let names = known.iter().map(String::as_str).chain(is_new.then_some(current));
+    [(String::new(), "Everyone".into())]
+        .into_iter()
+        .chain(names.map(|name| (name.into(), name.into())))
+        .collect()
+}
+
+pub fn repeats() -> Vec<(String, String)> {
     vec![("none".into(), "Does not repeat".into()), ("weekly".into(), "Every week".into())]
 }
 
@@ -149,6 +110,7 @@ struct SourcesPage<'a> {
     frame: Frame<'a>,
     /// Each with its number of events, in words.
     calendars: Vec<(Calendar, String)>,
+    adults: Vec<String>,
 }
 
 pub async fn sources(call: &mut Call, visit: &Visit) -> Result<Screen> {
@@ -161,5 +123,7 @@ pub async fn sources(call: &mut Call, visit: &Visit) -> Result<Screen> {
         (calendar, counted(size.unwrap_or_default(), "event"))
     };
     let calendars = calendars::all(&mut call.tx).await?.into_iter().map(sized).collect();
-    Screen::new("Your calendars", &SourcesPage { frame: Frame::of(call, visit).await?, calendars })
+    let frame = Frame::of(call, visit).await?;
+    let adults = events::known_adults(&mut call.tx, frame.household.as_ref()).await?;
+    Screen::new("Your calendars", &SourcesPage { frame, calendars, adults })
 }

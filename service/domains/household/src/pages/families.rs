@@ -1,15 +1,16 @@
 //! The other households: trusting them, what is owed, and all that has passed on the wire.
 
 use askama::Template;
-use between_protocol::Message;
+use between_protocol::{FollowUp, Message, Report, Runs, Stage, Version};
 use carryover_kernel::paging::{Before, Cursor};
-use carryover_kernel::text::counted;
+use carryover_kernel::text::listed;
 use carryover_kernel::{Call, Result, guest};
 use carryover_view::{Screen, Visit, parts};
 
 use super::Frame;
+use crate::operations::ledger::opening_in_words;
 use crate::operations::pairing::{Card, InviteLink};
-use crate::rules::{Activities, Negotiation, Peer, PeerId, in_sentence, words_for};
+use crate::rules::{Activities, Negotiation, Peer, PeerId, in_sentence, wording};
 use crate::store::ledger::{self as lines, LedgerEntry};
 use crate::store::wire::{self, Logged};
 use crate::store::{events, home, peers};
@@ -23,11 +24,20 @@ async fn trusted(call: &mut Call) -> Result<Vec<Peer>> {
 
 impl Peer {
     pub(super) fn standing(&self) -> String {
-        let favours = counted(self.balance.unsigned_abs(), "favour");
+        let favours = wording::favours(self.balance);
         match self.balance {
             0 => "Even".into(),
             1.. => format!("They owe you {favours}"),
             _ => format!("You owe them {favours}"),
+        }
+    }
+
+    /// What their server is too old for.
+    fn lacks(&self) -> Option<&'static str> {
+        match (self.speaks(Version::Cancelling), self.speaks(Version::Cover)) {
+            (false, _) => Some("cannot take a cancellation"),
+            (_, false) => Some("cannot take cards, messages or standing cover"),
+            _ => None,
         }
     }
 
@@ -43,6 +53,9 @@ struct LedgerPage<'a> {
     frame: Frame<'a>,
     peers: Vec<Peer>,
     openings: Vec<(PeerId, i32)>,
+    /// What would mirror a family's own count.
+    offered: Vec<(PeerId, i32)>,
+    awaited: Vec<Peer>,
     lines: Vec<LedgerEntry>,
     older: Option<Cursor>,
 }
@@ -59,6 +72,8 @@ pub async fn ledger(call: &mut Call, visit: &Visit) -> Result<Screen> {
             frame: Frame::of(call, visit).await?,
             peers: trusted(call).await?,
             openings,
+            offered: peers::offered_openings(&mut call.tx).await?,
+            awaited: peers::awaiting_pairing(&mut call.tx).await?,
             lines,
             older,
         },
@@ -66,6 +81,10 @@ pub async fn ledger(call: &mut Call, visit: &Visit) -> Result<Screen> {
 }
 
 impl LedgerPage<'_> {
+    fn offer_of(&self, peer: &Peer) -> Option<i32> {
+        self.offered.iter().find(|(id, _)| *id == peer.id).map(|(_, balance)| *balance)
+    }
+
     fn opening(&self, peer: &Peer) -> i32 {
         self.openings.iter().find(|(id, _)| *id == peer.id).map_or(0, |(_, balance)| *balance)
     }
@@ -120,13 +139,15 @@ pub async fn settings(call: &mut Call, visit: &Visit) -> Result<Screen> {
 struct JoinPage<'a> {
     frame: Frame<'a>,
     family: String,
+    is_out_of_reach: bool,
 }
 
 pub async fn join(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let frame = Frame::of(call, visit).await?;
     let link = InviteLink::read(call, visit.parameter("invite"), frame.household.as_ref())?;
     let (_, theirs) = guest::read(&call.kernel, &link).await?;
-    Screen::new("An invitation", &JoinPage { frame, family: in_sentence(&theirs.name) })
+    let (family, is_out_of_reach) = (in_sentence(&theirs.name), frame.is_out_of_reach(call).await?);
+    Screen::new("An invitation", &JoinPage { frame, family, is_out_of_reach })
 }
 
 #[derive(Template)]
@@ -150,17 +171,33 @@ pub async fn wire_log(call: &mut Call, visit: &Visit) -> Result<Screen> {
 
 impl WirePage<'_> {
     fn terms(&self, logged: &Logged) -> Option<String> {
-        let (Message::Request(terms) | Message::Counter(terms)) = &logged.offer.message else {
-            return None;
+        let zone = &self.frame.zone;
+        let words = |runs: &Runs| {
+            format!("{}, for {} minutes", wording::runs(runs, zone), runs.first().mins)
         };
-        let [ask, give] = [Some(&terms.ask), terms.give.as_ref()].map(|slot| {
-            slot.map(|slot| {
-                format!("{} for {} minutes", words_for(slot, &self.frame.zone), slot.mins)
-            })
-        });
-        let in_return =
-            give.map_or("for nothing in return".into(), |give| format!("and the asker {give}"));
-        Some(format!("The helper would take {}, {in_return}.", ask?))
+        Some(match &logged.offer.message {
+            Message::Request(terms) | Message::Counter(terms) => {
+                let in_return =
+                    terms.give.as_ref().map(|give| format!("and the asker {}", words(give)));
+                let in_return = in_return.unwrap_or("for nothing in return".into());
+                format!("The helper would take {}, {in_return}.", words(&terms.ask))
+            }
+            Message::FollowUp(_, FollowUp::Handover { .. }) => {
+                "The card itself is not kept here.".into()
+            }
+            Message::FollowUp(_, FollowUp::Drop(starts)) => {
+                format!("Off: {}.", listed(starts.iter().map(|start| wording::day(*start, zone))))
+            }
+            Message::FollowUp(_, FollowUp::Report(run, report)) => {
+                let what = match report {
+                    Report::Progress(Stage::Collected) => "collected",
+                    Report::Progress(Stage::DroppedOff) => "dropped off",
+                    Report::Note(_) => "a message, which is not kept here",
+                };
+                format!("{}: {what}.", wording::day(*run, zone))
+            }
+            _ => return None,
+        })
     }
 
     fn body(logged: &Logged) -> String {

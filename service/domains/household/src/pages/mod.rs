@@ -1,15 +1,20 @@
 //! Household's pages. Their forms name the operations; nothing here writes.
 
 mod calendar;
+mod cover;
+mod event;
 mod families;
+mod guest;
 mod requests;
 mod side_by_side;
 
 use carryover_kernel::Weight::Heavy;
-use carryover_kernel::{Call, Result, Zone, notices};
+use carryover_kernel::{Call, Result, Timestamp, Zone, notices};
 use carryover_view::{Form, Page, Visit};
+use chrono::{NaiveDateTime, NaiveTime};
+pub use guest::page as for_guests;
 
-use super::results::{NegotiationView, path_of};
+use super::results::{NegotiationView, RunView, path_of};
 use super::rules::{Negotiation, Side, Status};
 use super::store::home::{self, Household};
 
@@ -21,7 +26,7 @@ pub fn all() -> Vec<Page> {
         Page::at("/household/requests/{id}/history", requests::whole_feed),
         Page::at("/household/calendar", calendar::week).weighing(Heavy),
         Page::at("/household/calendar/{day}", calendar::week).weighing(Heavy),
-        Page::at("/household/events/{id}", calendar::event),
+        Page::at("/household/events/{id}", event::show),
         Page::at("/household/calendars", calendar::sources),
         Page::at("/household/ledger", families::ledger),
         Page::at("/household/families", families::list),
@@ -37,19 +42,22 @@ struct Frame<'a> {
     visit: &'a Visit,
     household: Option<Household>,
     zone: Zone,
-    /// Whether the person would hear of a change when no page is open.
-    is_reachable: bool,
+    now: Timestamp,
 }
 
 impl<'a> Frame<'a> {
     async fn of(call: &mut Call, visit: &'a Visit) -> Result<Self> {
-        let is_reachable = notices::can_reach(&mut call.tx, &call.caller.person).await?;
         Ok(Self {
             visit,
             household: home::find(&mut call.tx).await?,
             zone: call.zone(),
-            is_reachable,
+            now: call.now,
         })
+    }
+
+    /// Whether the person should be told how to hear of a change when no page is open.
+    async fn is_out_of_reach(&self, call: &mut Call) -> Result<bool> {
+        Ok(!self.is_sample() && !notices::can_reach(&mut call.tx, &call.caller.person).await?)
     }
 
     fn is_sample(&self) -> bool {
@@ -94,13 +102,20 @@ impl<'a> Frame<'a> {
     }
 }
 
+impl RunView {
+    /// A run that begins at any other is pointed out.
+    fn usual_time(&self) -> Option<NaiveTime> {
+        self.dates.first().map(NaiveDateTime::time)
+    }
+}
+
 /// What the templates ask of a negotiation.
 impl NegotiationView {
     pub(super) fn state(&self) -> &'static str {
         match self.status {
             _ if self.must_contact_family => "Needs you",
             Status::ProposalReady => "Needs you",
-            Status::Negotiating if self.side == Side::Asking => "Asking",
+            Status::Negotiating if self.side == Side::Asking && !self.guest => "Asking",
             Status::Negotiating | Status::AwaitingOtherFamily => "Waiting for them",
             Status::Confirming => "Confirming",
             Status::Agreed => "Agreed",

@@ -1,47 +1,51 @@
-//! The asker's part: ask everyone, weigh the answers against the ledger, and propose one.
+//! The asker's part: ask the families, and keep a proposal coming until one of them says yes.
 
 use std::cmp::Reverse;
 
-use between_protocol::{Slot, Terms};
-use carryover_kernel::text::{counted, listed};
+use between_protocol::{Runs, Slot, Terms, Version};
+use carryover_kernel::text::listed;
 use carryover_kernel::{Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 
 use super::exchange::Ending;
-use super::negotiation::{WORTH_PROPOSING, is_within_reach};
-use super::{Entry, Exchange, Negotiation, Peer, PeerId, Pick, Side, Status, World, in_sentence};
+use super::negotiation::{Patience, Proposal, WORTH_PROPOSING, is_within_reach};
+use super::{
+    Entry, Exchange, Negotiation, OwnEvent, Peer, PeerId, Pick, Side, Status, World, in_sentence,
+    wording,
+};
 
 const COLLECT_FOR: TimeDelta = TimeDelta::seconds(4);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Favour,
-    Swap,
-    FavourFromThoseWeOwe,
-}
+const LEAST_PATIENCE: TimeDelta = TimeDelta::minutes(5);
+const MOST_PATIENCE: TimeDelta = TimeDelta::hours(2);
 
 impl Negotiation {
-    pub fn ask_for(entry: &Entry, world: &mut World) -> Result<Self> {
-        let Some(ask) = world.diary.slot_of(entry) else {
-            return Err(Refusal::conflict(
-                "too_long",
-                "That event lasts over 24 hours, which is too long to ask of another family.",
-            ));
+    /// For occurrences of one event, in order. Nobody is asked yet.
+    pub fn wanting(entries: &[Entry], world: &mut World) -> Result<Self> {
+        let too_long = || {
+            let message =
+                "That event lasts over 24 hours, which is too long to ask of another family.";
+            Refusal::conflict("too_long", message)
         };
-        if ask.when <= world.now {
+        let event = entries.first().ok_or_else(|| Refusal::not_found("event"))?.own_event();
+        let alike = entries.iter().filter(|entry| entry.own_event() == event);
+        let ask = Runs::starting(alike.map_while(|entry| world.diary.slot_of(entry)))
+            .ok_or_else(too_long)?;
+        if ask.first().when <= world.now {
             return Err(Refusal::conflict("too_late", "That event has already begun."));
         }
-        if !is_within_reach(&ask, world.now) {
-            return Err(Refusal::conflict(
-                "too_early",
-                "That event is over a year away. Ask nearer the time.",
+        if !is_within_reach(&ask.last(), world.now) {
+            let message = "That reaches over a year ahead. Ask nearer the time.";
+            return Err(Refusal::conflict("too_early", message));
+        }
+        let odd =
+            entries.iter().map(|entry| entry.occurrence.start).filter(|at| !ask.has_start(*at));
+        let odd = listed(odd.map(|at| wording::day(at, &world.diary.zone)));
+        if !odd.is_empty() {
+            world.tell(format!(
+                "Left out {odd}, when the event is different. Ask for that separately."
             ));
         }
-        let mut negotiation =
-            Self { event: Some(entry.own_event()), ..Self::new(Side::Asking, ask, world) };
-        let everyone: Vec<_> = world.trusted().map(|peer| peer.id).collect();
-        negotiation.ask_these(&everyone, world);
-        Ok(negotiation)
+        Ok(Self { event: Some(event), ..Self::new(Side::Asking, ask, world) })
     }
 
     /// Those that owe us most come first.
@@ -51,50 +55,60 @@ impl Negotiation {
         peers
     }
 
+    /// Asks those of the families that it has not asked before.
+    pub fn invite(&mut self, families: &[PeerId], world: &mut World) {
+        let is_new = |id: &&PeerId| self.exchanges.iter().all(|exchange| exchange.peer != **id);
+        let new: Vec<_> = families.iter().filter(is_new).copied().collect();
+        self.ask_these(&new, world);
+    }
+
+    /// A quarter of the time that is left, so that several families get their turn.
+    pub(super) fn patience_from(&self, now: Timestamp) -> Patience {
+        Patience::Until(
+            now + ((self.ask.first().when - now) / 4).clamp(LEAST_PATIENCE, MOST_PATIENCE),
+        )
+    }
+
     pub(super) fn advance_as_asker(&mut self, world: &mut World) {
-        if self.ask.when <= world.now {
-            if self.status != Status::NoHelpFound {
-                self.end(Status::Expired, "The time came before anything was agreed.", world);
-            }
+        let id = self.id;
+        if !self.keep_to(|event, slot, world| world.diary.still_needs(event, slot, id), world) {
             return;
         }
-        if !self
-            .event
-            .as_ref()
-            .is_some_and(|event| world.diary.still_needs(event, &self.ask, self.id))
-        {
-            let sentence = "The event has moved, gone or been covered another way, so the request is withdrawn.";
-            return self.end(Status::Cancelled, sentence, world);
-        }
+        let outdated = self.withdraw_outdated(world);
         self.answer_clashes(world);
+        self.pass_over_silence(world);
 
+        let is_standing = |(proposal, exchange): (&Proposal, &Exchange)| {
+            exchange.thread.is_live()
+                && proposal.offer.as_ref() == Some(&exchange.thread.standing().id)
+        };
+        let proposal_stands = self.proposal.as_ref().zip(self.chosen()).map(is_standing);
         let mut has_lapsed = false;
-        if let Some((proposal, exchange)) = self.proposal.as_ref().zip(self.chosen()) {
-            if exchange.thread.is_live() && exchange.thread.standing().id == proposal.offer {
-                return;
-            }
+        if let Some(exchange) = self.chosen().filter(|_| proposal_stands == Some(false)) {
             has_lapsed = exchange.ending == Some(Ending::Lapsed);
             if has_lapsed {
-                world.tell(format!("The offer from {} ran out.", in_sentence(&exchange.family)));
+                world.tell(format!("The proposal with {} ran out.", in_sentence(&exchange.family)));
             }
             (self.proposal, self.status) = (None, Status::Negotiating);
             self.ask_again(world);
         }
-
-        let is_awaited = |exchange: &Exchange| exchange.thread.is_live() && !exchange.is_theirs();
-        if self.status == Status::Negotiating
-            && world.now < self.collect_until
-            && self.exchanges.iter().any(is_awaited)
-        {
+        self.ask_these(&outdated, world);
+        if proposal_stands == Some(true) {
             return;
         }
-        match (self.ranked(world).is_empty(), self.status) {
-            (false, _) => self.propose_the_best(world),
-            (true, _) if has_lapsed => self.end(Status::Expired, "No other offer is left.", world),
-            (true, Status::NoHelpFound) => {}
-            (true, _) => {
+
+        let is_awaited = |exchange: &Exchange| exchange.thread.is_live() && !exchange.is_theirs();
+        let may_yet = self.exchanges.iter().any(is_awaited);
+        let has_alternative = self.alternatives().next().is_some();
+        match (has_alternative, self.status) {
+            (_, Status::Negotiating) if may_yet && world.now < self.collect_until => {}
+            (true, _) => self.propose_the_best(world),
+            (false, _) if has_lapsed => {
+                self.end(Status::Expired, "No other family is left.", world)
+            }
+            (false, Status::NoHelpFound) => {}
+            (false, _) => {
                 self.status = Status::NoHelpFound;
-                let may_yet = self.exchanges.iter().any(is_awaited);
                 world.tell(if may_yet {
                     "No help so far. A late answer still counts."
                 } else {
@@ -104,29 +118,74 @@ impl Negotiation {
         }
     }
 
+    /// Narrows the request to the runs that are still wanted, and says whether any are.
+    pub(super) fn keep_to(
+        &mut self,
+        is_wanted: impl Fn(&OwnEvent, &Slot, &World) -> bool,
+        world: &mut World,
+    ) -> bool {
+        let Some(ahead) = self.ask.keeping(|slot| slot.when > world.now) else {
+            if self.status != Status::NoHelpFound || self.guest.is_some() {
+                self.end(Status::Expired, "The time came before anything was agreed.", world);
+            }
+            return false;
+        };
+        let wanted = self
+            .event
+            .as_ref()
+            .and_then(|event| ahead.keeping(|slot| is_wanted(event, slot, world)));
+        let Some(wanted) = wanted else {
+            let sentence = "The event has moved, gone or been covered another way, so the request is withdrawn.";
+            self.end(Status::Cancelled, sentence, world);
+            return false;
+        };
+        if let Some(gone) = self.ask.without(&wanted) {
+            world
+                .tell(format!("No longer asking for {}.", wording::days(&gone, &world.diary.zone)));
+        }
+        self.ask = wanted;
+        true
+    }
+
+    /// Ends the threads that are about a run which is no longer wanted, and returns their families.
+    fn withdraw_outdated(&mut self, world: &World) -> Vec<PeerId> {
+        let is_outdated =
+            |each: &&mut Exchange| each.thread.is_live() && !self.ask.includes(&each.terms().ask);
+        let withdraw = |exchange: &mut Exchange| {
+            exchange.decline(world);
+            exchange.peer
+        };
+        self.exchanges.iter_mut().filter(is_outdated).map(withdraw).collect()
+    }
+
     fn ask_these(&mut self, families: &[PeerId], world: &mut World) {
         let peers = Self::order_of_asking(&world.peers)
             .into_iter()
             .filter(|peer| families.contains(&peer.id));
+        let (able, unable): (Vec<_>, Vec<_>) =
+            peers.partition(|peer| !self.ask.is_standing() || peer.speaks(Version::Cover));
         let terms = Terms { ask: self.ask.clone(), give: None };
         let asked: Vec<_> =
-            peers.filter_map(|peer| Exchange::request(terms.clone(), peer, world)).collect();
+            able.iter().filter_map(|peer| Exchange::request(terms.clone(), peer, world)).collect();
+        let unable = listed(unable.iter().map(|peer| in_sentence(&peer.name)));
         if !asked.is_empty() {
             let names = listed(asked.iter().map(|exchange| in_sentence(&exchange.family)));
             world.tell(format!("Asked {names} to take {}.", world.diary.words_for(&self.ask)));
             self.collect_until = end_of_collecting(world);
+        }
+        if !unable.is_empty() {
+            world.tell(format!("Did not ask {unable}, whose server takes only one run at a time."));
         }
         self.exchanges.extend(asked);
     }
 
     /// The other offers were made when the chosen one was, so they run out with it.
     fn ask_again(&mut self, world: &mut World) {
-        let soon = (world.now + WORTH_PROPOSING).min(self.ask.when);
+        let soon = (world.now + WORTH_PROPOSING).min(self.ask.first().when);
         let mut families = Vec::new();
-        // A family has had its chance once proposed, unless its swap merely came too soon.
+        // A family has had its chance once proposed, unless a run merely came too soon.
         let has_a_chance = |exchange: &&mut Exchange| {
-            !exchange.was_proposed
-                || exchange.terms().give.as_ref().is_some_and(|give| give.when <= world.now)
+            !exchange.was_proposed || exchange.terms().slots().any(|slot| slot.when <= world.now)
         };
         for exchange in self.exchanges.iter_mut().filter(has_a_chance) {
             if exchange.ending == Some(Ending::Lapsed)
@@ -145,123 +204,64 @@ impl Negotiation {
     /// What we have said yes to is held, and so can clash with nothing that came later.
     fn answer_clashes(&mut self, world: &mut World) {
         let mut exchanges = std::mem::take(&mut self.exchanges);
-        let is_clash =
-            |give: &Slot, world: &World| self.overlaps_ask(give) || !self.can_take(give, world);
-        let mut has_asked = false;
         for exchange in exchanges.iter_mut().filter(|each| each.thread.is_live()) {
             if world.peer(exchange.peer).is_none_or(|peer| peer.is_removed) {
                 exchange.decline(world);
-            } else if !exchange.thread.is_accepted_by(&world.me)
-                && exchange.terms().give.as_ref().is_some_and(|give| is_clash(give, world))
-            {
-                let next = if exchange.counter(Terms { ask: self.ask.clone(), give: None }, world) {
-                    has_asked = true;
-                    "were asked for another option"
-                } else {
-                    exchange.decline(world);
-                    "were turned down"
-                };
-                let family = in_sentence(&exchange.family);
-                world
-                    .told
-                    .push(format!("That swap clashes with your calendar, so {family} {next}."));
+            } else if !exchange.thread.is_accepted_by(&world.me) && exchange.is_theirs() {
+                self.answer_clash(exchange, world);
             }
         }
         self.exchanges = exchanges;
-        if has_asked {
+    }
+
+    /// Each family is needed where the other is not, so the runs of a swap cannot overlap.
+    fn answer_clash(&mut self, exchange: &mut Exchange, world: &mut World) {
+        let Terms { ask, give: Some(give) } = exchange.terms().clone() else { return };
+        let fits =
+            give.keeping(|slot| !ask.overlaps(slot)).and_then(|give| self.takeable(&give, world));
+        if fits.as_ref() == Some(&give) {
+            return;
+        }
+        let (family, what) = (
+            in_sentence(&exchange.family),
+            match &fits {
+                Some(_) => "the weeks that do not",
+                None => "another option",
+            },
+        );
+        self.swaps_offered.extend(fits.is_some().then_some(give));
+        if exchange.counter(Terms { ask, give: fits }, world) {
             self.collect_until = end_of_collecting(world);
+            world.tell(format!("That swap clashes with your calendar. Asked {family} for {what}."));
+        } else {
+            exchange.decline(world);
+            world.tell(format!("That swap clashes with your calendar. Turned {family} down."));
         }
     }
 
-    /// The offers that stand, best first.
-    fn ranked(&self, world: &World) -> Vec<(Rank, &Exchange)> {
-        let standing = self
-            .exchanges
-            .iter()
-            .filter(|exchange| exchange.thread.is_live() && exchange.is_theirs());
-        let rank = |exchange: &Exchange| match &exchange.terms().give {
-            Some(_) => Rank::Swap,
-            None if world.balance(exchange.peer) < 0 => Rank::FavourFromThoseWeOwe,
-            None => Rank::Favour,
+    /// With nobody else to turn to, a late yes is better than none.
+    fn pass_over_silence(&mut self, world: &mut World) {
+        let was_spent = match self.patience() {
+            Some(Patience::Until(at)) if at <= world.now => false,
+            Some(Patience::Spent) => true,
+            _ => return,
         };
-        let mut ranked: Vec<_> = standing.map(|exchange| (rank(exchange), exchange)).collect();
-        ranked.sort_by_key(|(rank, exchange)| {
-            (*rank, cost(exchange), Reverse(world.balance(exchange.peer)))
-        });
-        ranked
-    }
-
-    fn propose_the_best(&mut self, world: &mut World) {
-        let ranked = self.ranked(world);
-        let options: Vec<_> = ranked
-            .iter()
-            .map(|(_, each)| (each.terms().give.clone(), world.balance(each.peer)))
-            .collect();
-        let Some(picked) = world.choose(Side::Asking, &self.ask, options.into_iter()) else {
-            return;
-        };
-        let Some(best) = ranked.get(picked) else { return };
-        let why = match picked {
-            0 => why(*best, ranked.get(1).copied(), world),
-            _ => format!(
-                "Claude chose this from {}. {}",
-                counted(ranked.len(), "offer"),
-                standing_with(best.1, world)
-            ),
-        };
-        self.propose(best.1.id, why, world);
+        let has_alternative = self.alternatives().next().is_some();
+        let Some(exchange) = self.chosen_mut().filter(|each| each.thread.is_live()) else { return };
+        let family = in_sentence(&exchange.family);
+        if has_alternative {
+            exchange.decline(world);
+            world.tell(format!("No answer came from {family}, so the next family gets its turn."));
+        } else if !was_spent {
+            world.tell(format!(
+                "No answer has come from {family} yet, and no other calendar is free."
+            ));
+        }
+        self.proposal.iter_mut().for_each(|proposal| proposal.patience = Some(Patience::Spent));
     }
 }
 
 /// Households of this host may each be waiting as long again for the same chooser.
 fn end_of_collecting(world: &World) -> Timestamp {
     world.now + if world.pick == Pick::ByTheRules { COLLECT_FOR } else { COLLECT_FOR * 2 }
-}
-
-fn cost(exchange: &Exchange) -> u16 {
-    exchange.terms().give.as_ref().map_or(0, |give| give.mins)
-}
-
-fn why(
-    (rank, best): (Rank, &Exchange),
-    runner_up: Option<(Rank, &Exchange)>,
-    world: &World,
-) -> String {
-    let kind = match rank {
-        Rank::Swap => "A swap leaves the favours as they are.".into(),
-        _ => format!("{} This is a plain favour.", standing_with(best, world)),
-    };
-    let Some((other_rank, other)) = runner_up else {
-        return format!("{kind} No other offer had come.");
-    };
-    let comparison = match other_rank {
-        Rank::FavourFromThoseWeOwe if rank != other_rank => {
-            format!(
-                "offered a favour, but you already owe them {}",
-                favours(world.balance(other.peer))
-            )
-        }
-        Rank::Swap if rank != other_rank => "wanted a swap".into(),
-        _ if cost(best) < cost(other) => {
-            format!("wanted a longer swap, of {} minutes", cost(other))
-        }
-        _ if world.balance(best.peer) > world.balance(other.peer) => {
-            "offered the same, but the favours point here".into()
-        }
-        _ => "offered the same".into(),
-    };
-    format!("{kind} {} {comparison}.", other.family)
-}
-
-pub(super) fn standing_with(exchange: &Exchange, world: &World) -> String {
-    let family = in_sentence(&exchange.family);
-    match world.balance(exchange.peer) {
-        0 => format!("You are even with {family}."),
-        balance @ 1.. => format!("You are owed {} by {family}.", favours(balance)),
-        balance => format!("You owe {family} {}.", favours(balance)),
-    }
-}
-
-fn favours(balance: i64) -> String {
-    counted(balance.unsigned_abs().try_into().unwrap_or(usize::MAX), "favour")
 }

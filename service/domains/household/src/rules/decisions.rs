@@ -1,10 +1,8 @@
-//! What the family itself decides: yes, no, and backing out. Call
-//! [`advance`](Negotiation::advance) after each.
+//! The family's yes or no. Call [`advance`](Negotiation::advance) after it.
 
-use carryover_kernel::{Refusal, Result, Timestamp};
+use carryover_kernel::{Refusal, Result};
 
-use super::negotiation::Closure;
-use super::{Exchange, Negotiation, Peer, ProposalId, Side, Status, World, in_sentence};
+use super::{Negotiation, ProposalId, Side, Status, World, in_sentence};
 
 impl Negotiation {
     /// Says whether it was news. With `try_next`, an asker's no is to this family alone.
@@ -38,95 +36,40 @@ impl Negotiation {
             _ => return Err(proposal_changed()),
         }
 
-        let exchange = self.chosen_mut().ok_or_else(proposal_changed)?;
-        let family = in_sentence(&exchange.family);
-        match approve {
-            true if exchange.accept(world) => {
+        let family = in_sentence(self.partner().unwrap_or_default());
+        let is_asking = self.side == Side::Asking;
+        let patience = is_asking.then(|| self.patience_from(world.now));
+        match (approve, self.chosen_mut()) {
+            (true, Some(exchange)) => {
+                if !exchange.accept(world) {
+                    return Err(proposal_changed());
+                }
                 self.status = Status::AwaitingOtherFamily;
                 world.tell(format!("Approved the proposal with {family}."));
             }
-            true => return Err(proposal_changed()),
-            false => {
+            // A guest has said yes already.
+            (true, None) => self.commit(world),
+            (false, Some(exchange)) if try_next && is_asking => {
                 exchange.decline(world);
-                let sentence = format!("Turned down the proposal with {family}.");
-                if try_next && self.side == Side::Asking {
-                    world.tell(sentence);
-                } else {
-                    self.end(Status::Declined, &sentence, world);
-                }
+                world.tell(format!("Turned down the proposal with {family}."));
             }
-        }
-        self.proposal.iter_mut().for_each(|proposal| proposal.answer = Some(approve));
-        Ok(true)
-    }
-
-    /// `family_told` undoes our side alone, with a family whose server cannot be told.
-    pub fn cancel(&mut self, family_told: bool, world: &mut World) -> Result<()> {
-        let is_settled = self.status.is_over() || self.has_begun(world.now);
-        match self.status {
-            _ if family_told && self.must_contact_family && is_settled => {
-                self.must_contact_family = false;
-                world.tell("Told the other family in person.");
-            }
-            Status::Confirming if family_told && self.wants_cancel => {
-                (self.wants_cancel, self.closure) = (false, Some(Closure::WeWithdrew));
-                self.chosen_mut().into_iter().for_each(Exchange::give_up);
+            (false, _) => {
                 self.end(
-                    Status::Cancelled,
-                    "Told the other family, and stopped waiting for their server.",
+                    Status::Declined,
+                    &format!("Turned down the proposal with {family}."),
                     world,
                 );
             }
-            Status::Agreed => return self.back_out(family_told, world),
-            // They may have committed already. Only their answer to our accept can say.
-            Status::Confirming if !self.wants_cancel => {
-                self.wants_cancel = true;
-                world.tell("It will be cancelled as soon as the other family's server answers.");
-            }
-            status if status.is_over() || status == Status::Confirming => {}
-            _ => {
-                self.closure = Some(Closure::WeWithdrew);
-                self.end(Status::Cancelled, "Withdrew from it.", world);
-            }
         }
-        Ok(())
-    }
-
-    /// Whether either run has. From then on a cancel would wipe out a favour that was really done.
-    pub fn has_begun(&self, now: Timestamp) -> bool {
-        self.ask.when <= now
-            || self.binding().is_some_and(|deal| deal.slots().any(|slot| slot.when <= now))
-    }
-
-    pub(super) fn back_out(&mut self, family_told: bool, world: &mut World) -> Result<()> {
-        if self.has_begun(world.now) {
-            return Err(Refusal::conflict(
-                "too_late",
-                "A run in that agreement has already begun, so it cannot be cancelled. Contact the family yourself.",
-            ));
+        if let Some(proposal) = &mut self.proposal {
+            (proposal.answer, proposal.patience) = (Some(approve), patience);
         }
-        let Some(exchange) = self.chosen_mut() else { return Ok(()) };
-        let family = in_sentence(&exchange.family);
-        // After an import they may be trusted again, but this thread stayed behind.
-        let is_party = |peer: &&Peer| peer.wire_id == exchange.them;
-        if world.peer(exchange.peer).filter(is_party).is_some_and(Peer::takes_cancels) {
-            exchange.cancel(world);
-        } else if !family_told {
-            let message = format!(
-                "There is no way to tell the server used by {family}, so the agreement still stands. Contact them yourself."
-            );
-            return Err(Refusal::conflict("contact_family", message)
-                .advising("Once the person has told them, call again with family_told true."));
-        }
-        world.tell(format!("Backed out of the agreement with {family}."));
-        self.must_contact_family = false;
-        self.undo(Closure::WeBackedOut, world);
-        Ok(())
+        Ok(true)
     }
 }
 
 fn proposal_changed() -> Refusal {
-    let message = "That proposal no longer stands: the offer or your calendar has changed. Nothing was approved or refused.";
+    let message = "That proposal no longer stands: the offer, your calendar or the hand-over card has changed. Nothing was approved or refused.";
     Refusal::conflict("proposal_changed", message).advising(
         "negotiation_status gives the current one. Ask the person again before you answer it.",
     )

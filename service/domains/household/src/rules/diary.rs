@@ -1,12 +1,14 @@
 //! As much of a household's calendar as one decision needs, and what it says about a slot.
 
-use between_protocol::{Slot, Task};
+use std::sync::Arc;
+
+use between_protocol::{Handover, Runs, Slot, Task};
 use carryover_icalendar::Occurrence;
 use carryover_kernel::text::match_key;
 use carryover_kernel::{Id, Timestamp, Zone};
-use serde::{Deserialize, Serialize};
+use chrono::TimeDelta;
 
-use super::{Activities, Hours, NegotiationId, in_sentence};
+use super::{Activities, Booking, Hours, NegotiationId, OwnEvent, wording};
 
 pub type EventId = Id<Entry>;
 
@@ -19,7 +21,7 @@ pub struct Diary {
     pub adults: Vec<String>,
     /// In order of time.
     pub entries: Vec<Entry>,
-    pub bindings: Vec<Binding>,
+    pub bookings: Vec<Booking>,
 }
 
 /// A stretch of the calendar that a decision needs.
@@ -38,6 +40,11 @@ impl Window {
 
     pub fn for_swaps(from: Timestamp, to: Timestamp) -> Self {
         Self { from, to, only_tradeable: true }
+    }
+
+    /// Enough to find what begins then.
+    pub fn starting(at: Timestamp) -> Self {
+        Self::new(at, at + TimeDelta::minutes(1))
     }
 
     pub fn of(slot: &Slot) -> Self {
@@ -59,23 +66,16 @@ pub struct Entry {
     pub task_label: Option<String>,
     pub tradeable: bool,
     pub can_take_extra: bool,
+    pub handover: Option<Arc<Handover>>,
 }
 
-/// The event behind a slot. It never leaves the household.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OwnEvent {
-    pub id: EventId,
-    pub title: String,
-}
-
-/// What the household has said yes to: held until it is agreed or falls through.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Binding {
-    pub negotiation_id: NegotiationId,
-    pub family: String,
-    pub is_agreed: bool,
-    pub we_take: Option<Slot>,
-    pub they_take: Option<(Slot, OwnEvent)>,
+/// The best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Availability {
+    Free,
+    /// All that keeps the household busy is the same kind of run, on which it may have room.
+    IfRoom,
+    Busy,
 }
 
 impl Entry {
@@ -95,114 +95,125 @@ impl Entry {
     }
 }
 
-impl Binding {
-    pub fn covers(&self, entry: &Entry) -> bool {
-        self.they_take.as_ref().is_some_and(|(slot, event)| {
-            event.id == entry.event_id && slot.when == entry.occurrence.start
-        })
-    }
-
-    /// Whether it covers the entry, which has since grown longer than was agreed.
-    pub fn falls_short_of(&self, entry: &Entry) -> bool {
-        self.covers(entry)
-            && self.they_take.as_ref().is_some_and(|(slot, _)| slot.end() < entry.occurrence.end)
-    }
-
-    /// "Soccer run for the Ahmads".
-    pub fn title_of_our_run(&self, slot: &Slot) -> String {
-        let mut letters = slot.task.as_str().chars();
-        let task: String =
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        format!("{task} for {}", in_sentence(&self.family))
-    }
-
-    pub fn title_of_their_run(&self, title: &str) -> String {
-        format!("{title}: covered by {}", in_sentence(&self.family))
-    }
-
-    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.we_take.iter().chain(self.they_take.as_ref().map(|(slot, _)| slot))
-    }
-}
-
 impl Diary {
-    /// All that another family may learn of an entry.
+    /// All that another family may learn of an entry before both have said yes.
     pub fn slot_of(&self, entry: &Entry) -> Option<Slot> {
-        let task = self.activities.label(entry.task_label.as_deref(), &entry.occurrence.title);
-        Some(Slot { task, when: entry.occurrence.start, mins: entry.slot_minutes()? })
+        Some(Slot {
+            task: self.task_of(entry),
+            when: entry.occurrence.start,
+            mins: entry.slot_minutes()?,
+        })
     }
 
     /// Whether the household could take the slot on, leaving aside what `negotiation` itself holds.
     /// A run for another family takes the whole household, so two never overlap.
-    pub fn is_free(&self, slot: &Slot, negotiation: NegotiationId) -> bool {
-        let mut taken = self.others(negotiation).filter_map(|binding| binding.we_take.as_ref());
-        !taken.any(|taken| slot.overlaps(taken.when, taken.end()))
-            && !self.unavailable.iter().any(|hours| hours.overlap(slot, &self.zone))
-            && self.has_an_adult_for(slot)
+    pub fn availability(&self, slot: &Slot, negotiation: NegotiationId) -> Availability {
+        let is_in_the_way = |booking: &Booking| {
+            booking.is_ours_to_take() && slot.overlaps(booking.slot.when, booking.slot.end())
+        };
+        if self.others(negotiation).any(is_in_the_way)
+            || self.unavailable.iter().any(|hours| hours.overlap(slot, &self.zone))
+        {
+            return Availability::Busy;
+        }
+        self.adults_for(slot)
     }
 
-    pub fn has_an_adult_for(&self, slot: &Slot) -> bool {
-        let is_same_task = |entry: &Entry| {
-            let task = self.activities.label(entry.task_label.as_deref(), &entry.occurrence.title);
+    /// Going by the events alone.
+    pub fn adults_for(&self, slot: &Slot) -> Availability {
+        let is_same_run = |entry: &Entry| {
+            let task = self.task_of(entry);
             // Two events that nobody has labelled are not the same run for that.
-            (entry.task_label.is_some() || task != Task::default())
+            (task != Task::default() || (entry.task_label.is_some() && entry.can_take_extra))
                 && match_key(task.as_str()) == match_key(slot.task.as_str())
         };
-        let blocks = |entry: &&Entry| {
+        let is_in_the_way = |entry: &&Entry| {
             let Occurrence { start, end, is_busy, .. } = entry.occurrence;
-            is_busy && slot.overlaps(start, end) && !(entry.can_take_extra && is_same_task(entry))
+            is_busy && slot.overlaps(start, end) && !(entry.can_take_extra && is_same_run(entry))
         };
-        let busy: Option<Vec<String>> = self
-            .entries
-            .iter()
-            .filter(blocks)
-            .map(|entry| entry.adult.as_deref().map(match_key))
-            .collect();
-        busy.is_some_and(|busy| {
-            busy.is_empty() || self.adults.iter().any(|adult| !busy.contains(&match_key(adult)))
-        })
+        let in_the_way: Vec<_> = self.entries.iter().filter(is_in_the_way).collect();
+        let (same, other): (Vec<&Entry>, Vec<_>) =
+            in_the_way.iter().partition(|it| is_same_run(it));
+        let could_take_along = |entry: &&Entry| match &entry.adult {
+            Some(adult) => Self::leaves_one_free(&other, adults_in(adult)),
+            None => Self::leaves_one_free(&other, self.adults.iter().map(String::as_str)),
+        };
+        if Self::leaves_one_free(&in_the_way, self.adults.iter().map(String::as_str)) {
+            Availability::Free
+        } else if same.iter().any(could_take_along) {
+            Availability::IfRoom
+        } else {
+            Availability::Busy
+        }
     }
 
     /// Whether the event is still just as it was shown, and no other family is down for it.
     pub fn still_needs(&self, event: &OwnEvent, slot: &Slot, negotiation: NegotiationId) -> bool {
-        self.unspoken_for(negotiation)
-            .any(|entry| entry.own_event() == *event && self.slot_of(entry).as_ref() == Some(slot))
+        self.entry_for(event, slot)
+            .is_some_and(|entry| self.rival_for(entry, negotiation).is_none())
+    }
+
+    /// `None` unless the event is still just as it was shown.
+    pub fn entry_for(&self, event: &OwnEvent, slot: &Slot) -> Option<&Entry> {
+        self.entries.iter().find(|entry| {
+            (entry.event_id, entry.occurrence.start) == (event.id, slot.when)
+                && entry.occurrence.title == event.title
+                && self.slot_of(entry).as_ref() == Some(slot)
+        })
+    }
+
+    /// What any other negotiation holds or has agreed for it.
+    pub fn rival_for(&self, entry: &Entry, negotiation: NegotiationId) -> Option<&Booking> {
+        self.others(negotiation).find(|booking| booking.covers(entry))
+    }
+
+    pub fn card_of(&self, event: &OwnEvent) -> Option<Handover> {
+        self.entries.iter().find(|entry| entry.event_id == event.id)?.handover.as_deref().cloned()
     }
 
     /// What it could ask in return, soonest first.
-    pub fn swaps(
-        &self,
-        from: Timestamp,
-        until: Timestamp,
-        negotiation: NegotiationId,
-    ) -> impl Iterator<Item = (Slot, OwnEvent)> {
-        let is_offered = move |entry: &&Entry| {
+    pub fn tradeable(&self, after: Timestamp, negotiation: NegotiationId) -> Vec<(Slot, OwnEvent)> {
+        let is_offered = |entry: &&Entry| {
             entry.tradeable
                 && entry.occurrence.day.is_none()
-                && from < entry.occurrence.start
-                && entry.occurrence.start <= until
+                && after < entry.occurrence.start
+                && self.rival_for(entry, negotiation).is_none()
         };
-        self.unspoken_for(negotiation)
-            .filter(is_offered)
-            .filter_map(|entry| Some((self.slot_of(entry)?, entry.own_event())))
+        let offered = self.entries.iter().filter(is_offered);
+        offered.filter_map(|entry| Some((self.slot_of(entry)?, entry.own_event()))).collect()
     }
 
-    /// "the soccer run on Thu 7 Jan at 16:00".
-    pub fn words_for(&self, slot: &Slot) -> String {
-        words_for(slot, &self.zone)
+    pub fn words_for(&self, runs: &Runs) -> String {
+        wording::runs(runs, &self.zone)
     }
 
-    fn unspoken_for(&self, negotiation: NegotiationId) -> impl Iterator<Item = &Entry> {
-        self.entries
-            .iter()
-            .filter(move |entry| !self.others(negotiation).any(|binding| binding.covers(entry)))
+    fn task_of(&self, entry: &Entry) -> Task {
+        self.activities.label(entry.task_label.as_deref(), &entry.occurrence.title)
     }
 
-    fn others(&self, negotiation: NegotiationId) -> impl Iterator<Item = &Binding> {
-        self.bindings.iter().filter(move |binding| binding.negotiation_id != negotiation)
+    /// An event that names nobody keeps everyone busy.
+    fn leaves_one_free<'a>(busy: &[&Entry], mut adults: impl Iterator<Item = &'a str>) -> bool {
+        let named: Option<Vec<&str>> = busy.iter().map(|entry| entry.adult.as_deref()).collect();
+        named.is_some_and(|named| {
+            let busy: Vec<_> = named.iter().flat_map(|it| adults_in(it)).map(match_key).collect();
+            named.is_empty() || adults.any(|adult| !busy.contains(&match_key(adult)))
+        })
+    }
+
+    fn others(&self, negotiation: NegotiationId) -> impl Iterator<Item = &Booking> {
+        self.bookings.iter().filter(move |booking| booking.negotiation_id != negotiation)
     }
 }
 
-pub fn words_for(slot: &Slot, zone: &Zone) -> String {
-    format!("the {} on {}", slot.task, zone.wall(slot.when).format("%a %-d %b at %H:%M"))
+impl Availability {
+    /// Whether a run that has been promised can still be done.
+    pub fn suits(self, booking: &Booking) -> bool {
+        self == Self::Free || (self == Self::IfRoom && booking.shares_run)
+    }
+}
+
+/// "Priya and Raj" is those two, and no third driver.
+pub fn adults_in(text: &str) -> impl Iterator<Item = &str> {
+    let names = text.split([',', '&', '+', '/']).flat_map(|part| part.split(" and "));
+    names.map(str::trim).filter(|name| !name.is_empty())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use between_protocol::{Message, Name, Offer, Refusal, State, Terms, Thread};
+use between_protocol::{FollowUp, Message, Name, Offer, Refusal, State, Terms, Thread};
 use carryover_kernel::{Id, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::{Peer, PeerId, World, in_sentence};
 
 pub type ExchangeId = Id<Exchange>;
 
-const OFFERS_LAST: TimeDelta = TimeDelta::hours(24);
+pub(super) const OFFERS_LAST: TimeDelta = TimeDelta::hours(24);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
@@ -27,6 +27,9 @@ pub struct Exchange {
     pub accept_acknowledged: bool,
     pub ending: Option<Ending>,
     pub was_proposed: bool,
+    /// Why our last attempt did not get through, if it did not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<Obstacle>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,14 @@ pub enum Ending {
     Lapsed,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Obstacle {
+    NoAnswer,
+    /// They have not added our card, have removed us, or are gone.
+    NotTrusted,
+}
+
 /// What came of one attempt to deliver an offer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Delivery {
@@ -53,6 +64,14 @@ pub enum Delivery {
     Refused(Refusal),
     /// It may or may not have arrived.
     Unknown(String),
+}
+
+impl Queued {
+    pub(super) fn dated(&self, now: Timestamp) -> Offer {
+        let offer = self.offer.clone();
+        let expires = if undoes(&offer.message) { now + OFFERS_LAST } else { offer.expires };
+        Offer { sent_at: now, expires, ..offer }
+    }
 }
 
 impl Exchange {
@@ -68,6 +87,7 @@ impl Exchange {
             accept_acknowledged: false,
             ending: None,
             was_proposed: false,
+            obstacle: None,
         })
     }
 
@@ -84,9 +104,21 @@ impl Exchange {
         &self.thread.standing().terms
     }
 
-    /// Whether a cancel of ours has yet to reach them.
+    /// Whether a cancel or a drop of ours has yet to reach them.
     pub fn is_cancelling(&self) -> bool {
-        self.outbox.iter().any(|queued| matches!(queued.offer.message, Message::Cancel(_)))
+        self.outbox.iter().any(|queued| undoes(&queued.offer.message))
+    }
+
+    pub fn was_declined(&self) -> bool {
+        matches!(self.ending, Some(Ending::WeDeclined | Ending::TheyDeclined))
+    }
+
+    pub fn is_sending_card(&self) -> bool {
+        self.outbox.iter().any(|queued| is_card(&queued.offer.message))
+    }
+
+    pub fn is_sending(&self, offer: &Name) -> bool {
+        self.outbox.iter().any(|queued| queued.offer.id == *offer)
     }
 
     /// Whether the standing offer has their word behind it.
@@ -135,6 +167,26 @@ impl Exchange {
         );
     }
 
+    /// Returns the offer's id. One that undoes nothing is given up at `expires`.
+    pub(super) fn follow_up(
+        &mut self,
+        follow_up: FollowUp,
+        expires: Timestamp,
+        world: &World,
+    ) -> Option<Name> {
+        let message = Message::FollowUp(self.thread.standing().id.clone(), follow_up);
+        self.send(expires, message, world).then(|| Some(self.outbox.back()?.offer.id.clone()))?
+    }
+
+    pub(super) fn hold_back_cards(&mut self) {
+        self.outbox.retain(|queued| !is_card(&queued.offer.message));
+    }
+
+    /// One that our copy of the thread does not judge, and that is not queued.
+    pub(super) fn last_word(&self, message: Message, world: &World) -> Offer {
+        offer(self.thread.id().clone(), &self.them, world.now + OFFERS_LAST, message, world)
+    }
+
     /// Ends our copy of the thread, and sends nothing more.
     pub(super) fn give_up(&mut self) {
         self.thread.abandon(Refusal::ThreadClosed);
@@ -166,61 +218,57 @@ impl Exchange {
 
     /// The first offer in the outbox, as it should be signed now.
     pub fn next_to_send(&self, now: Timestamp) -> Option<Offer> {
-        let offer = self.outbox.front()?.offer.clone();
-        // A cancel must get through however late, or the two ledgers would differ for good.
-        let expires = if matches!(offer.message, Message::Cancel(_)) {
-            now + OFFERS_LAST
-        } else {
-            offer.expires
-        };
-        Some(Offer { sent_at: now, expires, ..offer })
+        self.outbox.front().map(|first| first.dated(now))
     }
 
-    /// Returns the message if it was refused for good. Word of any offer but the first is stale.
+    /// Returns the offer once that settles it, for better or worse. Word of any but the first is stale.
     pub(super) fn delivered(
         &mut self,
         offer_id: &Name,
         delivery: &Delivery,
         world: &mut World,
-    ) -> Option<Message> {
-        let is_confirming = self.thread.state() == State::Agreed;
+    ) -> Option<Offer> {
         let first = self.outbox.front_mut().filter(|first| first.offer.id == *offer_id)?;
-        let is_cancel = matches!(first.offer.message, Message::Cancel(_));
+        let Offer { message, sent_at, expires, .. } = &first.offer;
+        let is_accept = matches!(message, Message::Accept(_));
+        let is_confirming =
+            self.thread.state() == State::Agreed && !matches!(message, Message::FollowUp(..));
+        self.obstacle = None;
         match *delivery {
-            Delivery::Acknowledged => {
-                self.accept_acknowledged |= matches!(first.offer.message, Message::Accept(_));
-            }
+            Delivery::Acknowledged => self.accept_acknowledged |= is_accept,
             // Only that copy of a cancel had run out, and the next is dated afresh.
             Delivery::Refused(refusal)
-                if refusal.is_final() && !(is_cancel && refusal == Refusal::Expired) =>
+                if refusal.is_final() && !(undoes(message) && refusal == Refusal::Expired) =>
             {
-                let refused = self.outbox.pop_front()?.offer.message;
                 if self.thread.is_live() || is_confirming {
                     self.thread.abandon(refusal);
-                    self.ending = Some(if refusal == Refusal::Expired {
-                        Ending::Lapsed
-                    } else {
-                        Ending::TheyDeclined
-                    });
-                    self.outbox.clear();
+                    let has_lapsed = refusal == Refusal::Expired;
+                    self.ending =
+                        Some(if has_lapsed { Ending::Lapsed } else { Ending::TheyDeclined });
+                    self.outbox.truncate(1);
                 }
-                return Some(refused);
             }
-            _ if first.offer.expires <= world.now && !is_confirming && !is_cancel => {}
             _ => {
-                first.failures = first.failures.saturating_add(1);
-                first.due_at = world.now + back_off(world.now - first.offer.sent_at);
-                if first.failures == 1 && first.offer.message != Message::Decline {
-                    world.tell(format!(
-                        "Could not get through to {}, and will keep trying.",
-                        in_sentence(&self.family)
-                    ));
+                self.obstacle = Some(match delivery {
+                    Delivery::Refused(Refusal::UnknownSender | Refusal::BadSignature) => {
+                        Obstacle::NotTrusted
+                    }
+                    _ => Obstacle::NoAnswer,
+                });
+                if world.now < *expires || is_confirming || undoes(message) {
+                    if first.failures == 0 && *message != Message::Decline {
+                        let family = in_sentence(&self.family);
+                        world.tell(format!(
+                            "Could not get through to {family}, and will keep trying."
+                        ));
+                    }
+                    first.due_at = world.now + back_off(world.now - *sent_at);
+                    first.failures = first.failures.saturating_add(1);
+                    return None;
                 }
-                return None;
             }
         }
-        self.outbox.pop_front();
-        None
+        self.outbox.pop_front().map(|settled| settled.offer)
     }
 
     /// Our own copy of the thread judges it first, so nothing goes out that the rules would refuse.
@@ -238,6 +286,15 @@ impl Exchange {
     }
 }
 
+/// These must get through however late, or the two ledgers would differ for good.
+pub(super) fn undoes(message: &Message) -> bool {
+    matches!(message, Message::Cancel(_) | Message::FollowUp(_, FollowUp::Drop(_)))
+}
+
+fn is_card(message: &Message) -> bool {
+    matches!(message, Message::FollowUp(_, FollowUp::Handover { .. }))
+}
+
 fn offer(thread: Name, to: &Name, expires: Timestamp, message: Message, world: &World) -> Offer {
     Offer {
         id: world.new_name(),
@@ -252,8 +309,8 @@ fn offer(thread: Name, to: &Name, expires: Timestamp, message: Message, world: &
 
 /// A swap that has begun already is a clash to be answered, and does not end the thread.
 fn expiry(terms: &Terms, from: Timestamp) -> Timestamp {
-    let swap = terms.give.as_ref().map(|give| give.when).filter(|start| *start > from);
-    swap.into_iter().fold(terms.ask.when.min(from + OFFERS_LAST), Timestamp::min)
+    let swap = terms.give.as_ref().map(|give| give.first().when).filter(|start| *start > from);
+    swap.into_iter().fold(terms.ask.first().when.min(from + OFFERS_LAST), Timestamp::min)
 }
 
 /// By how long it has been trying, so that an outage is over soon after the network is back.

@@ -1,14 +1,14 @@
 //! The helper's part: answer at once without giving anything away, and trouble the family only
 //! once the asker has said yes.
 
-use between_protocol::{Message, Offer, Refusal, Slot, Terms};
+use between_protocol::{Message, Offer, Refusal, Runs, Slot, Terms};
 use carryover_kernel::Timestamp;
+use itertools::Itertools;
 
-use super::asking::standing_with;
-use super::diary::OwnEvent;
 use super::exchange::Ending;
-use super::negotiation::{SWAPS_WITHIN, WORTH_PROPOSING, is_within_reach};
-use super::{Exchange, Negotiation, Peer, Side, Status, Window, World};
+use super::negotiation::{SWAPS_WITHIN, WORTH_PROPOSING, window_for_swaps, windows_of};
+use super::ranking::effect;
+use super::{Exchange, Negotiation, OwnEvent, Peer, Side, Status, Window, World};
 
 /// Beyond this many from one family in a day, the answer no longer depends on the calendar.
 const THREADS_A_DAY: usize = 20;
@@ -44,8 +44,8 @@ impl Negotiation {
     /// As [`windows`](Self::windows), for one that is yet to be made.
     pub fn windows_of_request(offer: &Offer, now: Timestamp) -> Vec<Window> {
         match &offer.message {
-            Message::Request(Terms { ask, .. }) if is_within_reach(ask, now) => {
-                vec![Window::of(ask), Window::for_swaps(now, now + SWAPS_WITHIN)]
+            Message::Request(Terms { ask, .. }) => {
+                windows_of(ask.slots(), now).chain([window_for_swaps(ask, now)]).collect()
             }
             _ => Vec::new(),
         }
@@ -66,31 +66,31 @@ impl Negotiation {
             return;
         }
         let is_trusted = world.peer(exchange.peer).is_some_and(|peer| !peer.is_removed);
-        if !is_trusted || !self.can_take(&self.ask, world) {
+        let Terms { ask, give } = exchange.terms().clone();
+        let may_counter = is_their_move && !has_their_yes;
+        let free =
+            self.takeable(&ask, world).filter(|free| is_trusted && (may_counter || *free == ask));
+        let Some(free) = free else {
             return self.end(
                 Status::Declined,
                 "Declined, since the household cannot take it. They were given no reason.",
                 world,
             );
-        }
-
-        let give = exchange.terms().give.clone();
-        match (is_their_move, has_their_yes) {
-            (true, false) => return self.make_a_move(world),
-            // Others may accept terms of their own, and then a swap must be for something that we would trade.
-            (true, true) => {
-                self.event = self
-                    .swaps(world)
-                    .into_iter()
-                    .find(|(swap, _)| give.as_ref().is_some_and(|give| is_same_time(swap, give)))
-                    .map(|(_, event)| event)
-            }
-            (false, _) => {}
-        }
-        let is_needed = |give| {
-            self.event.as_ref().is_some_and(|event| world.diary.still_needs(event, give, self.id))
         };
-        if !give.as_ref().is_none_or(is_needed) {
+        if may_counter {
+            return self.make_a_move(free, world);
+        }
+        // Others may accept terms of their own, and then a swap must be for something that we would trade.
+        if is_their_move {
+            self.event = give
+                .as_ref()
+                .and_then(|give| self.named_swap(give, &ask, world))
+                .map(|(_, event)| event);
+        }
+        let is_needed = |slot| {
+            self.event.as_ref().is_some_and(|event| world.diary.still_needs(event, &slot, self.id))
+        };
+        if !give.iter().flat_map(Runs::slots).all(is_needed) {
             return self.end(
                 Status::Declined,
                 "Declined, since the event to be swapped is no longer there to give.",
@@ -100,62 +100,88 @@ impl Negotiation {
         if let Some(exchange) =
             self.exchanges.first().filter(|_| has_their_yes && self.proposal.is_none())
         {
-            let what = if give.is_some() {
-                "A swap leaves the favours as they are."
-            } else {
-                "This is a plain favour."
-            };
-            let why = format!(
-                "They have said yes, and your calendar is free. {} {what}",
-                standing_with(exchange, world)
+            self.propose(
+                exchange.id,
+                format!("They have said yes. {}", effect(exchange, world)),
+                world,
             );
-            self.propose(exchange.id, why, world);
         }
     }
 
-    fn make_a_move(&mut self, world: &mut World) {
+    /// `ask` is as much of theirs as we could take.
+    fn make_a_move(&mut self, ask: Runs, world: &mut World) {
         let Some(exchange) = self.exchanges.first() else { return };
         let (balance, wanted) = (world.balance(exchange.peer), exchange.terms().give.as_ref());
-        let mut moves: Vec<_> = self
-            .swaps(world)
-            .into_iter()
-            .filter(|(swap, _)| !self.swaps_offered.contains(swap))
-            .map(Some)
-            .collect();
         // A swap that they have named themselves is the likeliest to suit them.
-        moves.sort_by_key(|swap| {
-            !swap.as_ref().zip(wanted).is_some_and(|((swap, _), wanted)| is_same_time(swap, wanted))
-        });
-        moves.truncate(SWAPS_CONSIDERED);
+        let named = wanted.and_then(|wanted| self.named_swap(wanted, &ask, world));
+        let swaps = named
+            .into_iter()
+            .chain(self.swaps(&ask, world))
+            .unique_by(|(runs, event)| (runs.first().when, event.id));
+        let untried = swaps.filter(|(swap, _)| !self.swaps_offered.contains(swap));
+        let mut moves: Vec<_> = untried.take(SWAPS_CONSIDERED).map(Some).collect();
         moves.insert(if balance < 0 { 0 } else { moves.len() }, None);
 
         let options =
-            moves.iter().map(|swap| (swap.as_ref().map(|(slot, _)| slot.clone()), balance));
-        let Some(picked) = world.choose(Side::Helping, &self.ask, options) else { return };
+            moves.iter().map(|swap| (swap.as_ref().map(|(runs, _)| runs.clone()), balance));
+        let Some(picked) = world.choose(Side::Helping, &ask, options) else { return };
         let (give, event) = moves.into_iter().nth(picked).flatten().unzip();
-        let terms = Terms { ask: self.ask.clone(), give: give.clone() };
-        if !self.exchanges.first_mut().is_some_and(|exchange| exchange.counter(terms, world)) {
+        let terms = Terms { ask, give };
+        let conditions = self.conditions(&terms, world);
+        if !self
+            .exchanges
+            .first_mut()
+            .is_some_and(|exchange| exchange.counter(terms.clone(), world))
+        {
             return self.end(
                 Status::Declined,
                 "Declined, since no more offers may be made.",
                 world,
             );
         }
-        let offered = give.as_ref().map_or("a plain favour".into(), |give| {
-            format!("a swap for {}", world.diary.words_for(give))
-        });
-        world.tell(format!("Offered {offered}. Nothing is promised until you approve."));
-        self.swaps_offered.extend(give);
+        world.tell(format!("Told them that your calendar is free{conditions}. Nothing is promised until you approve."));
+        self.swaps_offered.extend(terms.give);
         self.event = event;
     }
 
-    fn swaps(&self, world: &World) -> Vec<(Slot, OwnEvent)> {
-        let swaps =
-            world.diary.swaps(world.now + WORTH_PROPOSING, world.now + SWAPS_WITHIN, self.id);
-        swaps.filter(|(swap, _)| !self.overlaps_ask(swap)).collect()
+    /// Each begins soon. Standing cover is swapped for a series, of as many runs if there are.
+    fn swaps(&self, ask: &Runs, world: &World) -> Vec<(Runs, OwnEvent)> {
+        let tradeable = self.tradeable(ask, world);
+        let soon = tradeable.iter().filter(|(slot, _)| slot.when <= world.now + SWAPS_WITHIN);
+        if !ask.is_standing() {
+            return soon.map(|(slot, event)| (slot.clone().into(), event.clone())).collect();
+        }
+        let series = |(first, event): &(Slot, OwnEvent)| {
+            let alike = tradeable.iter().filter(|(slot, of)| of == event && slot.is_like(first));
+            let runs = Runs::starting(alike.map(|(slot, _)| slot.clone()).take(ask.count()))?;
+            runs.is_standing().then(|| (runs, event.clone()))
+        };
+        soon.unique_by(|(_, event)| event.id)
+            .filter_map(series)
+            .take(2 * SWAPS_CONSIDERED)
+            .collect()
     }
-}
 
-fn is_same_time(one: &Slot, other: &Slot) -> bool {
-    (one.when, one.mins) == (other.when, other.mins)
+    /// The runs of one of our events that are at just those times.
+    fn named_swap(&self, wanted: &Runs, ask: &Runs, world: &World) -> Option<(Runs, OwnEvent)> {
+        let is_wanted =
+            |slot: &Slot| slot.mins == wanted.first().mins && wanted.has_start(slot.when);
+        let at_those_times: Vec<_> =
+            self.tradeable(ask, world).into_iter().filter(|(slot, _)| is_wanted(slot)).collect();
+        at_those_times.iter().find_map(|(_, event)| {
+            let own =
+                at_those_times.iter().filter(|(_, of)| of == event).map(|(slot, _)| slot.clone());
+            Some((
+                Runs::starting(own).filter(|runs| runs.count() == wanted.count())?,
+                event.clone(),
+            ))
+        })
+    }
+
+    /// Each family is needed where the other is not, so the runs of a swap cannot overlap.
+    fn tradeable(&self, ask: &Runs, world: &World) -> Vec<(Slot, OwnEvent)> {
+        let mut all = world.diary.tradeable(world.now + WORTH_PROPOSING, self.id);
+        all.retain(|(slot, _)| !ask.overlaps(slot));
+        all
+    }
 }

@@ -1,12 +1,12 @@
 //! All that the engine is told, and all that it asks for besides messages.
 
-use between_protocol::{CANCEL_VERSION, Name, Slot};
+use between_protocol::{Name, Runs, Version};
 use carryover_kernel::{Id, Timestamp};
 use chrono::TimeDelta;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Diary, Side};
+use super::{Diary, Exchange, Side};
 
 pub type PeerId = Id<Peer>;
 
@@ -52,14 +52,14 @@ pub struct Posting {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Choice {
     pub we_are: Side,
-    pub ask: Slot,
+    pub ask: Runs,
     pub options: Vec<Move>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Move {
     pub option: usize,
-    pub give: Option<Slot>,
+    pub give: Option<Runs>,
     pub balance: i64,
 }
 
@@ -74,18 +74,24 @@ pub enum Pick {
 }
 
 impl Peer {
-    pub fn takes_cancels(&self) -> bool {
-        self.versions.contains(&CANCEL_VERSION)
+    pub fn speaks(&self, version: Version) -> bool {
+        self.versions.contains(&(version as i32))
+    }
+
+    /// Whether their server can be sent that in the exchange. After an import they may be trusted
+    /// again, but its thread stayed behind.
+    pub fn can_hear(&self, exchange: &Exchange, version: Version) -> bool {
+        self.wire_id == exchange.them && self.speaks(version)
     }
 }
 
 impl World {
-    pub fn trusted(&self) -> impl Iterator<Item = &Peer> {
-        self.peers.iter().filter(|peer| !peer.is_removed)
-    }
-
     pub fn peer(&self, id: PeerId) -> Option<&Peer> {
         self.peers.iter().find(|peer| peer.id == id)
+    }
+
+    pub(super) fn can_reach(&self, exchange: &Exchange, version: Version) -> bool {
+        self.peer(exchange.peer).is_some_and(|peer| peer.can_hear(exchange, version))
     }
 
     pub(super) fn balance(&self, id: PeerId) -> i64 {
@@ -104,8 +110,8 @@ impl World {
     pub(super) fn choose(
         &mut self,
         we_are: Side,
-        ask: &Slot,
-        options: impl Iterator<Item = (Option<Slot>, i64)>,
+        ask: &Runs,
+        options: impl Iterator<Item = (Option<Runs>, i64)>,
     ) -> Option<usize> {
         let options =
             options.enumerate().map(|(option, (give, balance))| Move { option, give, balance });
@@ -121,9 +127,4 @@ impl World {
             _ => Some(0),
         }
     }
-}
-
-/// A family's name away from the start of a sentence: "the Parks".
-pub fn in_sentence(name: &str) -> String {
-    name.strip_prefix("The ").map_or(name.into(), |rest| format!("the {rest}"))
 }

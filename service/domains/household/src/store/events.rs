@@ -1,6 +1,10 @@
 //! The household's own events, and the diary that is made from them.
 
-use carryover_icalendar::{MOST_EVENTS, Series};
+use std::sync::Arc;
+
+use between_protocol::Handover;
+use carryover_icalendar::{MOST_EVENTS, Occurrence, Series};
+use carryover_kernel::text::match_key;
 use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx, Zone};
 use chrono::NaiveDate;
 use itertools::Itertools;
@@ -8,7 +12,7 @@ use sqlx::types::Json;
 
 use super::home::Household;
 use super::negotiations;
-use crate::rules::{Activities, Diary, Entry, EventId, Window};
+use crate::rules::{Activities, Diary, Entry, EventId, Window, adults_in};
 use crate::store::calendars::CalendarId;
 
 #[derive(Clone, Debug, sqlx::FromRow)]
@@ -25,12 +29,14 @@ pub struct Event {
     /// Days on which the owner has left it out, whatever time it then has.
     pub skipped: Vec<NaiveDate>,
     pub sample: bool,
+    #[sqlx(json(nullable))]
+    pub handover: Option<Arc<Handover>>,
 }
 
 macro_rules! select_events_where {
     ($rest:literal) => {
         concat!(
-            "SELECT id, calendar_id, series, adult, task_label, tradeable, can_take_extra, skipped, sample
+            "SELECT id, calendar_id, series, adult, task_label, tradeable, can_take_extra, skipped, sample, handover
              FROM household_events WHERE workspace_id = $1 AND ",
             $rest
         )
@@ -49,6 +55,7 @@ impl Event {
             can_take_extra: false,
             skipped: Vec::new(),
             sample: false,
+            handover: None,
         }
     }
 
@@ -70,16 +77,23 @@ impl Event {
         to: Timestamp,
     ) -> impl Iterator<Item = Entry> {
         let occurrences = self.series.occurrences_since(zone, since, from, to);
-        occurrences.filter(|each| !self.skipped.contains(&zone.wall(each.start).date())).map(
-            |occurrence| Entry {
-                event_id: self.id,
-                occurrence,
-                adult: self.adult.clone(),
-                task_label: self.task_label.clone(),
-                tradeable: self.tradeable,
-                can_take_extra: self.can_take_extra,
-            },
-        )
+        occurrences.filter(|each| !self.skips(each, zone)).map(|each| self.entry(each))
+    }
+
+    pub fn skips(&self, occurrence: &Occurrence, zone: &Zone) -> bool {
+        self.skipped.contains(&zone.wall(occurrence.start).date())
+    }
+
+    pub fn entry(&self, occurrence: Occurrence) -> Entry {
+        Entry {
+            event_id: self.id,
+            occurrence,
+            adult: self.adult.clone(),
+            task_label: self.task_label.clone(),
+            tradeable: self.tradeable,
+            can_take_extra: self.can_take_extra,
+            handover: self.handover.clone(),
+        }
     }
 
     /// What the rules need of it for that window. Those that began earlier matter only by keeping
@@ -135,16 +149,26 @@ pub fn check_room_for(total: usize) -> Result<()> {
 }
 
 pub fn save(tx: &mut Tx, event: &Event) {
-    let Event { id, series, adult, task_label, tradeable, can_take_extra, skipped, sample, .. } =
-        event.clone();
+    let Event {
+        id,
+        series,
+        adult,
+        task_label,
+        tradeable,
+        can_take_extra,
+        skipped,
+        sample,
+        handover,
+        ..
+    } = event.clone();
     let (starts_at, ends_at) = bounds(&series);
     let upsert = Sql::new(
         "INSERT INTO household_events (workspace_id, id, series, starts_at, ends_at, adult, task_label, tradeable,
-                                       can_take_extra, skipped, sample)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+                                       can_take_extra, skipped, sample, handover)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
          ON CONFLICT (workspace_id, id) DO UPDATE
          SET series = $3, starts_at = $4, ends_at = $5, adult = $6, task_label = $7, tradeable = $8,
-             can_take_extra = $9, skipped = $10",
+             can_take_extra = $9, skipped = $10, handover = $12",
     );
     let upsert = upsert
         .bind(id)
@@ -153,7 +177,8 @@ pub fn save(tx: &mut Tx, event: &Event) {
         .bind(ends_at)
         .bind(adult)
         .bind(task_label);
-    tx.stage(upsert.bind(tradeable).bind(can_take_extra).bind(skipped).bind(sample));
+    let upsert = upsert.bind(tradeable).bind(can_take_extra).bind(skipped).bind(sample);
+    tx.stage(upsert.bind(handover.map(Json)));
 }
 
 pub fn delete(tx: &mut Tx, id: EventId) {
@@ -185,9 +210,9 @@ pub async fn diary(
         unavailable: listed(|home| &home.unavailable)
             .filter_map(|hours| hours.parse().ok())
             .collect(),
-        adults: listed(|home| &home.adults).collect(),
+        adults: each_adult(listed(|home| &home.adults)),
         entries: Vec::new(),
-        bindings: Vec::new(),
+        bookings: Vec::new(),
     };
     let Some((from, to)) = Window::around(windows) else { return Ok(diary) };
 
@@ -199,12 +224,33 @@ pub async fn diary(
     diary.entries.sort_by_key(|entry| (entry.occurrence.start, entry.event_id.uuid()));
     diary.entries.dedup();
     diary.adults.extend(adults(tx).await?);
-    diary.bindings = negotiations::bindings(tx, from, to).await?;
+    diary.bookings = negotiations::bookings(tx, from, to).await?;
     Ok(diary)
 }
 
 /// Everyone that an event names.
 pub async fn adults(tx: &mut Tx) -> Result<Vec<String>> {
     let query = "SELECT DISTINCT adult FROM household_events WHERE workspace_id = $1 AND adult IS NOT NULL ORDER BY 1";
-    tx.values(Sql::new(query)).await
+    tx.values(Sql::new(query)).await.map(each_adult)
+}
+
+/// Everyone who can drive: those in the rules, and then those that an event names.
+pub async fn known_adults(tx: &mut Tx, household: Option<&Household>) -> Result<Vec<String>> {
+    let listed = household.into_iter().flat_map(|household| household.adults.clone());
+    Ok(each_adult(listed.chain(adults(tx).await?)))
+}
+
+fn each_adult(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let names = |text: String| adults_in(&text).map(str::to_owned).collect_vec();
+    texts.into_iter().flat_map(names).unique_by(|name| match_key(name)).collect()
+}
+
+/// What the household's cards most often say, of the details that are not particular to one event.
+pub async fn usual_handover(tx: &mut Tx) -> Result<Handover> {
+    let query = "SELECT jsonb_strip_nulls(jsonb_build_object(
+                     'children', mode() WITHIN GROUP (ORDER BY handover ->> 'children'),
+                     'bring_to', mode() WITHIN GROUP (ORDER BY handover ->> 'bring_to'),
+                     'phone', mode() WITHIN GROUP (ORDER BY handover ->> 'phone')))
+                 FROM household_events WHERE workspace_id = $1 AND handover IS NOT NULL";
+    Ok(tx.value(Sql::new(query)).await?.map(|Json(usual)| usual).unwrap_or_default())
 }

@@ -40,10 +40,8 @@ impl Household {
 
     /// With a key of its own, which is stored at once.
     pub fn found(tx: &mut Tx, vault: &Vault, name: String) -> Result<Self> {
-        let suffix = getrandom::u32().map_err(Refusal::internal)?;
-        let wire_id = format!("{}-{suffix:08x}", tx.workspace().uuid().simple());
         Ok(Self {
-            wire_id: wire_id.try_into().map_err(Refusal::internal)?,
+            wire_id: wire_id(tx.workspace(), getrandom::u32().map_err(Refusal::internal)?)?,
             name,
             public_key: new_key(tx, vault)?,
             adults: Vec::new(),
@@ -54,6 +52,10 @@ impl Household {
             sample_home: None,
         })
     }
+}
+
+pub fn wire_id(workspace: WorkspaceId, suffix: u32) -> Result<Name> {
+    format!("{}-{suffix:08x}", workspace.uuid().simple()).try_into().map_err(Refusal::internal)
 }
 
 /// Where a household of this host would be, if that is the id of one.

@@ -1,12 +1,14 @@
 //! Negotiations, and the ways to find one.
 
-use between_protocol::{Name, Slot};
+use between_protocol::Name;
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
+use carryover_kernel::{Key, Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
+use chrono::TimeDelta;
 use sqlx::types::Json;
 
 use crate::rules::{
-    Binding, EventId, Exchange, ExchangeId, Negotiation, NegotiationId, PeerId, ProposalId, Side,
+    Booking, Deal, EventId, Exchange, ExchangeId, Negotiation, NegotiationId, PeerId, ProposalId,
+    Side,
 };
 
 macro_rules! select_state_where {
@@ -53,25 +55,32 @@ pub async fn of_thread(tx: &mut Tx, name: &Name) -> Result<Option<Negotiation>> 
     one(tx, Sql::new(query).bind(name.to_string())).await
 }
 
-/// The request for that occurrence that is not over, if there is one.
-pub async fn asking_for(
-    tx: &mut Tx,
-    event: EventId,
-    start: Timestamp,
-) -> Result<Option<Negotiation>> {
-    let query = select_state_where!(
-        "asked_for = $2 AND ends_at > $3 AND status NOT IN ('declined', 'expired', 'cancelled')"
-    );
-    let asked = all(tx, Sql::new(query).bind(event).bind(start)).await?;
-    Ok(asked.into_iter().find(|negotiation| negotiation.ask.when == start))
+pub async fn of_link(tx: &mut Tx, key: &Key) -> Result<Option<Negotiation>> {
+    one(tx, Sql::new(select_state_where!("link_hash = $2")).bind(key.hash())).await
 }
 
-/// Those whose runs are not over, bar requests that never troubled the family. Last changed first.
-pub async fn current(tx: &mut Tx, now: Timestamp) -> Result<Vec<Negotiation>> {
+/// Those in which another family takes that event or might, and that have a run still to end.
+pub async fn about_event(tx: &mut Tx, event: EventId, now: Timestamp) -> Result<Vec<Negotiation>> {
     let query = select_state_where!(
-        "ends_at > $2 AND (NOT is_quiet OR state -> 'wants_cancel' = 'true') ORDER BY touched_at DESC, id"
+        "ends_at > $3 AND status NOT IN ('declined', 'expired', 'cancelled') AND state #>> '{event,id}' = $2 ORDER BY id"
     );
-    all(tx, Sql::new(query).bind(now)).await
+    all(tx, Sql::new(query).bind(event.to_string()).bind(now)).await
+}
+
+/// All whose runs are not over.
+pub async fn unfinished(tx: &mut Tx, now: Timestamp) -> Result<Vec<Negotiation>> {
+    all(tx, Sql::new(select_state_where!("ends_at > $2 ORDER BY id")).bind(now)).await
+}
+
+/// Those that can still have news, bar requests that never troubled the family. Last changed first.
+pub async fn current(tx: &mut Tx, now: Timestamp) -> Result<Vec<Negotiation>> {
+    /// A message may come a week after the last run, and is news for a day.
+    const NEWS_ENDS_AFTER: TimeDelta = TimeDelta::days(8);
+    let query = select_state_where!(
+        "ends_at > $2 AND (NOT is_quiet OR state -> 'wants_cancel' = 'true')
+         ORDER BY touched_at DESC, status = 'cancelled', id"
+    );
+    all(tx, Sql::new(query).bind(now - NEWS_ENDS_AFTER)).await
 }
 
 /// Proposals, then what is under way, then the latest news. Those that never troubled the family, or
@@ -144,14 +153,17 @@ pub async fn list(
     Ok(rows.into_iter().map(|(at, Json(negotiation))| (at, negotiation)).collect())
 }
 
-/// What is held or agreed and may touch that stretch of time.
-pub async fn bindings(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Binding>> {
+/// The runs that are held or agreed in that stretch of time, the soonest first.
+pub async fn bookings(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Booking>> {
     let query = Sql::new(
         "SELECT binding FROM household_negotiations
          WHERE workspace_id = $1 AND ends_at > $2 AND starts_at < $3 AND binding IS NOT NULL ORDER BY starts_at, id",
     );
-    let rows: Vec<Json<Binding>> = tx.values(query.bind(from).bind(to)).await?;
-    Ok(rows.into_iter().map(|Json(binding)| binding).collect())
+    let deals: Vec<Json<Deal>> = tx.values(query.bind(from).bind(to)).await?;
+    let mut bookings: Vec<_> = deals.iter().flat_map(|deal| deal.bookings()).collect();
+    bookings.retain(|booking| booking.slot.overlaps(from, to));
+    bookings.sort_by_key(|booking| booking.slot.when);
+    Ok(bookings)
 }
 
 pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Timestamp) -> Result<usize> {
@@ -162,8 +174,9 @@ pub async fn threads_opened_by(tx: &mut Tx, peer: PeerId, since: Timestamp) -> R
 pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Timestamp) {
     let Negotiation { id, side, status, ask, event, proposal, .. } = negotiation;
     let give = proposal.as_ref().and_then(|proposal| proposal.terms.give.as_ref());
-    let starts_at = give.iter().map(|give| give.when).fold(ask.when, Timestamp::min);
-    let ends_at = give.into_iter().map(Slot::end).fold(ask.end(), Timestamp::max);
+    let starts_at =
+        give.iter().map(|give| give.first().when).fold(ask.first().when, Timestamp::min);
+    let ends_at = give.iter().map(|give| give.last().end()).fold(ask.last().end(), Timestamp::max);
     let asked_for = event.as_ref().filter(|_| *side == Side::Asking).map(|event| event.id);
     let is_quiet = (*side == Side::Helping && proposal.is_none()) || negotiation.wants_cancel;
     let upsert = Sql::new(
@@ -178,6 +191,19 @@ pub fn save(tx: &mut Tx, negotiation: &Negotiation, now: Timestamp) {
         upsert.bind(*id).bind(Named(*status)).bind(asked_for).bind(starts_at).bind(ends_at);
     let upsert = upsert.bind(negotiation.binding().map(Json)).bind(is_quiet);
     tx.stage(upsert.bind(Json(negotiation.clone())).bind(now));
+}
+
+/// Any earlier link stops working.
+pub async fn set_link(tx: &mut Tx, id: NegotiationId, key: Option<&Key>) -> Result<()> {
+    let update =
+        "UPDATE household_negotiations SET link_hash = $3 WHERE workspace_id = $1 AND id = $2";
+    tx.flush().await?;
+    tx.execute(Sql::new(update).bind(id).bind(key.map(Key::hash))).await
+}
+
+pub async fn has_link(tx: &mut Tx, id: NegotiationId) -> Result<bool> {
+    let count = "SELECT count(*) FROM household_negotiations WHERE workspace_id = $1 AND id = $2 AND link_hash IS NOT NULL";
+    Ok(tx.count(Sql::new(count).bind(id)).await? > 0)
 }
 
 pub fn insert_thread(tx: &mut Tx, negotiation: &Negotiation, exchange: &Exchange, now: Timestamp) {

@@ -36,6 +36,18 @@ pub fn save(tx: &mut Tx, peer: &Peer) {
     tx.stage(upsert.bind(url).bind(versions).bind(is_removed));
 }
 
+/// What would mirror each family's own opening balance, where ours does not.
+pub async fn offered_openings(tx: &mut Tx) -> Result<Vec<(PeerId, i32)>> {
+    let query = "SELECT id, offered_opening FROM household_peers WHERE workspace_id = $1 AND offered_opening IS NOT NULL";
+    tx.all(Sql::new(query)).await
+}
+
+pub fn offer_opening(tx: &mut Tx, peer: PeerId, balance: Option<i32>) {
+    let update =
+        "UPDATE household_peers SET offered_opening = $3 WHERE workspace_id = $1 AND id = $2";
+    tx.stage(Sql::new(update).bind(peer).bind(balance));
+}
+
 impl FromRow<'_, PgRow> for Peer {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let wire_id = row.try_get::<String, _>("wire_id")?.try_into();

@@ -1,6 +1,6 @@
 //! The log of offers, which is also the memory of which have been seen.
 
-use between_protocol::Offer;
+use between_protocol::{Message, Offer};
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Id, Result, Sql, Timestamp, Tx};
 use sqlx::types::Json;
@@ -26,7 +26,7 @@ pub enum Direction {
     Received,
 }
 
-/// An offer has one line, which shows its latest attempt.
+/// An offer has one line, which shows its latest attempt. A card or a message is left out of it.
 pub fn log(
     tx: &mut Tx,
     peer: PeerId,
@@ -35,6 +35,10 @@ pub fn log(
     outcome: String,
     now: Timestamp,
 ) {
+    let mut offer = offer.clone();
+    if let Message::FollowUp(_, follow_up) = &mut offer.message {
+        follow_up.redact();
+    }
     let upsert = Sql::new(
         "INSERT INTO household_wire (workspace_id, peer_id, is_incoming, offer_id, id, at, offer, outcome)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -42,9 +46,7 @@ pub fn log(
     );
     let upsert =
         upsert.bind(peer).bind(direction == Direction::Received).bind(offer.id.to_string());
-    tx.stage(
-        upsert.bind(Id::<Logged>::generate()).bind(now).bind(Json(offer.clone())).bind(outcome),
-    );
+    tx.stage(upsert.bind(Id::<Logged>::generate()).bind(now).bind(Json(offer)).bind(outcome));
 }
 
 pub async fn has_seen(tx: &mut Tx, peer: PeerId, offer: &Offer) -> Result<bool> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use between_protocol::{KEY_ID_HEADER, Offer, PATH, SIGNATURE_HEADER, SigningKey};
 use carryover_kernel::jobs::JobContext;
 use carryover_kernel::outgoing::{Answer, Limits};
-use carryover_kernel::{Result, UnitOfWork};
+use carryover_kernel::{Kernel, Result, UnitOfWork};
 use serde::Deserialize;
 
 use super::receiver::{Verdict, receive};
@@ -17,7 +17,7 @@ use crate::store::wire::{self, Direction};
 use crate::store::{home, negotiations, peers};
 use crate::turn::Turn;
 
-const LIMITS: Limits = Limits { patience: Duration::from_secs(5), most_bytes: 4_096 };
+pub const LIMITS: Limits = Limits { patience: Duration::from_secs(5), most_bytes: 4_096 };
 
 pub async fn carry(context: JobContext, options: Arc<Options>) -> Result<()> {
     let Some((mut work, _, exchange)) = open(&context).await? else { return Ok(()) };
@@ -30,9 +30,12 @@ pub async fn carry(context: JobContext, options: Arc<Options>) -> Result<()> {
         .and_then(|peer| peer.url);
     drop(work);
 
-    let delivery = match key {
-        Some(key) => send(&context, &options, &offer, &key, url.as_deref()).await,
-        None => Delivery::Unknown("this household's key is lost".into()),
+    let delivery = match (key, url) {
+        (Some(key), Some(host)) => post(&context.kernel, &offer, &key, &host).await,
+        (Some(key), None) => {
+            context.in_turn(deliver_here(&context.kernel, &options, &offer, &key)).await
+        }
+        (None, _) => Delivery::Unknown("this household's key is lost".into()),
     };
 
     let Some((mut work, mut negotiation, exchange)) = open(&context).await? else { return Ok(()) };
@@ -67,28 +70,26 @@ async fn open(context: &JobContext) -> Result<Option<(UnitOfWork, Negotiation, E
     work.commit().await.map(|()| None)
 }
 
-async fn send(
-    context: &JobContext,
+/// To a household of this host.
+pub async fn deliver_here(
+    kernel: &Arc<Kernel>,
     options: &Options,
     offer: &Offer,
     key: &SigningKey,
-    host: Option<&str>,
 ) -> Delivery {
     let body = offer.to_body();
+    match receive(kernel, options, &body, Some(offer.from.as_str()), Some(&key.sign(&body))).await {
+        Ok(Verdict::Applied | Verdict::Duplicate) => Delivery::Acknowledged,
+        Ok(Verdict::Refused(refusal)) => Delivery::Refused(refusal),
+        Ok(Verdict::TooMany) | Err(_) => {
+            Delivery::Unknown("it could not be taken in just now".into())
+        }
+    }
+}
+
+pub async fn post(kernel: &Kernel, offer: &Offer, key: &SigningKey, host: &str) -> Delivery {
+    let (body, outgoing) = (offer.to_body(), &kernel.outgoing);
     let (sender, signature) = (offer.from.as_str(), key.sign(&body));
-    let Some(host) = host else {
-        return match context
-            .in_turn(receive(&context.kernel, options, &body, Some(sender), Some(&signature)))
-            .await
-        {
-            Ok(Verdict::Applied | Verdict::Duplicate) => Delivery::Acknowledged,
-            Ok(Verdict::Refused(refusal)) => Delivery::Refused(refusal),
-            Ok(Verdict::TooMany) | Err(_) => {
-                Delivery::Unknown("it could not be taken in just now".into())
-            }
-        };
-    };
-    let outgoing = &context.kernel.outgoing;
     let url = match outgoing.check(&format!("{host}{PATH}")) {
         Ok(url) => url,
         Err(problem) => return Delivery::Unknown(format!("their address {problem}")),

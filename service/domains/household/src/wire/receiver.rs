@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use between_protocol::{
-    Envelope, KEY_ID_HEADER, MOST_BYTES, Message, Offer, PATH, Refusal, SIGNATURE_HEADER,
+    Envelope, KEY_ID_HEADER, MOST_BYTES, Message, Offer, PATH, Refusal, SIGNATURE_HEADER, VERSIONS,
+    Version,
 };
 use carryover_kernel::guest::{self, Proof};
 use carryover_kernel::{Author, Kernel, Result, Timestamp, Tx, UnitOfWork, WorkspaceId};
@@ -11,6 +12,7 @@ use carryover_view::endpoint::{Endpoint, Request, Response};
 use chrono::TimeDelta;
 use serde_json::json;
 
+use super::versions;
 use crate::jobs::NEGOTIATOR;
 use crate::rules::{Negotiation, Peer};
 use crate::settings::Options;
@@ -104,7 +106,7 @@ pub async fn receive(
     };
     let Some(workspace) = home::workspace_of(&envelope.recipient) else { return Ok(STRANGER) };
     let (signed, author) = (Signed(envelope, workspace), Author::timer(NEGOTIATOR.actor));
-    let (mut work, (peer, offer)) =
+    let (mut work, (mut peer, offer)) =
         match guest::write(kernel, &signed, "receive_offer", author).await {
             Ok(admitted) => admitted,
             Err(Rejection::Protocol(refusal)) => return Ok(Verdict::Refused(refusal)),
@@ -117,6 +119,10 @@ pub async fn receive(
     // A family that was removed may finish its threads, or it could be left confirming for ever.
     if peer.is_removed && known.is_none() {
         return Ok(STRANGER);
+    }
+    // Whoever writes a version can read it.
+    if offer.message.version() == Version::Cover && !peer.is_removed {
+        versions::learn(&mut work, &mut peer, &VERSIONS);
     }
     apply(options, work, &peer, &offer, known).await
 }

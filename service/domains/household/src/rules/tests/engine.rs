@@ -2,30 +2,30 @@ use between_protocol::{Message, Slot};
 
 use super::*;
 
-const SOCCER_HOUR: i64 = 64;
+pub const SOCCER_HOUR: i64 = 64;
 
 /// The first household needs its soccer run taken.
-fn asking(names: &[&str]) -> Vec<House> {
+pub fn asking(names: &[&str]) -> Vec<House> {
     let mut street = street(names);
     street[0].entries.push(entry("Maya's soccer", SOCCER_HOUR, 90));
     street
 }
 
-fn ask(street: &mut [House]) {
+pub fn ask(street: &mut [House]) {
     street[0].ask(0).unwrap();
     settle(street);
 }
 
-fn proposed(house: &House) -> (String, Option<Timestamp>) {
+pub fn proposed(house: &House) -> (String, Option<Timestamp>) {
     let negotiation = house.negotiations.last().unwrap();
     assert_eq!(negotiation.status, Status::ProposalReady);
     (
         negotiation.deal().unwrap().family,
-        negotiation.proposal.as_ref().unwrap().terms.give.as_ref().map(|give| give.when),
+        negotiation.proposal.as_ref().unwrap().terms.give.as_ref().map(|give| give.first().when),
     )
 }
 
-fn approve(street: &mut [House], who: usize) {
+pub fn approve(street: &mut [House], who: usize) {
     let last = street[who].negotiations.len() - 1;
     street[who].respond(last, true, false).unwrap();
 }
@@ -44,13 +44,13 @@ fn confirming() -> Vec<House> {
 fn offers_rank_by_kind_then_minutes_then_balance() {
     // Each family's balance with us, and the minutes of the swap that it wants.
     for (offers, winner, why) in [
-        ([(0, Some(30)), (0, None)], "C", "B wanted a swap"),
+        ([(0, Some(30)), (0, None)], "C", "B would want a swap"),
         (
             [(-2, None), (0, Some(120))],
             "C",
-            "B offered a favour, but you already owe them 2 favours",
+            "B could do it as a favour, but you already owe them 2 favours",
         ),
-        ([(0, Some(60)), (0, Some(45))], "C", "B wanted a longer swap, of 60 minutes"),
+        ([(0, Some(60)), (0, Some(45))], "C", "B would want a longer swap, of 60 minutes"),
         ([(1, None), (3, None)], "C", "You are owed 3 favours by C"),
         ([(-1, None), (-4, None)], "B", "the favours point here"),
     ] {
@@ -79,6 +79,7 @@ fn a_household_is_free_when_one_of_its_adults_is() {
         (vec![busy(Some("Ana"))], true),
         (vec![busy(Some("Ana")), busy(Some("BEN"))], false),
         (vec![busy(None)], false),
+        (vec![busy(Some("Ana and Ben"))], false),
         (vec![marked_free], true),
         (vec![entry("Before", SOCCER_HOUR - 1, 60)], true),
         (vec![room_on("Leo's soccer")], true),
@@ -346,7 +347,7 @@ fn an_offer_never_outlasts_a_day_or_its_slots_whatever_the_other_side_says() {
     assert_eq!([request.expires, counter.expires], [hour(24), hour(5)]);
 
     let Message::Counter(mut terms) = counter.message.clone() else { panic!() };
-    terms.give = terms.give.map(|give| Slot { when: hour(200), ..give });
+    terms.give = terms.give.map(|give| Slot { when: hour(200), ..give.first().clone() }.into());
     street[0].receive(&Offer {
         expires: hour(10_000),
         message: Message::Counter(terms),

@@ -1,11 +1,13 @@
 //! Whole households in memory, doing with the rules what the store, the courier and the receiver do.
 
 mod engine;
+mod following;
 mod simulation;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use between_protocol::{Name, Offer, Refusal};
+use between_protocol::{Handover, Name, Offer, Refusal, VERSIONS};
 use carryover_icalendar::Occurrence;
 use carryover_kernel::{Id, Result, Timestamp, Zone};
 use chrono::TimeDelta;
@@ -38,11 +40,27 @@ fn entry(title: &str, at_hour: i64, minutes: i64) -> Entry {
         task_label: None,
         tradeable: false,
         can_take_extra: false,
+        handover: None,
     }
 }
 
 fn tradeable(title: &str, at_hour: i64, minutes: i64) -> Entry {
     Entry { tradeable: true, ..entry(title, at_hour, minutes) }
+}
+
+/// That many weeks of one event.
+fn weekly(first: &Entry, weeks: i64) -> Vec<Entry> {
+    let week = |week| {
+        let mut entry = first.clone();
+        entry.occurrence.start += TimeDelta::weeks(week);
+        entry.occurrence.end += TimeDelta::weeks(week);
+        entry
+    };
+    (0..weeks).map(week).collect()
+}
+
+fn card(children: &str) -> Handover {
+    Handover { children: children.to_owned().try_into().ok(), ..Handover::default() }
 }
 
 #[derive(Clone)]
@@ -68,7 +86,7 @@ fn street(names: &[&str]) -> Vec<House> {
         wire_id: id(index),
         public_key: String::new(),
         url: None,
-        versions: vec![1, 2],
+        versions: VERSIONS.into(),
         balance: 0,
         is_removed: false,
     };
@@ -102,7 +120,7 @@ impl House {
             unavailable: Vec::new(),
             adults: self.adults.clone(),
             entries: self.entries.iter().filter(is_shown).cloned().collect(),
-            bindings: self.bindings(),
+            bookings: self.bookings(),
         };
         World {
             now: self.now,
@@ -117,8 +135,8 @@ impl House {
         }
     }
 
-    fn bindings(&self) -> Vec<Binding> {
-        self.negotiations.iter().filter_map(Negotiation::binding).collect()
+    fn bookings(&self) -> Vec<Booking> {
+        self.negotiations.iter().flat_map(Negotiation::bookings).collect()
     }
 
     fn save(&mut self, mut negotiation: Negotiation, mut world: World) {
@@ -152,9 +170,46 @@ impl House {
     }
 
     fn ask(&mut self, entry: usize) -> Result<()> {
-        let entry = self.entries[entry].clone();
-        let mut world = self.world(&[Window::new(entry.occurrence.start, entry.occurrence.end)]);
-        Negotiation::ask_for(&entry, &mut world).map(|negotiation| self.save(negotiation, world))
+        self.ask_for(entry, 1, None)
+    }
+
+    /// For up to so many occurrences from that one, of the guest or else of all the families.
+    fn ask_for(&mut self, entry: usize, most: usize, guest: Option<&str>) -> Result<()> {
+        let of_it =
+            self.entries[entry..].iter().filter(|it| it.event_id == self.entries[entry].event_id);
+        let entries: Vec<_> = of_it.take(most).cloned().collect();
+        let windows: Vec<_> =
+            entries.iter().map(|it| Window::starting(it.occurrence.start)).collect();
+        let mut world = self.world(&windows);
+        let mut negotiation = Negotiation::wanting(&entries, &mut world)?;
+        match guest {
+            Some(name) => negotiation.ask_guest(name.into(), &mut world),
+            None => negotiation
+                .invite(&self.peers.iter().map(|peer| peer.id).collect::<Vec<_>>(), &mut world),
+        }
+        self.save(negotiation, world);
+        Ok(())
+    }
+
+    fn set_card(&mut self, event: EventId, card: Option<Handover>) {
+        let of_it = self.entries.iter_mut().filter(|entry| entry.event_id == event);
+        of_it.for_each(|entry| entry.handover = card.clone().map(Arc::new));
+        for index in 0..self.negotiations.len() {
+            if self.negotiations[index].event.as_ref().is_some_and(|own| own.id == event) {
+                self.step(index, None, |it, world| {
+                    Ok::<_, ()>(it.revise_card(card.clone(), world))
+                })
+                .unwrap();
+            }
+        }
+    }
+
+    fn drop_run(&mut self, index: usize, start: Timestamp) -> Result<()> {
+        self.step(index, None, |negotiation, world| negotiation.drop_runs(&[start], false, world))
+    }
+
+    fn guest_answers(&mut self, index: usize, is_yes: bool) -> Result<()> {
+        self.step(index, None, |negotiation, world| negotiation.guest_answers(is_yes, world))
     }
 
     fn respond(&mut self, index: usize, approve: bool, try_next: bool) -> Result<bool> {

@@ -1,0 +1,18 @@
+// A page that has no workspace gets no live updates, so one that waits for news looks for it.
+
+import { requestPage } from "./request.js";
+
+const BETWEEN_LOOKS_MS = 5000;
+
+/** @param {HTMLElement} watched Its `data-watch` changes whenever the page would. */
+export function watchForChanges(watched) {
+  async function look() {
+    const isTyping = () => [...document.querySelectorAll("textarea")].some((box) => box.value !== "");
+    if (document.hidden || isTyping()) return;
+    const latest = (await requestPage(location.href)).drawn?.querySelector("[data-watch]")?.getAttribute("data-watch");
+    const isSending = document.documentElement.classList.contains("is-sending");
+    if (latest && latest !== watched.dataset.watch && !isTyping() && !isSending) location.reload();
+  }
+  setInterval(look, BETWEEN_LOOKS_MS);
+  document.addEventListener("visibilitychange", look);
+}
