@@ -6,7 +6,7 @@ import { newOwner } from "../support/owner.js";
 import { Server } from "../support/server.js";
 import { spread, timed } from "../support/timing.js";
 
-const [EVENTS, FAMILIES, CALLS] = [5000, 10, 100];
+const [EVENTS, FAMILIES, CALLS, STANDING_CALLS] = [5000, 10, 100, 10];
 const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
 
 function calendar(weekly) {
@@ -45,6 +45,17 @@ try {
       await call("cancel_cover", { negotiation_id });
     }
     console.log(`find_help, ${EVENTS} events of which ${weekly} repeat: ${spread(times)}`);
+
+    const { event_id } = await call("add_calendar_event", { title: "Swimming", start: `${day(1)}T18:00`, minutes: 60, repeat: "weekly" });
+    const standing = [];
+    for (let n = 0; n < STANDING_CALLS; n += 1) {
+      const [time, { negotiation_id, ask }] = await timed(() => call("find_help", { activity: "swimming", event_id, date: day(1), repeat_until: day(358) }));
+      standing.push(time);
+      assert.equal(ask.dates.length, 52);
+      while ((await call("negotiation_status", { negotiation_id })).status === "negotiating");
+      await call("cancel_cover", { negotiation_id });
+    }
+    console.log(`find_help for 52 weeks, likewise: ${spread(standing)}`);
     await client.close();
   }
 } finally {

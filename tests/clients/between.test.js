@@ -211,9 +211,10 @@ describe("version 3", () => {
     await family.call("cancel_cover", { negotiation_id, date: WEEKS[2] });
     assert.deepEqual((await peer.next("drop", thread)).runs, [WEEKS[2]]);
     assert.deepEqual(await peer.followUp(thread, "drop", { runs: WEEKS.slice(2) }), APPLIED);
-    assert.deepEqual(await peer.followUp(thread, "progress", { run: WEEKS[1], stage: "collected" }), APPLIED);
+    const tapped = fromNow(-HOUR);
+    assert.deepEqual(await peer.followUp(thread, "progress", { run: WEEKS[1], at: tapped, stage: "collected" }), APPLIED);
     const { runs } = await family.status(negotiation_id);
-    assert.deepEqual([runs.map(({ dropped }) => dropped), Boolean(runs[0].collected_at), await family.balance()], [[false, true, true], true, -1]);
+    assert.deepEqual([runs.map(({ dropped }) => dropped), Date.parse(runs[0].collected_at), await family.balance()], [[false, true, true], Date.parse(tapped), -1]);
   });
 
   test("the peer asks for a term, is told which week clashes, and its card and a message get through", async (t) => {
@@ -234,7 +235,7 @@ describe("version 3", () => {
     const { family, peer } = await honestPair(t, { versions: [1, 2] });
     const { id } = await peerHelps({ family, peer });
     const [{ event_id }] = await family.events();
-    assert.deepEqual((await family.call("set_handover", { event_id, handover: { children: "Maya" } })).send_by_hand_to, ["The Okafors"]);
+    assert.deepEqual((await family.call("set_handover", { event_id, handover: { children: "Maya" } })).tell_by_hand, ["The Okafors"]);
     await family.addEvent("Swimming", SWIMMING, { repeat: "weekly" });
     const standing = await family.call("find_help", { activity: "swimming", date: SWIMMING.when.slice(0, 10), repeat_until: WEEKS[3].slice(0, 10) });
     assert.match(standing.summary, /no trusted family that can be asked for standing cover/);

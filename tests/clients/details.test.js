@@ -31,7 +31,7 @@ test("no detail is on the wire before agreement, and none ever reaches another f
   const [mailpit, listener] = [await startMailpit(), await startListener(t)];
   t.after(() => mailpit.signal("SIGKILL"));
   const chooser = { CARRYOVER_CHOOSER: "claude", AWS_REGION: "us-east-1", AWS_BEARER_TOKEN_BEDROCK: "made-up", AWS_ENDPOINT_URL_BEDROCK_RUNTIME: listener.url };
-  const server = await Server.start({ ...mailpit.settings, ...chooser, CARRYOVER_PRIVATE_PEERS: "allow", RUST_LOG: "debug" }, { keepsLog: true });
+  const server = await Server.start({ ...mailpit.settings, ...chooser, CARRYOVER_PRIVATE_PEERS: "allow", CARRYOVER_LOG_FORMAT: "json", RUST_LOG: "trace" }, { keepsLog: true });
   t.after(() => server.stop());
   const { family, peer } = await pair(t, server);
   const other = await addPeer(t, family, { name: "The Novaks" });
@@ -73,7 +73,7 @@ test("no detail is on the wire before agreement, and none ever reaches another f
   const places = {
     "the other family": [other.posts, /soccer run/],
     "the guest": [guestSaw, /This is off/],
-    "the log": [server.log, /peer\/offers/],
+    "the log": [server.log, /set_handover/],
     mail: [mails, /Carryover/],
     "the chooser and the webhook": [listener.heard, /converse.*soccer run/],
     "the feed": [published, /covered by the Okafors/],

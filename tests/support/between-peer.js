@@ -115,7 +115,7 @@ export class Peer {
   draft(fields) {
     const starts = [fields.ask, fields.give].filter(Boolean).map((slot) => Date.parse(slot.when));
     const expires = new Date(Math.min(Date.now() + HOUR, ...starts)).toJSON();
-    return { v: versionOf(fields), id: randomUUID(), thread: randomUUID(), from: this.card.id, sentAt: fromNow(0), expires, ...fields };
+    return { v: versionOf(fields), id: randomUUID(), thread: randomUUID(), from: this.card.id, sentAt: fromNow(0), expires, ...(fields.run && { at: fromNow(0) }), ...fields };
   }
 
   sign(body) {

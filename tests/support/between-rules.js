@@ -1,7 +1,7 @@
 // What an offer is and what it does to a thread, from docs/between-protocol.md alone.
 
 const KEYS = ["v", "id", "thread", "from", "to", "sentAt", "expires", "type"];
-const FOLLOW_UPS = { handover: ["ref", "card", "changed"], drop: ["ref", "runs"], progress: ["ref", "run", "stage"], note: ["ref", "run", "text"] };
+const FOLLOW_UPS = { handover: ["ref", "card", "changed"], drop: ["ref", "runs"], progress: ["ref", "run", "at", "stage"], note: ["ref", "run", "at", "text"] };
 const OTHER_KEYS = { request: ["ask", "give"], counter: ["ask", "give"], accept: ["ref"], decline: [], cancel: ["ref"], ...FOLLOW_UPS };
 const CARD = { children: 80, place: 140, bring_to: 140, phone: 60, notes: 400 };
 const INSTANT = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
@@ -61,7 +61,7 @@ export function isOffer(text, versions = [1, 2, 3]) {
     (ref === undefined || isName(ref)) &&
     (card === undefined || ((card === null || isCard(card)) && typeof changed === "boolean")) &&
     (runs === undefined || isInstants(runs)) &&
-    (run === undefined || (isInstant(run) && (["collected", "dropped_off"].includes(stage) || isWords(offer.text, 280)))) &&
+    (run === undefined || ([run, offer.at].every(isInstant) && (["collected", "dropped_off"].includes(stage) || isWords(offer.text, 280)))) &&
     (ask === undefined || (isSlot(ask) && (give === null || isSlot(give))))
   );
 }

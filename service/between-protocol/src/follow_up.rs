@@ -11,8 +11,8 @@ pub enum FollowUp {
     Handover { card: Option<Handover>, changed: bool },
     /// The runs with these starts are off, and the rest stand.
     Drop(Vec<Timestamp>),
-    /// About the run with this start.
-    Report(Timestamp, Report),
+    /// About the run with that start. It was made `at` a time that no retry changes.
+    Report { run: Timestamp, at: Timestamp, report: Report },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl FollowUp {
     pub fn redact(&mut self) {
         match self {
             Self::Handover { card: Some(card), .. } => *card = Handover::default(),
-            Self::Report(_, Report::Note(text)) => *text = Words::withheld(),
+            Self::Report { report: Report::Note(text), .. } => *text = Words::withheld(),
             _ => {}
         }
     }

@@ -72,8 +72,8 @@ impl Message {
             Self::Cancel(_) => "cancel",
             Self::FollowUp(_, FollowUp::Handover { .. }) => "handover",
             Self::FollowUp(_, FollowUp::Drop(_)) => "drop",
-            Self::FollowUp(_, FollowUp::Report(_, Report::Progress(_))) => "progress",
-            Self::FollowUp(_, FollowUp::Report(_, Report::Note(_))) => "note",
+            Self::FollowUp(_, FollowUp::Report { report: Report::Progress(_), .. }) => "progress",
+            Self::FollowUp(_, FollowUp::Report { report: Report::Note(_), .. }) => "note",
         }
     }
 
@@ -116,6 +116,8 @@ struct Wire {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     run: Option<Instant>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    at: Option<Instant>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     stage: Option<Stage>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     text: Option<Note>,
@@ -138,9 +140,9 @@ impl Wire {
                 FollowUp::Drop(runs.iter().map(|start| start.0).collect())
             }
             "progress" => {
-                FollowUp::Report(self.run.take()?.0, Report::Progress(self.stage.take()?))
+                self.stage.take().and_then(|it| self.take_report(Report::Progress(it)))?
             }
-            "note" => FollowUp::Report(self.run.take()?.0, Report::Note(self.text.take()?)),
+            "note" => self.text.take().and_then(|it| self.take_report(Report::Note(it)))?,
             _ => return None,
         };
         Some(Message::FollowUp(self.r#ref.take()?, follow_up))
@@ -150,14 +152,18 @@ impl Wire {
         Some(Terms { ask: self.ask.take()?, give: self.give.take()? })
     }
 
+    fn take_report(&mut self, report: Report) -> Option<FollowUp> {
+        Some(FollowUp::Report { run: self.run.take()?.0, at: self.at.take()?.0, report })
+    }
+
     fn put_follow_up(&mut self, follow_up: FollowUp) {
         match follow_up {
             FollowUp::Handover { card, changed } => {
                 (self.card, self.changed) = (Some(card), Some(changed));
             }
             FollowUp::Drop(runs) => self.runs = Some(runs.into_iter().map(Instant).collect()),
-            FollowUp::Report(run, report) => {
-                self.run = Some(Instant(run));
+            FollowUp::Report { run, at, report } => {
+                (self.run, self.at) = (Some(Instant(run)), Some(Instant(at)));
                 match report {
                     Report::Progress(stage) => self.stage = Some(stage),
                     Report::Note(text) => self.text = Some(text),
@@ -190,6 +196,7 @@ impl TryFrom<Wire> for Offer {
                     changed: None,
                     runs: None,
                     run: None,
+                    at: None,
                     stage: None,
                     text: None,
                 },
@@ -219,6 +226,7 @@ impl From<Offer> for Wire {
             changed: None,
             runs: None,
             run: None,
+            at: None,
             stage: None,
             text: None,
         };

@@ -134,7 +134,8 @@ fn each_thread_refusal_has_its_case() {
     let cancelled = [accept("h", "r"), accept("a", "r"), cancel("r")];
     let follow_up = |from, follow_up| offer("f", from, Message::FollowUp(name("r"), follow_up));
     let card = FollowUp::Handover { card: None, changed: false };
-    let collected = Report::Progress(Stage::Collected);
+    let collected =
+        |run| FollowUp::Report { run, at: NOW, report: Report::Progress(Stage::Collected) };
     assert_eq!(Thread::open(&accept("a", "r")), Err(NoThread));
     for (before, offer, refusal) in [
         (&[][..], Offer { to: name("a"), ..request() }, SelfOffer),
@@ -154,8 +155,8 @@ fn each_thread_refusal_has_its_case() {
         (&[accept("a", "r")], follow_up("a", card.clone()), StaleRef),
         (&cancelled, follow_up("a", card.clone()), ThreadClosed),
         (&agreed, follow_up("h", card.clone()), WrongParty),
-        (&agreed, follow_up("a", FollowUp::Report(NOW, collected.clone())), WrongParty),
-        (&agreed, follow_up("h", FollowUp::Report(week(1), collected.clone())), UnknownRun),
+        (&agreed, follow_up("a", collected(NOW)), WrongParty),
+        (&agreed, follow_up("h", collected(week(1))), UnknownRun),
         (&agreed, follow_up("h", FollowUp::Drop(vec![NOW, week(1)])), UnknownRun),
     ] {
         assert_eq!(after(before).apply(&offer, NOW), Err(refusal));

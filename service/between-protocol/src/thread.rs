@@ -109,7 +109,7 @@ impl Thread {
         match follow_up {
             FollowUp::Handover { .. } => refuse_if(own.is_none(), Refusal::WrongParty),
             FollowUp::Drop(starts) => refuse_if(starts.iter().any(is_unknown), Refusal::UnknownRun),
-            FollowUp::Report(start, report) => {
+            FollowUp::Report { run: start, report, .. } => {
                 refuse_if(is_unknown(start), Refusal::UnknownRun)?;
                 let is_progress = matches!(report, Report::Progress(_));
                 refuse_if(is_progress && !is_in(taken, *start), Refusal::WrongParty)

@@ -185,3 +185,48 @@ async fn a_link_opens_nothing_else_and_deleting_the_workspace_names_its_guest() 
     assert_says(&deleted.text_of("#deleted"), "please tell Gran yourself");
     assert_eq!(guest.look().await.status, 404);
 }
+
+#[tokio::test]
+async fn saying_twice_that_the_guest_knows_of_a_dropped_week_leaves_the_other_weeks() {
+    let app = App::start().await;
+    let (ahmads, _) = with_a_term(&app).await;
+    let guest = Guest::confirmed(&app, &ahmads, json!({ "repeat_until": day(24) })).await;
+    let cancel =
+        async |more| ahmads.0.call("cancel_cover", merged(guest.request.clone(), more)).await;
+    cancel(json!({ "date": day(10) })).await.unwrap();
+    cancel(json!({ "family_told": true })).await.unwrap();
+    cancel(json!({ "family_told": true })).await.unwrap_err();
+    cancel(json!({ "date": day(17) })).await.unwrap();
+    let told = cancel(json!({ "date": day(17), "family_told": true })).await.unwrap();
+    assert_eq!(
+        told["terms"]["they_take"]["dates"],
+        json!([3, 24].map(|it| format!("{}T16:00:00", day(it))))
+    );
+    assert!(!ahmads.news().await.contains("Please contact"));
+
+    move_to(&app, 4, "09:00").await;
+    for _ in 0..2 {
+        cancel(json!({})).await.unwrap();
+    }
+    assert_says(&guest.look().await.text_of("#ended"), "are off");
+    let told = cancel(json!({ "family_told": true })).await.unwrap();
+    assert_eq!(told["summary"], "The rest of the agreement with Gran is cancelled, after 1 run.");
+}
+
+#[tokio::test]
+async fn a_new_link_drops_a_yes_that_is_not_confirmed_and_a_confirmed_one_ends_a_failed_search() {
+    let app = App::start().await;
+    let (ahmads, parks) = Family::pair(&app).await;
+    parks.add("Work", 3, "16:00", json!({})).await;
+    ahmads.ask().await;
+    app.catch_up().await;
+    let stranger = Guest::of(&app, &ahmads, json!({})).await;
+    stranger.press(YES).await;
+    ahmads.0.ok("renew_cover_link", stranger.request).await;
+    assert_eq!(ahmads.status().await["status"], "negotiating");
+
+    Guest::confirmed(&app, &ahmads, json!({})).await;
+    app.catch_up().await;
+    let pages = ahmads.0.get("/").await.text + &ahmads.0.get("/household").await.text;
+    assert!(!pages.contains("Nobody is taking") && !pages.contains("not covered"));
+}

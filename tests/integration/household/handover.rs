@@ -145,11 +145,15 @@ async fn the_usual_details_are_offered_for_an_event_that_has_no_card_and_not_put
 }
 
 #[tokio::test]
-async fn an_export_keeps_our_card_and_not_theirs() {
+async fn an_export_keeps_our_card_and_neither_theirs_nor_their_messages() {
     let app = App::start().await;
     let (ahmads, parks) = Family::pair(&app).await;
     ahmads.set_card(card()).await;
     agree(&app, &ahmads, &parks).await;
+    let message =
+        json!({ "negotiation_id": ahmads.status().await["negotiation_id"], "message": "zq4711" });
+    ahmads.0.ok("report_run", message).await;
+    app.catch_up().await;
     assert_says(&ahmads.0.get("/export").await.text, "zqElm Primary");
     let theirs = parks.0.get("/export").await.text;
     assert!(theirs.contains("soccer run") && !theirs.contains("zq"));

@@ -153,3 +153,22 @@ async fn a_family_on_the_same_school_run_is_asked_for_room_and_then_not_warned_o
         !listed.to_string().contains("warning") && !parks.news().await.contains("no longer free")
     );
 }
+
+#[tokio::test]
+async fn a_request_that_was_kept_to_a_silent_family_can_be_widened() {
+    let app = App::start().await;
+    let (ahmads, _parks) = Family::pair(&app).await;
+    let _chens = ahmads.befriend(&app, "The Chens").await;
+    let ask = async |family| {
+        ahmads
+            .0
+            .ok("find_help", json!({ "activity": "soccer", "date": day(3), "families": family }))
+            .await;
+        app.catch_up().await;
+    };
+    ask("Parks").await;
+    ahmads.approve().await;
+    app.pass(3 * 3_600).await;
+    ask("Chens").await;
+    assert_eq!(ahmads.status().await["proposal"]["family"], "The Chens");
+}

@@ -47,7 +47,7 @@ function box(who, run, card = run?.handover) {
   const lines = [
     run.when.endsWith("all day") ? run.when : `${run.when} · ${run.minutes} minutes`,
     run.dates && `${run.dates.length} runs: ${days(run.dates)}`,
-    run.left_out && `Left out, for a clash: ${days(run.left_out)}`,
+    run.left_out && `Left out: ${days(run.left_out)}`,
     ...Object.entries(CARD_LABELS).map(([field, label]) => card?.[field] && `${label}: ${card[field]}`),
   ];
   element.append(what, ...lines.flatMap((line) => (line ? [document.createElement("br"), line] : [])));

@@ -45,6 +45,8 @@ fn shared() -> Archive {
             raised_by: Option<String>, concerns: Option<Timestamp>, shows_from: Timestamp,
             expires_at: Option<Timestamp>, dismissed_at: Option<Timestamp>,
         })
+        // These quote another family's messages, which a file would keep past their wiping.
+        .only("kind <> 'cover_word'")
         .optional_table()
         .merging(),
     ];

@@ -52,9 +52,16 @@ pub async fn find_help(
     let bookings = &turn.world.diary.bookings;
     entries.retain(|entry| !bookings.iter().any(|booking| booking.covers(entry)));
     if let Some(booking) = bookings.iter().find(|booking| booking.covers(&first)) {
-        let cover = negotiations::get(&mut call.tx, booking.negotiation_id).await?;
+        let mut cover = negotiations::get(&mut call.tx, booking.negotiation_id).await?;
         if entries.iter().all(|entry| cover.ask.has_start(entry.occurrence.start)) {
-            return reply(call, &cover, Vec::new()).await;
+            let is_waiting =
+                (cover.side, cover.status) == (Side::Asking, Status::AwaitingOtherFamily);
+            if !is_waiting || input.families.is_none() {
+                return reply(call, &cover, Vec::new()).await;
+            }
+            let mut its_turn = Turn::resume(&mut call.tx, &options, &cover, None, call.now).await?;
+            cover.invite(&families, &mut its_turn.world);
+            return end(call, its_turn, cover).await;
         }
     }
     let mut negotiation = Negotiation::wanting(&entries, &mut turn.world)?;
@@ -133,13 +140,8 @@ pub async fn create_link(
 ) -> Result<Reply<MadeLink>> {
     let AskGuest { event_id, date, name, repeat_until } = &input;
     let (name, repeat_until) = (one_line(name), repeat_until.as_ref());
-    let occasion = Occasion {
-        activity: "that event",
-        date,
-        time: None,
-        event_id: Some(*event_id),
-        repeat_until,
-    };
+    let occasion =
+        Occasion { activity: "", date, time: None, event_id: Some(*event_id), repeat_until };
     let (mut turn, first, mut entries) = occasion.find(call, &options).await?;
     let cover_of = |entry: &Entry| {
         turn.world.diary.bookings.iter().find(|it| it.is_agreed && it.covers(entry))
@@ -229,7 +231,8 @@ async fn issue(
     name: String,
 ) -> Result<Reply<MadeLink>> {
     let (key, label) = (call.new_key()?, sample_label(turn.household.sample));
-    let summary = format!("Made a link for you to send to {}{label}.", in_sentence(&name));
+    let note = if negotiation.guest.is_some() { ", in place of their old one" } else { "" };
+    let summary = format!("Made a link for you to send to {}{note}{label}.", in_sentence(&name));
     negotiation.ask_guest(name, &mut turn.world);
     store(call, turn, &mut negotiation).await?;
     negotiations::set_link(&mut call.tx, negotiation.id, Some(&key)).await?;

@@ -70,11 +70,12 @@ pub async fn subscribe(
     let url =
         call.kernel.outgoing.check(&address).map_err(|problem| Refusal::invalid("url", problem))?;
     let old = named_or_new(call, whose).await?;
-    // One that is failing has had its address given anew.
+    let old_address = call.kernel.vault.get(&mut call.tx, old.id).await?;
+    // After an import or a lost secret, its owner has been asked to give its address again.
+    let awaits_address = old_address.is_none() && old.failure.is_some();
     let is_in_use = old.read_at.is_some()
-        && old.failure.is_none()
-        && call.kernel.vault.get(&mut call.tx, old.id).await?.as_deref()
-            != Some(url.as_str().as_bytes());
+        && !awaits_address
+        && old_address.as_deref() != Some(url.as_str().as_bytes());
     if is_in_use && replace != Some(true) {
         let message = format!(
             "You already have a calendar called {}. Replace its events with these, or choose another name?",

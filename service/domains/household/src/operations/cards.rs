@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cover::store;
 use crate::handover::CardInput;
-use crate::rules::{EventId, in_sentence};
+use crate::rules::{EventId, Exchange, Status, in_sentence};
 use crate::settings::Options;
 use crate::store::events::{self, Event};
 use crate::store::negotiations;
@@ -24,10 +24,10 @@ pub struct NewCard {
 #[derive(Serialize, JsonSchema)]
 pub struct CardSaved {
     event_id: EventId,
-    /// Families and guests who take it, and who get the new card.
+    /// Families that have agreed to take it, and get the new card.
     sent_to: Vec<String>,
-    /// Those whose server cannot take it. negotiation_status gives the text to send them.
-    send_by_hand_to: Vec<String>,
+    /// Families whose server cannot take it, and guests, whose link shows it with no alert.
+    tell_by_hand: Vec<String>,
 }
 
 pub async fn set_handover(
@@ -42,16 +42,17 @@ pub async fn set_handover(
     };
     events::save(&mut call.tx, &event);
 
-    let mut saved = CardSaved { event_id, sent_to: Vec::new(), send_by_hand_to: Vec::new() };
+    let mut saved = CardSaved { event_id, sent_to: Vec::new(), tell_by_hand: Vec::new() };
     for mut negotiation in negotiations::about_event(&mut call.tx, event_id, call.now).await? {
         let mut turn = Turn::resume(&mut call.tx, &options, &negotiation, None, call.now).await?;
         if negotiation.revise_card(card.clone(), &mut turn.world) {
             // It goes out with no further yes, so only someone who could have given that yes may change it.
             let digest = Digest::of(serde_json::json!(card).to_string());
             approvals::give(call, event_id, digest, &format!("/household/events/{event_id}"))?;
-            let is_by_hand = negotiation.card_goes_by_hand(call.now);
-            let whom = if is_by_hand { &mut saved.send_by_hand_to } else { &mut saved.sent_to };
-            whom.extend(negotiation.partner().map(str::to_owned));
+            let is_sent = negotiation.chosen().is_some_and(Exchange::is_sending_card);
+            let whom = if is_sent { &mut saved.sent_to } else { &mut saved.tell_by_hand };
+            let partner = negotiation.partner().filter(|_| negotiation.status == Status::Agreed);
+            whom.extend(partner.map(str::to_owned));
         }
         store(call, turn, &mut negotiation).await?;
     }
@@ -65,7 +66,7 @@ pub async fn set_handover(
         if card.is_some() { "Saved" } else { "Removed" },
         named(event.series.title(), event.sample),
         clause(&saved.sent_to, "the change goes to"),
-        clause(&saved.send_by_hand_to, "please send it yourself to")
+        clause(&saved.tell_by_hand, "please pass the change on yourself to")
     );
     call.done(summary, saved)
 }

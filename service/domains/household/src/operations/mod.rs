@@ -111,7 +111,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
         )
         .weighing(Heavy)
         .run_with(options, asking::create_link),
-        linking("renew_cover_link", "Give a guest a new link in place of the old. Their answer and their cover stand.")
+        linking("renew_cover_link", "Give a guest a new link in place of the old. Agreed cover stands; an answer that is not confirmed does not.")
             .offered_to(Audience::ApiOnly)
             .run_with(options, asking::renew_link),
         negotiating("revoke_cover_link", Replaces, "Stop a guest's link from working, and cancel any of their cover that is still to come.")

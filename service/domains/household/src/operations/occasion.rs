@@ -61,6 +61,9 @@ impl Occasion<'_> {
         let meant: Vec<_> = that_day.iter().copied().filter(is_meant).collect();
         let (problem, candidates) = match meant[..] {
             [only] => return Ok(only),
+            [] if self.event_id.is_some() => {
+                ("That event is not on the calendar then".into(), that_day)
+            }
             [] => (format!("No event on that day matches {}", quoted(self.activity)), that_day),
             _ => (
                 format!("More than one event on that day matches {}", quoted(self.activity)),

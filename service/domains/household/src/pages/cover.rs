@@ -2,8 +2,9 @@
 
 use carryover_kernel::{Timestamp, Zone};
 use carryover_view::{Form, Forms};
+use chrono::TimeDelta;
 
-use crate::results::{CoverView, RunState};
+use crate::results::{CoverView, MessageView, RunState};
 use crate::rules::{Negotiation, NegotiationId, Status, in_sentence};
 
 pub struct Panel<'a> {
@@ -17,6 +18,7 @@ pub struct Panel<'a> {
     pub is_connected: bool,
     pub may_write: bool,
     zone: Zone,
+    now: Timestamp,
 }
 
 impl<'a> Panel<'a> {
@@ -39,6 +41,7 @@ impl<'a> Panel<'a> {
             may_write: negotiation.status == Status::Agreed
                 && now < negotiation.details_kept_until(),
             zone: zone.clone(),
+            now,
         }
     }
 
@@ -67,6 +70,14 @@ impl<'a> Panel<'a> {
     /// Whether the card stands with the current run, and not by itself.
     pub fn shows_card(&self) -> bool {
         self.current.as_ref().is_some_and(|run| run.yours)
+    }
+
+    /// What they last wrote, while it is fresh and unanswered.
+    pub fn latest_word(&self) -> Option<&MessageView> {
+        self.cover
+            .messages
+            .last()
+            .filter(|last| !last.is_yours && self.now < last.at + TimeDelta::days(1))
     }
 
     /// The runs that a message could be about.

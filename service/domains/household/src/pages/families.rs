@@ -188,7 +188,7 @@ impl WirePage<'_> {
             Message::FollowUp(_, FollowUp::Drop(starts)) => {
                 format!("Off: {}.", listed(starts.iter().map(|start| wording::day(*start, zone))))
             }
-            Message::FollowUp(_, FollowUp::Report(run, report)) => {
+            Message::FollowUp(_, FollowUp::Report { run, report, .. }) => {
                 let what = match report {
                     Report::Progress(Stage::Collected) => "collected",
                     Report::Progress(Stage::DroppedOff) => "dropped off",

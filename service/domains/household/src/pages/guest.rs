@@ -41,6 +41,7 @@ struct Page<'a> {
     panel: Panel<'a>,
     /// Whether any run is still to come.
     is_ahead: bool,
+    was_ended_early: bool,
     path: String,
     zone: &'a str,
     /// Changes whenever the page would.
@@ -63,6 +64,7 @@ async fn draw(kernel: &Kernel, key: &str, forms: &Forms) -> Result<Screen> {
         ask,
         panel: Panel::new(forms, &negotiation, &household.name, cover, &zone, now),
         is_ahead: !negotiation.starts_ahead(now).is_empty(),
+        was_ended_early: negotiation.was_ended_early(),
         path: link.path(),
         zone: zone.name(),
         household,

@@ -9,7 +9,7 @@ use carryover_kernel::text::sample_label;
 use carryover_kernel::{Result, Timestamp, Tx, Zone, history};
 use chrono::NaiveDateTime;
 use itertools::Itertools;
-pub use runs::{CoverView, RunState};
+pub use runs::{CoverView, MessageView, RunState};
 use schemars::JsonSchema;
 pub use sentence::deal_in_words;
 use serde::Serialize;
@@ -84,7 +84,7 @@ pub struct RunView {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Option<Vec<String>>")]
     pub dates: Vec<NaiveDateTime>,
-    /// Those that clash, and are no part of it. Tell the person.
+    /// Those that clash or differ, and are no part of it. Tell the person.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Option<Vec<String>>")]
     pub left_out: Vec<NaiveDateTime>,
@@ -121,7 +121,7 @@ impl RunView {
 impl TermsView {
     fn of(deal: Deal, negotiation: &Negotiation, zone: &Zone) -> Self {
         let half = |runs: &Runs, title| {
-            let left_out = negotiation.left_out_of(runs).map(|rest| dates(&rest, zone));
+            let left_out = negotiation.never_agreed(runs).map(|rest| dates(&rest, zone));
             RunView { left_out: left_out.unwrap_or_default(), ..RunView::of(runs, title, zone) }
         };
         let handover = negotiation.our_card().map(CardView::of);
@@ -162,7 +162,7 @@ impl ProposalView {
 impl NegotiationView {
     /// Without its feed.
     pub fn of(negotiation: &Negotiation, zone: &Zone, sample: bool, url: String) -> Self {
-        let approved = negotiation.binding().and(negotiation.deal());
+        let approved = negotiation.binding();
         let own_title = negotiation
             .event
             .as_ref()

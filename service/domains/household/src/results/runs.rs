@@ -123,7 +123,7 @@ impl CoverView {
                 collected_at: cover.reached(start, Stage::Collected),
                 dropped_off_at: cover.reached(start, Stage::DroppedOff),
                 is_today: is_on_the_day(&booking.slot, now, zone),
-                is_ahead: start > now,
+                is_ahead: !cover.has_begun(start, now),
             }
         };
         let is_stuck = |said: &Said| {

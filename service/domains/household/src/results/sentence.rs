@@ -1,6 +1,6 @@
 //! How a negotiation stands, fit to be read aloud.
 
-use between_protocol::Runs;
+use between_protocol::{Runs, Slot};
 use carryover_kernel::Zone;
 use carryover_kernel::text::{counted, listed};
 use itertools::Itertools;
@@ -10,11 +10,17 @@ use crate::rules::{Exchange, Negotiation, Obstacle, Side, Status, in_sentence, w
 
 /// Who takes what, and when.
 pub fn deal_in_words(negotiation: &Negotiation, zone: &Zone) -> String {
-    let Some(deal) = negotiation.deal() else { return String::new() };
+    let Some(deal) = negotiation.binding().or(negotiation.deal()) else { return String::new() };
     let (family, verb) = (in_sentence(&deal.family), if deal.is_agreed { "will" } else { "would" });
     let half = |runs: &Runs| {
+        // A dropped week is worth a word only where "from … to" would seem to include it.
+        let is_in_between = |slot: &Slot| {
+            negotiation.cover.drop_of(slot.when).is_none()
+                || (runs.first().when..runs.last().when).contains(&slot.when)
+        };
         let except = negotiation
             .left_out_of(runs)
+            .and_then(|rest| rest.keeping(is_in_between))
             .map(|rest| format!(" (not {})", wording::days(&rest, zone)));
         format!("{}{}", wording::runs(runs, zone), except.unwrap_or_default())
     };
@@ -64,6 +70,12 @@ pub fn of(negotiation: &Negotiation, zone: &Zone) -> String {
         (Status::Confirming, _) => {
             format!("Both have approved {run}, and it is not settled until {family} can be reached")
         }
+        (Status::Agreed, _) if negotiation.was_ended_early() => {
+            format!(
+                "The rest of the agreement with {family} is cancelled, after {}",
+                counted(negotiation.bookings().len(), "run")
+            )
+        }
         (Status::Agreed, _) if dropped.is_empty() => format!("Agreed: {deal}"),
         (Status::Agreed, _) => {
             format!("Agreed: {deal}; {} since dropped", counted(dropped.len(), "run"))
@@ -78,6 +90,13 @@ pub fn of(negotiation: &Negotiation, zone: &Zone) -> String {
         (Status::Expired, _) => format!("Time ran out with nothing agreed for {run}"),
         (Status::Cancelled, _) if negotiation.exchanges.iter().any(Exchange::is_cancelling) => {
             format!("Cancelled {run}, but {family} may not know yet")
+        }
+        (Status::Cancelled, Side::Asking)
+            if negotiation.closure.is_none() && !negotiation.was_agreed() =>
+        {
+            format!(
+                "The request for {run} was withdrawn, since the event has changed or has other cover"
+            )
         }
         (Status::Cancelled, Side::Asking) => format!("Cancelled, so {run} is not covered"),
         (Status::Cancelled, Side::Helping) => {

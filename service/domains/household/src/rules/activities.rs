@@ -23,8 +23,9 @@ const FIXED: [(&str, &[&str]); 14] = [
 ];
 
 /// Said in asking, but seldom written in a calendar.
-const FILLER: [&str; 13] = [
-    "a", "the", "to", "for", "from", "my", "our", "s", "take", "run", "practice", "lesson", "class",
+const FILLER: [&str; 14] = [
+    "a", "the", "to", "for", "from", "my", "our", "s", "take", "run", "practice", "lesson",
+    "class", "pickup",
 ];
 
 /// The owner's additions to the fixed list.

@@ -7,8 +7,10 @@ use carryover_kernel::text::listed;
 use carryover_kernel::{Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 
+use super::cover::Cover;
 use super::exchange::Ending;
-use super::negotiation::{Patience, Proposal, WORTH_PROPOSING, is_within_reach};
+use super::negotiation::{WORTH_PROPOSING, is_within_reach};
+use super::proposal::{Patience, Proposal};
 use super::{
     Entry, Exchange, Negotiation, OwnEvent, Peer, PeerId, Pick, Side, Status, World, in_sentence,
     wording,
@@ -37,15 +39,15 @@ impl Negotiation {
             let message = "That reaches over a year ahead. Ask nearer the time.";
             return Err(Refusal::conflict("too_early", message));
         }
-        let odd =
-            entries.iter().map(|entry| entry.occurrence.start).filter(|at| !ask.has_start(*at));
-        let odd = listed(odd.map(|at| wording::day(at, &world.diary.zone)));
+        let starts = entries.iter().map(|entry| entry.occurrence.start);
+        let unasked: Vec<_> = starts.filter(|start| !ask.has_start(*start)).collect();
+        let odd = listed(unasked.iter().map(|start| wording::day(*start, &world.diary.zone)));
         if !odd.is_empty() {
             world.tell(format!(
                 "Left out {odd}, when the event is different. Ask for that separately."
             ));
         }
-        Ok(Self { event: Some(event), ..Self::new(Side::Asking, ask, world) })
+        Ok(Self { event: Some(event), unasked, ..Self::new(Side::Asking, ask, world) })
     }
 
     /// Those that owe us most come first.
@@ -89,7 +91,9 @@ impl Negotiation {
             if has_lapsed {
                 world.tell(format!("The proposal with {} ran out.", in_sentence(&exchange.family)));
             }
-            (self.proposal, self.status) = (None, Status::Negotiating);
+            // Whatever they sent while we were confirming goes with them.
+            (self.proposal, self.cover, self.status) =
+                (None, Cover::default(), Status::Negotiating);
             self.ask_again(world);
         }
         self.ask_these(&outdated, world);

@@ -22,12 +22,21 @@ pub struct Parting {
 impl Negotiation {
     /// `family_told` undoes our side alone, with someone whom no message of ours can reach.
     pub fn cancel(&mut self, family_told: bool, world: &mut World) -> Result<()> {
+        // The person is then speaking of the dropped runs, and never of those that stand.
+        let is_about_drops = self.status == Status::Agreed
+            && !self.cover.dropped.is_empty()
+            && self.chosen().is_none_or(|exchange| world.can_reach(exchange, Version::Cover));
         let has_nothing_to_undo =
-            self.status.is_over() || self.has_begun(world.now) || !self.cover.dropped.is_empty();
+            self.status.is_over() || self.has_begun(world.now) || is_about_drops;
         match self.status {
             _ if family_told && self.must_contact_family && has_nothing_to_undo => {
-                self.must_contact_family = false;
-                world.tell("Told them in person.");
+                self.mark_told(world)
+            }
+            _ if family_told && is_about_drops && !self.starts_ahead(world.now).is_empty() => {
+                let message =
+                    "Nobody is waiting to be told of a dropped run, so nothing was changed.";
+                return Err(Refusal::conflict("clarification_needed", message)
+                    .advising("To cancel all the runs that are to come, leave family_told out."));
             }
             Status::Confirming if family_told && self.wants_cancel => {
                 (self.wants_cancel, self.closure) = (false, Some(Closure::WeWithdrew));
@@ -63,14 +72,11 @@ impl Negotiation {
         family_told: bool,
         world: &mut World,
     ) -> Result<()> {
-        let is_repeat =
-            !starts.is_empty() && starts.iter().all(|at| self.cover.drop_of(*at).is_some());
-        if is_repeat || self.status.is_over() {
+        if !self.check_droppable(starts, world.now)? {
+            if family_told && self.must_contact_family {
+                self.mark_told(world);
+            }
             return Ok(());
-        }
-        self.check_agreed()?;
-        if starts.is_empty() || starts.iter().any(|start| *start <= world.now) {
-            return Err(too_late());
         }
         if self.bookings().iter().all(|booking| starts.contains(&booking.slot.when)) {
             return self.back_out(family_told, world);
@@ -82,9 +88,44 @@ impl Negotiation {
         Ok(())
     }
 
+    /// Says whether any of them has yet to be dropped.
+    pub(super) fn check_droppable(&self, starts: &[Timestamp], now: Timestamp) -> Result<bool> {
+        let cover = &self.cover;
+        let is_repeat =
+            !cover.dropped.is_empty() && starts.iter().all(|at| cover.drop_of(*at).is_some());
+        if is_repeat || self.status.is_over() {
+            return Ok(false);
+        }
+        self.check_agreed()?;
+        let has_begun =
+            starts.is_empty() || starts.iter().any(|start| cover.has_begun(*start, now));
+        if has_begun { Err(too_late()) } else { Ok(true) }
+    }
+
+    fn mark_told(&mut self, world: &mut World) {
+        self.must_contact_family = false;
+        world.tell("Told them in person.");
+    }
+
     /// Whether any run has. From then on a cancel would wipe out a favour that was really done.
     pub fn has_begun(&self, now: Timestamp) -> bool {
-        self.bookings().first().map_or(self.ask.first().when, |first| first.slot.when) <= now
+        match self.bookings()[..] {
+            [] => self.ask.first().when <= now,
+            ref bookings => bookings.iter().any(|it| self.cover.has_begun(it.slot.when, now)),
+        }
+    }
+
+    /// Whether all the runs that were still to come have been dropped.
+    pub fn was_ended_early(&self) -> bool {
+        let Some(last) = self.bookings().pop().map(|booking| booking.slot.when) else {
+            return false;
+        };
+        self.cover.dropped.iter().any(|it| it.run > last && self.cover.has_begun(last, it.at))
+    }
+
+    /// Earlier releases noted no closure, so this is all that tells their cancellations apart.
+    pub fn was_agreed(&self) -> bool {
+        self.chosen().is_some_and(|exchange| exchange.thread.state() == State::Cancelled)
     }
 
     pub fn is_standing(&self) -> bool {
@@ -95,7 +136,7 @@ impl Negotiation {
         self.bookings()
             .iter()
             .map(|booking| booking.slot.when)
-            .filter(|start| *start > now)
+            .filter(|start| !self.cover.has_begun(*start, now))
             .collect()
     }
 
@@ -137,7 +178,7 @@ impl Negotiation {
         }
     }
 
-    pub(super) fn back_out(&mut self, family_told: bool, world: &mut World) -> Result<()> {
+    fn back_out(&mut self, family_told: bool, world: &mut World) -> Result<()> {
         if self.has_begun(world.now) {
             return Err(too_late());
         }
@@ -216,7 +257,7 @@ impl Negotiation {
     }
 }
 
-pub(super) fn too_late() -> Refusal {
+fn too_late() -> Refusal {
     Refusal::conflict(
         "too_late",
         "A run in that agreement has already begun, so it cannot be cancelled. Contact the family yourself.",

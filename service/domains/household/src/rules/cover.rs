@@ -54,6 +54,10 @@ pub struct Said {
 }
 
 impl Said {
+    pub(super) fn new(id: Name, run: Timestamp, by: Party, at: Timestamp, report: Report) -> Self {
+        Self { id, run, by, at, report, is_lost: false }
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &self.report {
             Report::Note(text) => Some(text.as_str()),
@@ -74,6 +78,11 @@ impl Cover {
     pub fn reached(&self, run: Timestamp, stage: Stage) -> Option<Timestamp> {
         let is_it = |said: &&Said| said.run == run && said.report == Report::Progress(stage);
         self.said.iter().find(is_it).map(|said| said.at)
+    }
+
+    /// By the clock, or because its helper has said so.
+    pub fn has_begun(&self, run: Timestamp, now: Timestamp) -> bool {
+        run <= now || self.said.iter().any(|said| said.run == run && said.text().is_none())
     }
 
     pub(super) fn mark_lost(&mut self, id: &Name) {
@@ -159,7 +168,7 @@ impl Negotiation {
             return Ok(());
         }
         if let Some(exchange) = self.chosen_mut() {
-            let follow_up = FollowUp::Report(run, report.clone());
+            let follow_up = FollowUp::Report { run, at: world.now, report: report.clone() };
             let expires = world.now + OFFERS_LAST;
             let sent = world
                 .can_reach(exchange, Version::Cover)
@@ -171,7 +180,7 @@ impl Negotiation {
                 Refusal::conflict("contact_family", message)
             })?;
         }
-        self.note_report(id, run, report, Party::Us, world);
+        self.note(Said::new(id, run, Party::Us, world.now, report), world);
         Ok(())
     }
 
@@ -205,8 +214,10 @@ impl Negotiation {
                     .tell(format!("{} {what} hand-over card.", self.partner().unwrap_or_default()));
             }
             FollowUp::Drop(starts) => self.note_drop(&starts, Party::Them, world),
-            FollowUp::Report(run, report) if self.cover.has(&id, run, &report) => {}
-            FollowUp::Report(run, report) => self.note_report(id, run, report, Party::Them, world),
+            FollowUp::Report { run, report, .. } if self.cover.has(&id, run, &report) => {}
+            FollowUp::Report { run, at, report } => {
+                self.note(Said::new(id, run, Party::Them, at.min(world.now), report), world);
+            }
         }
     }
 
@@ -249,22 +260,15 @@ impl Negotiation {
         }
     }
 
-    pub(super) fn note_report(
-        &mut self,
-        id: Name,
-        run: Timestamp,
-        report: Report,
-        by: Party,
-        world: &mut World,
-    ) {
-        let who = if by == Party::Us { "You" } else { self.partner().unwrap_or_default() };
-        let what = match report {
+    pub(super) fn note(&mut self, said: Said, world: &mut World) {
+        let who = if said.by == Party::Us { "You" } else { self.partner().unwrap_or_default() };
+        let what = match said.report {
             Report::Progress(Stage::Collected) => "marked “Collected” for",
             Report::Progress(Stage::DroppedOff) => "marked “Dropped off” for",
             Report::Note(_) => "sent a message about",
         };
-        world.tell(format!("{who} {what} {}.", wording::day(run, &world.diary.zone)));
-        self.cover.add(Said { id, run, by, at: world.now, report, is_lost: false });
+        world.tell(format!("{who} {what} {}.", wording::day(said.run, &world.diary.zone)));
+        self.cover.add(said);
     }
 
     pub(super) fn forget_what_is_due(&mut self, now: Timestamp) {

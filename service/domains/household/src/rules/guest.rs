@@ -6,8 +6,7 @@ use carryover_kernel::{Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use super::backing_out::too_late;
-use super::{Negotiation, Party, Status, World, in_sentence};
+use super::{Negotiation, Party, Said, Status, World, in_sentence};
 
 const TIME_TO_ANSWER: TimeDelta = TimeDelta::days(7);
 
@@ -28,15 +27,16 @@ impl Guest {
 }
 
 impl Negotiation {
-    /// Also when they are given a new link, which has the full time to be answered.
+    /// Also when they are given a new link. The old one may have been in the wrong hands, so an
+    /// answer that has not been confirmed goes with it.
     pub fn ask_guest(&mut self, name: String, world: &mut World) {
-        let answer = self.guest.as_ref().map(|guest| guest.answer);
+        let answer = self.guest_answer().filter(|_| self.status == Status::Agreed);
         let (whom, runs) = (in_sentence(&name), world.diary.words_for(&self.ask));
-        world.tell(match answer {
+        world.tell(match self.guest {
             None => format!("Made a link that asks {whom} to take {runs}."),
             Some(_) => format!("Made a new link for {whom}. The old one no longer works."),
         });
-        self.guest = Some(Guest { name, asked_at: world.now, answer: answer.flatten() });
+        self.guest = Some(Guest { name, asked_at: world.now, answer });
     }
 
     pub fn guest_answer(&self) -> Option<bool> {
@@ -73,14 +73,9 @@ impl Negotiation {
     }
 
     pub fn guest_drops(&mut self, starts: &[Timestamp], world: &mut World) -> Result<()> {
-        if self.status.is_over() {
-            return Ok(());
+        if self.check_droppable(starts, world.now)? {
+            self.note_drop(starts, Party::Them, world);
         }
-        self.check_agreed()?;
-        if starts.is_empty() || starts.iter().any(|start| *start <= world.now) {
-            return Err(too_late());
-        }
-        self.note_drop(starts, Party::Them, world);
         Ok(())
     }
 
@@ -93,7 +88,7 @@ impl Negotiation {
         world: &mut World,
     ) -> Result<()> {
         if self.check_report(&id, run, &report, Party::Them, world)? {
-            self.note_report(id, run, report, Party::Them, world);
+            self.note(Said::new(id, run, Party::Them, world.now, report), world);
         }
         Ok(())
     }

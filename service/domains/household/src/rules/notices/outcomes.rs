@@ -1,23 +1,21 @@
 //! How a request has ended, or why it is held up.
 
-use between_protocol::State;
 use carryover_kernel::notices::Notice;
 use itertools::Itertools;
 
 use super::{OUTCOME, Situation, TakenUp};
-use crate::rules::negotiation::{Closure, Patience};
+use crate::rules::negotiation::Closure;
+use crate::rules::proposal::Patience;
 use crate::rules::{Negotiation, Side, Status, in_sentence, wording};
 
 impl Situation<'_> {
     pub(super) fn outcome(&self, negotiation: &Negotiation, taken_up: &TakenUp) -> Option<Notice> {
-        let thread = negotiation.chosen().map(|exchange| exchange.thread.state());
         let notice = match (negotiation.status, negotiation.closure, negotiation.side) {
             (Status::Agreed, ..) => self.agreement(negotiation, taken_up),
             (_, Some(Closure::TheyBackedOut | Closure::WeBackedOut), _) => {
                 self.cancellation(negotiation, taken_up)
             }
-            // Earlier releases did not note who had ended it.
-            (Status::Cancelled, None, _) if thread == Some(State::Cancelled) => {
+            (Status::Cancelled, None, _) if negotiation.was_agreed() => {
                 self.cancellation(negotiation, taken_up)
             }
             (Status::AwaitingOtherFamily | Status::Negotiating, ..) => self.hold_up(negotiation),
@@ -85,6 +83,11 @@ impl Situation<'_> {
     fn unmet_request(&self, negotiation: &Negotiation, taken_up: &TakenUp) -> Option<Notice> {
         let own = negotiation.own_runs()?;
         let (ask, event) = (self.uncovered(&own, taken_up)?, &own.1);
+        // A family that gave up on some dates, and then asked for others among them, has changed its mind.
+        let was_given_up = negotiation.closure.is_some() || negotiation.status == Status::Declined;
+        if was_given_up && own.0.starts().any(|start| taken_up.contains(&(event.id, start))) {
+            return None;
+        }
         let taking_place = ask.keeping(|slot| self.occurrence(event, slot).is_some());
         let notice = self.about_runs(&OUTCOME, negotiation.id, &event.title, &ask);
         let why = match (negotiation.status, negotiation.closure, &negotiation.guest) {

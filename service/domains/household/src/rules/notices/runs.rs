@@ -186,7 +186,7 @@ impl Situation<'_> {
         let what = match &first.offer.message {
             Message::Cancel(_) | Message::FollowUp(_, FollowUp::Drop(_)) => "cancellation",
             Message::FollowUp(_, FollowUp::Handover { .. }) => "hand-over card",
-            Message::FollowUp(_, FollowUp::Report(..)) => "message",
+            Message::FollowUp(_, FollowUp::Report { .. }) => "message",
             _ => return None,
         };
         let text = format!(

@@ -71,6 +71,17 @@ fn the_family_that_can_take_most_weeks_wins_and_an_old_server_is_not_asked() {
 }
 
 #[test]
+fn a_week_that_differs_from_the_rest_is_named_as_left_out() {
+    let mut street = with_a_term(&["A", "H"]);
+    street[0].entries[2].occurrence.end += TimeDelta::hours(1);
+    ask_for_the_term(&mut street);
+    let negotiation = &street[0].negotiations[0];
+    let left_out =
+        negotiation.left_out_of(&negotiation.proposal.as_ref().unwrap().terms.ask).unwrap();
+    assert_eq!(left_out.starts().collect::<Vec<_>>(), [week(2)]);
+}
+
+#[test]
 fn a_request_narrows_when_one_of_its_weeks_is_covered_another_way() {
     let mut street = with_a_term(&["A", "H"]);
     ask_for_the_term(&mut street);
@@ -161,6 +172,56 @@ fn only_the_helper_says_collected_and_only_on_the_day_and_once() {
     (0..2).for_each(|_| collect(&mut street[1]).unwrap());
     settle(&mut street);
     assert_eq!(street[0].negotiations[0].cover.said.len(), 1);
+}
+
+#[test]
+fn a_child_collected_early_cannot_be_dropped_and_late_word_keeps_its_time() {
+    let mut street = agreed_term();
+    pass(&mut street, TimeDelta::hours(SOCCER_HOUR - 1));
+    let collected = Report::Progress(Stage::Collected);
+    street[1].step(0, None, |it, world| it.report(week(0), collected, world)).unwrap();
+    assert_eq!(street[1].drop_run(0, week(0)).unwrap_err().code, "too_late");
+    pass(&mut street, TimeDelta::hours(3));
+    settle(&mut street);
+    assert_eq!(street[0].negotiations[0].cover.said[0].at, hour(SOCCER_HOUR - 1));
+}
+
+#[test]
+fn a_cancel_that_waits_past_the_first_run_still_ends_the_rest() {
+    let mut street = with_a_term(&["A", "H"]);
+    ask_for_the_term(&mut street);
+    approve(&mut street, 0);
+    settle(&mut street);
+    approve(&mut street, 1);
+    let accept = street[1].outgoing().remove(0);
+    street[0].receive(&accept);
+    street[1].cancel(0).unwrap();
+    pass(&mut street, TimeDelta::days(4));
+    settle(&mut street);
+    assert_eq!(balances(&street), [-1, 1]);
+}
+
+#[test]
+fn what_a_family_sent_before_its_agreement_fell_through_is_not_held_against_the_next() {
+    let mut street = with_a_term(&["A", "B", "C"]);
+    ask_for_the_term(&mut street);
+    approve(&mut street, 0);
+    let accept = street[0].outgoing().remove(0);
+    street[1].receive(&accept);
+    approve(&mut street, 1);
+    let theirs = street[1].outgoing().remove(0);
+    street[0].receive(&theirs);
+    street[1].hear(&theirs, &Delivery::Acknowledged);
+    street[1].drop_run(0, week(1)).unwrap();
+    let drop = street[1].outgoing().remove(0);
+    street[0].receive(&drop);
+    street[0].hear(&accept, &Delivery::Refused(Refusal::ThreadClosed));
+
+    for who in [0, 2] {
+        approve(&mut street, who);
+        settle(&mut street);
+    }
+    assert_eq!([street[0].peers[1].balance, street[2].peers[0].balance], [-4, 4]);
 }
 
 #[test]
