@@ -39,7 +39,8 @@ impl Occasion<'_> {
         let Some(until) = self.repeat_until else { return Ok((turn, first.clone(), vec![first])) };
 
         let all = repeats(call, &first, day, typed::date("repeat_until", until)?).await?;
-        let windows: Vec<_> = all.iter().map(|it| Window::starting(it.occurrence.start)).collect();
+        let windows: Vec<_> =
+            all.iter().map(|it| Window::starting(it.event_id, it.occurrence.start)).collect();
         Ok((Turn::begin(&mut call.tx, options, &windows, call.now).await?, first, all))
     }
 

@@ -29,22 +29,41 @@ pub struct Diary {
 pub struct Window {
     pub from: Timestamp,
     pub to: Timestamp,
-    /// When it only looks for something to ask in return.
-    pub only_tradeable: bool,
+    pub scope: Scope,
+}
+
+/// The events that matter in a window. Working out each event's repeats is most of a decision's cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    All,
+    /// When it looks for something to ask in return.
+    Tradeable,
+    /// When it only checks that an event is still as it was.
+    Event(EventId),
+}
+
+impl Scope {
+    pub fn includes(self, event: EventId, is_tradeable: bool) -> bool {
+        match self {
+            Self::All => true,
+            Self::Tradeable => is_tradeable,
+            Self::Event(only) => only == event,
+        }
+    }
 }
 
 impl Window {
     pub fn new(from: Timestamp, to: Timestamp) -> Self {
-        Self { from, to, only_tradeable: false }
+        Self { from, to, scope: Scope::All }
     }
 
     pub fn for_swaps(from: Timestamp, to: Timestamp) -> Self {
-        Self { from, to, only_tradeable: true }
+        Self { from, to, scope: Scope::Tradeable }
     }
 
-    /// Enough to find what begins then.
-    pub fn starting(at: Timestamp) -> Self {
-        Self::new(at, at + TimeDelta::minutes(1))
+    /// Enough to find the occurrence of that event which begins then.
+    pub fn starting(event: EventId, at: Timestamp) -> Self {
+        Self { from: at, to: at + TimeDelta::minutes(1), scope: Scope::Event(event) }
     }
 
     pub fn of(slot: &Slot) -> Self {

@@ -175,11 +175,15 @@ impl Negotiation {
         let live = self.exchanges.iter().filter(|exchange| exchange.thread.is_live());
         let swaps =
             live.map(Exchange::terms).chain(arriving).filter_map(|terms| terms.give.as_ref());
-        let slots = swaps.chain([&self.ask]).flat_map(Runs::slots);
+        let own = self.event.as_ref().filter(|_| self.side == Side::Asking);
+        let asked = self.ask.slots().filter(|slot| is_within_reach(slot, now));
+        let asked = asked
+            .map(|slot| own.map_or(Window::of(&slot), |it| Window::starting(it.id, slot.when)));
         let may_move = self.side == Side::Helping
             && (arriving.is_some()
                 || self.exchanges.iter().any(|each| each.thread.standing().author == each.them));
-        windows_of(slots, now).chain(may_move.then(|| window_for_swaps(&self.ask, now))).collect()
+        let for_swaps = may_move.then(|| window_for_swaps(&self.ask, now));
+        windows_of(swaps.flat_map(Runs::slots), now).chain(asked).chain(for_swaps).collect()
     }
 
     /// What an export keeps of one that is settled: no household's id, none of the other family's

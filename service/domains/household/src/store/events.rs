@@ -99,8 +99,8 @@ impl Event {
     /// What the rules need of it for that window. Those that began earlier matter only by keeping
     /// someone busy, and for that one is as good as many that are alike.
     pub fn entries_for(&self, zone: &Zone, window: &Window) -> Vec<Entry> {
-        let Window { from, to, only_tradeable } = *window;
-        if only_tradeable && !self.tradeable {
+        let Window { from, to, scope } = *window;
+        if !scope.includes(self.id, self.tradeable) {
             return Vec::new();
         }
         let begun = self.entries(zone, from, to).take_while(|it| it.occurrence.start < from);

@@ -111,7 +111,7 @@ impl House {
             windows.iter().any(|it| {
                 entry.occurrence.start < it.to
                     && it.from < entry.occurrence.end
-                    && (entry.tradeable || !it.only_tradeable)
+                    && it.scope.includes(entry.event_id, entry.tradeable)
             })
         };
         let diary = Diary {
@@ -179,7 +179,7 @@ impl House {
             self.entries[entry..].iter().filter(|it| it.event_id == self.entries[entry].event_id);
         let entries: Vec<_> = of_it.take(most).cloned().collect();
         let windows: Vec<_> =
-            entries.iter().map(|it| Window::starting(it.occurrence.start)).collect();
+            entries.iter().map(|it| Window::starting(it.event_id, it.occurrence.start)).collect();
         let mut world = self.world(&windows);
         let mut negotiation = Negotiation::wanting(&entries, &mut world)?;
         match guest {
