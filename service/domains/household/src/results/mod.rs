@@ -59,6 +59,9 @@ pub struct ProposalView {
     pub expires: Timestamp,
     /// How many other families try_next could turn to.
     pub alternatives: usize,
+    /// Then `why` begins with that question.
+    #[serde(skip)]
+    pub asks_for_room: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -151,6 +154,7 @@ impl ProposalView {
         });
         Some(Self {
             proposal_id: proposal.id,
+            asks_for_room: proposal.shares_run,
             why: format!("{}{}", room.unwrap_or_default(), proposal.why),
             terms: TermsView::of(deal, negotiation, zone),
             expires: negotiation.lapses_at()?,
