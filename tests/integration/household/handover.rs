@@ -6,12 +6,13 @@ use super::{Family, agree, day, move_to};
 use crate::furnished::rows_of;
 use crate::support::{App, Hook, assert_says, each, new_id};
 
+/// No key or signature can hold its marker by chance.
 fn card() -> Value {
-    json!({ "children": "zqMaya", "place": "zqElm Primary", "phone": "zq 07700 900123", "notes": "zqNuts\r\n\tEpiPen" })
+    json!({ "children": "zq~Maya", "place": "zq~Elm Primary", "phone": "zq~ 07700 900123", "notes": "zq~Nuts\r\n\tEpiPen" })
 }
 
 async fn holds_details(app: &App, family: &Family) -> bool {
-    app.database.dump(&rows_of(&family.0)).await.contains("zq")
+    app.database.dump(&rows_of(&family.0)).await.contains("zq~")
 }
 
 #[tokio::test]
@@ -27,7 +28,7 @@ async fn each_half_of_a_swap_gets_its_card_once_agreed_and_a_cancel_wipes_it_fro
     ahmads.ask().await;
     app.catch_up().await;
     let shown = ahmads.status().await["proposal"]["they_take"]["handover"].take();
-    assert_eq!(shown["notes"], "zqNuts\nEpiPen");
+    assert_eq!(shown["notes"], "zq~Nuts\nEpiPen");
 
     ahmads.approve().await;
     app.catch_up().await;
@@ -62,9 +63,12 @@ async fn an_edit_is_sent_with_a_notice_and_all_details_go_a_week_after_the_run()
     assert_eq!(ahmads.set_card(card()).await["sent_to"], json!([]));
 
     let id = ahmads.status().await["negotiation_id"].take();
-    ahmads.0.ok("report_run", json!({ "negotiation_id": id, "message": "zqGate code 4711" })).await;
+    ahmads
+        .0
+        .ok("report_run", json!({ "negotiation_id": id, "message": "zq~Gate code 4711" }))
+        .await;
     app.catch_up().await;
-    assert_says(&parks.news().await, "The Ahmads: “zqGate code 4711”");
+    assert_says(&parks.news().await, "The Ahmads: “zq~Gate code 4711”");
     for notice in parks.0.ok("where_was_i", json!({})).await["needs_you"].as_array().unwrap() {
         parks.0.ok("dismiss_notice", json!({ "notice_id": notice["notice_id"] })).await;
     }
@@ -118,7 +122,7 @@ async fn an_assistant_that_may_not_relay_a_yes_may_not_change_a_card_that_has_ha
         json!({ "event_id": ahmads.soccer().await, "handover": { "bring_to": "Elsewhere" } });
     assert_eq!(assistant.0.refused("set_handover", elsewhere).await, "approval_required");
     app.catch_up().await;
-    assert_eq!(parks.status().await["handover"]["children"], "zqMaya");
+    assert_eq!(parks.status().await["handover"]["children"], "zq~Maya");
 }
 
 #[tokio::test]
@@ -130,7 +134,7 @@ async fn the_usual_details_are_offered_for_an_event_that_has_no_card_and_not_put
     let added = ahmads.0.ok("add_calendar_event", piano).await;
     assert_eq!(
         added["usual_handover"],
-        json!({ "children": "zqMaya", "phone": "zq 07700 900123" })
+        json!({ "children": "zq~Maya", "phone": "zq~ 07700 900123" })
     );
 
     let path = format!("/household/events/{}", added["event_id"].as_str().unwrap());
@@ -140,7 +144,7 @@ async fn the_usual_details_are_offered_for_an_event_that_has_no_card_and_not_put
     ahmads.0.fill(&path, "#set_handover", &[("handover.place", "Room 4")]).await;
     assert_eq!(
         listed().await["events"][0]["handover"],
-        json!({ "children": "zqMaya", "place": "Room 4", "phone": "zq 07700 900123" })
+        json!({ "children": "zq~Maya", "place": "Room 4", "phone": "zq~ 07700 900123" })
     );
 }
 
@@ -151,10 +155,10 @@ async fn an_export_keeps_our_card_and_neither_theirs_nor_their_messages() {
     ahmads.set_card(card()).await;
     agree(&app, &ahmads, &parks).await;
     let message =
-        json!({ "negotiation_id": ahmads.status().await["negotiation_id"], "message": "zq4711" });
+        json!({ "negotiation_id": ahmads.status().await["negotiation_id"], "message": "zq~4711" });
     ahmads.0.ok("report_run", message).await;
     app.catch_up().await;
-    assert_says(&ahmads.0.get("/export").await.text, "zqElm Primary");
+    assert_says(&ahmads.0.get("/export").await.text, "zq~Elm Primary");
     let theirs = parks.0.get("/export").await.text;
-    assert!(theirs.contains("soccer run") && !theirs.contains("zq"));
+    assert!(theirs.contains("soccer run") && !theirs.contains("zq~"));
 }

@@ -153,7 +153,9 @@ async fn a_card_goes_by_hand_until_their_host_says_that_it_speaks_version_3() {
     assert_says(&asker.0.get(&asker.page().await).await.text_of("#by-hand"), "Collect: zxMaya");
     assert_says(&asker.news().await, "send it yourself");
     let overheard = hosts.relays.iter().flat_map(|it| it.overheard.lock().unwrap().clone());
-    assert!(overheard.into_iter().all(|post| post.contains(r#""v":1"#) && !post.contains("zx")));
+    assert!(
+        overheard.into_iter().all(|post| post.contains(r#""v":1"#) && !post.contains("zxMaya"))
+    );
     let hello =
         json!({ "negotiation_id": helper.status().await["negotiation_id"], "message": "Hello" });
     assert_eq!(helper.0.refused("report_run", hello.clone()).await, "contact_family");
