@@ -226,8 +226,7 @@ pub async fn remove(
     events::delete(&mut call.tx, event_id);
     reconsider_all(&mut call.tx, call.now).await?;
     let bookings = negotiations::bookings(&mut call.tx, call.now, Timestamp::MAX_UTC).await?;
-    let is_covered =
-        bookings.iter().flat_map(|booking| &booking.event).any(|own| own.id == event_id);
+    let is_covered = bookings.iter().any(|booking| booking.is_for(event_id));
     let note = if is_covered { "; its cover still stands until you cancel it" } else { "" };
     call.done(format!("Removed {}{note}.", named(event.series.title(), event.sample)), ())
 }

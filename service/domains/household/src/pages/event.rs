@@ -8,11 +8,12 @@ use chrono::{Days, NaiveDate};
 
 use super::Frame;
 use super::calendar::{adult_choices, day_asked, repeats};
+use super::families::trusted;
 use crate::handover::CardView;
 use crate::results::path_of;
-use crate::rules::{Activities, Booking, Negotiation, Peer, in_sentence};
+use crate::rules::{Activities, Booking, Peer, in_sentence};
 use crate::store::events::{self, Event};
-use crate::store::{negotiations, peers};
+use crate::store::negotiations;
 
 #[derive(Template)]
 #[template(path = "event.html")]
@@ -45,14 +46,14 @@ pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
         .partition(|day| event.skipped.contains(day));
     let activities = events::diary(&mut call.tx, frame.household.as_ref(), &[]).await?.activities;
     let mut bookings = negotiations::bookings(&mut call.tx, from.min(call.now), to).await?;
-    bookings.retain(|booking| booking.event.as_ref().is_some_and(|own| own.id == event.id));
-    let (day, peers) = (kept.first().copied(), peers::all(&mut call.tx).await?);
+    bookings.retain(|booking| booking.is_for(event.id));
+    let day = kept.first().copied();
     let page = EventPage {
         is_card_shared: !bookings.is_empty(),
         booking: bookings.into_iter().find(|it| Some(frame.zone.wall(it.slot.when).date()) == day),
         card: event.handover.as_deref().map(CardView::of),
         usual: CardView::of(&events::usual_handover(&mut call.tx).await?),
-        peers: Negotiation::order_of_asking(&peers).into_iter().cloned().collect(),
+        peers: trusted(call).await?,
         adults: events::known_adults(&mut call.tx, frame.household.as_ref()).await?,
         frame,
         event,

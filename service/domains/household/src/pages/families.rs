@@ -15,7 +15,7 @@ use crate::store::ledger::{self as lines, LedgerEntry};
 use crate::store::wire::{self, Logged};
 use crate::store::{events, home, peers};
 
-async fn trusted(call: &mut Call) -> Result<Vec<Peer>> {
+pub async fn trusted(call: &mut Call) -> Result<Vec<Peer>> {
     Ok(Negotiation::order_of_asking(&peers::all(&mut call.tx).await?)
         .into_iter()
         .cloned()

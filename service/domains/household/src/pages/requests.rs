@@ -212,7 +212,7 @@ async fn own(call: &mut Call, negotiation: &Negotiation) -> Result<Option<Own>> 
     if negotiation.is_settled() && !ahead.is_empty() {
         let mut bookings =
             negotiations::bookings(&mut call.tx, call.now, Timestamp::MAX_UTC).await?;
-        bookings.retain(|booking| booking.event.as_ref().is_some_and(|it| it.id == own.id));
+        bookings.retain(|booking| booking.is_for(own.id));
         let is_open =
             |start: &Timestamp| bookings.iter().all(|booking| booking.slot.when != *start);
         uncovered.extend(ahead.iter().copied().filter(is_open).map(day));

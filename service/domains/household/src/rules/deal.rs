@@ -84,9 +84,13 @@ impl Booking {
         self.event.is_none()
     }
 
+    /// Whether they take an occurrence of that event of ours.
+    pub fn is_for(&self, event: EventId) -> bool {
+        self.event.as_ref().is_some_and(|own| own.id == event)
+    }
+
     pub fn covers(&self, entry: &Entry) -> bool {
-        self.slot.when == entry.occurrence.start
-            && self.event.as_ref().is_some_and(|event| event.id == entry.event_id)
+        self.slot.when == entry.occurrence.start && self.is_for(entry.event_id)
     }
 
     /// Whether it covers the entry, which has since grown longer than was agreed.
