@@ -169,15 +169,12 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let negotiation = negotiations::get(&mut call.tx, id).await?;
     let peers = peers::all(&mut call.tx).await?;
     let has_begun = negotiation.has_begun(call.now);
-    let has_nothing_to_undo =
-        has_begun || negotiation.status.is_over() || !negotiation.cover.dropped.is_empty();
     let page = RequestPage {
         request: frame.view(&negotiation),
         feed: history::latest(&mut call.tx, id, LINES_SHOWN).await?,
         has_begun,
         has_runs_ahead: !negotiation.starts_ahead(call.now).is_empty(),
-        awaits_telling: negotiation.wants_cancel
-            || (negotiation.must_contact_family && has_nothing_to_undo),
+        awaits_telling: negotiation.wants_cancel || negotiation.only_awaits_telling(call.now),
         can_be_told: can_hear(
             &negotiation,
             &peers,

@@ -26,12 +26,8 @@ impl Negotiation {
         let is_about_drops = self.status == Status::Agreed
             && !self.cover.dropped.is_empty()
             && self.chosen().is_none_or(|exchange| world.can_reach(exchange, Version::Cover));
-        let has_nothing_to_undo =
-            self.status.is_over() || self.has_begun(world.now) || is_about_drops;
         match self.status {
-            _ if family_told && self.must_contact_family && has_nothing_to_undo => {
-                self.mark_told(world)
-            }
+            _ if family_told && self.only_awaits_telling(world.now) => self.mark_told(world),
             _ if family_told && is_about_drops && !self.starts_ahead(world.now).is_empty() => {
                 let message =
                     "Nobody is waiting to be told of a dropped run, so nothing was changed.";
@@ -100,6 +96,12 @@ impl Negotiation {
         let has_begun =
             starts.is_empty() || starts.iter().any(|start| cover.has_begun(*start, now));
         if has_begun { Err(too_late()) } else { Ok(true) }
+    }
+
+    /// Whether `family_told` would only close the reminder to contact them, and undo nothing.
+    pub fn only_awaits_telling(&self, now: Timestamp) -> bool {
+        self.must_contact_family
+            && (self.status.is_over() || self.has_begun(now) || !self.cover.dropped.is_empty())
     }
 
     fn mark_told(&mut self, world: &mut World) {

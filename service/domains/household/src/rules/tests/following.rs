@@ -112,6 +112,16 @@ fn drops_that_cross_count_once_and_backing_out_midway_keeps_the_favours_done() {
 }
 
 #[test]
+fn telling_a_family_of_a_drop_that_an_export_left_unsent_keeps_the_other_weeks() {
+    let mut street = agreed_term();
+    let house = &mut street[0];
+    house.drop_run(0, week(1)).unwrap();
+    house.negotiations[0] = house.negotiations[0].clone().into_record().unwrap();
+    house.step(0, None, |it, world| it.cancel(true, world)).unwrap();
+    assert_eq!((house.bookings().len(), house.negotiations[0].must_contact_family), (3, false));
+}
+
+#[test]
 fn a_card_comes_only_after_both_yeses_and_goes_a_week_after_the_last_run() {
     let mut street = with_a_term(&["A", "H"]);
     ask_for_the_term(&mut street);
