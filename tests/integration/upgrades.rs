@@ -37,11 +37,8 @@ impl Upgraded {
         for sql in [dump, additions] {
             sqlx::raw_sql(sql).execute(&mut database.connect().await).await.unwrap();
         }
-        let app = App::on(&database, &database.url, None).await;
         let then: Value = serde_json::from_str(answers).unwrap();
-        if let Some(dumped_at) = then["dumped_at"].as_str() {
-            app.kernel.clock.move_to(dumped_at.parse().unwrap());
-        }
+        let app = App::on_at(&database, then["dumped_at"].as_str().unwrap()).await;
         let owner = app.stranger();
         let (name, value) = then["cookie"].as_str().unwrap().split_once('=').unwrap();
         owner.cookies.lock().unwrap().push((name.into(), value.into()));

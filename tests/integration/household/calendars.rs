@@ -169,7 +169,7 @@ async fn a_subscription_refreshes_hourly_and_a_failure_keeps_the_last_good_copy(
 
 #[tokio::test]
 async fn the_listing_pages_through_each_occurrence_once_and_keeps_wall_clock_time() {
-    let app = App::start().await;
+    let app = App::start_at("2027-02-01T12:00:00Z").await;
     let owner = app.owner().await;
     owner.ok("set_household", json!({ "name": "Us", "time_zone": "America/New_York" })).await;
     for (title, start, minutes, repeat) in [

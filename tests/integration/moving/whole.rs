@@ -191,7 +191,7 @@ async fn an_imported_sample_on_the_same_server_reaches_none_of_the_originals_wor
 
 #[tokio::test]
 async fn the_first_format_keeps_opening() {
-    let app = App::start().await;
+    let app = App::start_at("2026-12-25T20:00:00Z").await;
     let (file, owner) = (include_str!("../releases/export-1.json"), app.owner().await);
     import(&owner, file).await;
     let mut again = content(&export(&owner).await);

@@ -45,17 +45,30 @@ impl App {
     }
 
     pub async fn on(database: &Arc<TestDatabase>, url: &Url, public_url: Option<&str>) -> Self {
-        Self::launch(database, url, public_url, None, UNLIMITED).await
+        Self::launch(database, url, public_url, None, UNLIMITED, Clock::default()).await
+    }
+
+    /// For a test with fixed dates, which must not change its meaning as they pass.
+    pub async fn start_at(instant: &str) -> Self {
+        Self::on_at(&Arc::new(TestDatabase::create().await), instant).await
+    }
+
+    /// The clock is set before the server's own worker first looks for jobs.
+    pub async fn on_at(database: &Arc<TestDatabase>, instant: &str) -> Self {
+        let clock = Clock::default();
+        clock.move_to(instant.parse().unwrap());
+        Self::launch(database, &database.url, None, None, UNLIMITED, clock).await
     }
 
     pub async fn limited(limits: Limits) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, None, limits).await
+        Self::launch(&database, &database.url, None, None, limits, Clock::default()).await
     }
 
     pub async fn with(options: Options) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, Some(options), UNLIMITED).await
+        Self::launch(&database, &database.url, None, Some(options), UNLIMITED, Clock::default())
+            .await
     }
 
     async fn launch(
@@ -64,14 +77,14 @@ impl App {
         public_url: Option<&str>,
         options: Option<Options>,
         limits: Limits,
+        clock: Clock,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let local = PublicUrl::local(listener.local_addr().unwrap());
         let public_url = public_url.map_or(local.clone(), |url| url.parse().unwrap());
         let outgoing = Outgoing::new(PrivatePeers::Allow).unwrap();
         let catalogue = options.as_ref().map_or_else(|| Arc::clone(&CATALOGUE), catalogue);
-        let (options, vault, clock) =
-            (options.unwrap_or_default(), VAULT.clone(), Clock::default());
+        let (options, vault) = (options.unwrap_or_default(), VAULT.clone());
         let served = Arc::clone(&catalogue);
         let direct = url.as_str().parse().unwrap();
         let pooler = database
