@@ -90,7 +90,7 @@ test("with no script, single steps reach a confirmed briefing", async (t) => {
   await link(page, "Review the draft").click();
   await press(page, "Confirm this draft");
   await link(page, "Print view").click();
-  await shows(page, "#draft", "West door [venue v1]");
+  await shows(page, "#draft", "Entrance: West door");
 });
 
 async function withAnAssistant(t) {

@@ -109,7 +109,12 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       const runner = briefingRunner(call, "Ada", await call("start_briefing", { request_id: crypto.randomUUID() }));
       await runner.takeOver();
       assert.equal((await runner.work("check_next_source")).checked, source.id);
-      const { digest } = (await runner.work("prepare_briefing")).briefing.draft;
+      await runner.write("edit_briefing", { title: "Fair" });
+      await runner.work("prepare_briefing");
+      const quotes = ["Lead", "Ana"].map((quote) => ({ source_id: source.id, quote }));
+      await runner.write("flag_conflict", { about: "Who leads", quotes });
+      const sections = [{ heading: "People", statements: [{ text: "Ana leads.", quotes }] }];
+      const { digest } = (await runner.work("compose_briefing", { sections })).briefing.draft;
       await runner.write("confirm_briefing", { digest });
       await runner.write("withdraw_permission");
       assert.equal((await call("read_workshop", { source_id: source.id })).source.facts[0].value, "Ana");

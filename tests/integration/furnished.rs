@@ -98,7 +98,11 @@ fn plausible(schema: &Value, id: &str) -> Value {
         "integer" => schema["minimum"].as_i64().unwrap_or(0).max(1).into(),
         "boolean" => false.into(),
         "array" => json!([plausible(&schema["items"], id)]),
-        "object" => json!({}),
+        "object" => {
+            let required = schema["required"].as_array().into_iter().flatten();
+            let names = required.map(|name| name.as_str().unwrap());
+            names.map(|name| (name, plausible(&schema["properties"][name], id))).collect()
+        }
         other => panic!("teach this test to make a value of type {other}"),
     }
 }

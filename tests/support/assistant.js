@@ -48,6 +48,6 @@ export function briefingRunner(call, runner, { briefing: { id } }) {
   return {
     write,
     takeOver: async () => (token = (await write("take_over", { runner })).lease_token),
-    work: (name) => write(name, { lease_token: token }),
+    work: (name, input) => write(name, { lease_token: token, ...input }),
   };
 }

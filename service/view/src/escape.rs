@@ -1,6 +1,6 @@
 //! Keeps people's text as text in the formats that templates do not escape for us.
 
-use carryover_kernel::text::one_line;
+use carryover_kernel::text::{contained, one_line};
 use carryover_kernel::{Refusal, Result};
 use lazy_regex::regex_is_match;
 
@@ -13,6 +13,7 @@ pub fn markdown(text: &str) -> String {
 
 /// Likewise for a part of a line, whose spaces stay as they are.
 pub fn within_markdown(line: &str, begins_it: bool) -> String {
+    let line = &*contained(line);
     let after_number = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut escaped = String::with_capacity(line.len());
     for (at, character) in line.char_indices() {

@@ -24,7 +24,7 @@ pub use domain::{Domain, Farewell, Furnish, Handlers, Subcommand};
 pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Trouble};
-pub use guest_page::GuestPage;
+pub use guest_page::{GuestPage, GuestVisit};
 pub use history::history_page;
 pub use outline::Outline;
 pub use overview::{

@@ -1,12 +1,17 @@
 //! Briefings against real Postgres.
 
 mod approvals;
+mod conflicts;
+mod editing;
 mod hiding;
+mod link;
+mod link_holds;
 mod long;
 mod pages;
 mod races;
 mod runners;
 mod sources;
+mod written;
 
 use serde_json::{Value, json};
 
@@ -26,6 +31,19 @@ async fn edit_input(client: &Client, id: &str, text: &str) -> Value {
 
 pub async fn edit_source(client: &Client, id: &str, text: &str) -> Value {
     client.ok("save_source", edit_input(client, id, text).await).await
+}
+
+/// A statement with one quotation.
+pub fn says(text: &str, source: &str, quote: &str) -> Value {
+    json!({ "text": text, "quotes": [{ "source_id": source, "quote": quote }] })
+}
+
+pub fn takes(source: &str, quote: &str) -> Value {
+    json!({ "quotes": [{ "source_id": source, "quote": quote }] })
+}
+
+pub fn under(heading: &str, statements: impl IntoIterator<Item = Value>) -> Value {
+    json!({ "sections": [{ "heading": heading, "statements": Value::from_iter(statements) }] })
 }
 
 /// One briefing. Each write is sent at its newest revision, unless the change names another.
@@ -98,6 +116,33 @@ impl Job {
     pub async fn draft(&self) -> Value {
         let prepared = self.write("prepare_briefing", self.check_all().await).await;
         json!({ "digest": prepared["briefing"]["draft"]["digest"] })
+    }
+
+    /// Takes over, checks and composes, and returns the briefing.
+    pub async fn compose(&self, proposal: Value) -> Value {
+        self.write("compose_briefing", merged(self.check_all().await, proposal)).await["briefing"]
+            .take()
+    }
+
+    pub async fn confirm(&self) {
+        let digest = self.read().await["draft"]["digest"].take();
+        self.write("confirm_briefing", json!({ "digest": digest })).await;
+    }
+
+    /// The path of its link.
+    pub async fn share(&self) -> String {
+        let shared = self.client.ok("share_briefing", json!({ "briefing_id": self.id })).await;
+        shared["url"].as_str().unwrap().trim_start_matches(&self.client.url).into()
+    }
+
+    pub async fn unshare(&self) {
+        self.client.ok("unshare_briefing", json!({ "briefing_id": self.id })).await;
+    }
+
+    /// Its statements' texts, with "(whole)" for one that takes its blocks.
+    async fn statements(&self) -> Vec<String> {
+        let text = |it: &Value| it["text"].as_str().unwrap_or("(whole)").to_owned();
+        self.read().await["statements"].as_array().unwrap().iter().map(text).collect()
     }
 
     pub async fn download(&self) -> Answer {

@@ -156,3 +156,37 @@ async fn an_overtaken_edit_comes_back_beside_what_it_would_replace() {
     assert_eq!(refused.text_of(".rival blockquote"), "Entrance: North");
     assert_eq!((refused.status, refused.field("#source", "text")), (409, "Entrance: East".into()));
 }
+
+#[tokio::test]
+async fn a_change_before_any_confirmation_shows_as_was_and_now() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    add_source(&owner, "List", "Come early.\n\n- [ ] Licence", &[]).await;
+    let job = Job::start(&owner, json!({})).await;
+    job.draft().await;
+    edit_source(&owner, "list", "Come late.\n\n- [ ] Licence").await;
+    edit_source(&owner, "list", "Come late.\n\n- [x] Licence").await;
+    for _ in ["with no draft", "with one"] {
+        assert_eq!(
+            owner.get(&job.path("/review")).await.text_of("#differences :is(h2, p)"),
+            "Changed since you started Was Come early. Now Come late. Was ☐ Licence Now ☑ Licence"
+        );
+        job.draft().await;
+    }
+}
+
+#[tokio::test]
+async fn a_source_written_from_a_briefing_joins_it_and_can_be_moved_up() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let job = Job::with_two_sources(&owner).await;
+    let form =
+        owner.get(&job.path("/edit")).await.attributes("a[href*=new-source]", "href").remove(0);
+    owner.fill(&form, "#source", &[("title", "Расписание"), ("text", "Doors: 9")]).await;
+    owner.fill(&job.path("/edit"), "#raise-raspisanie", &[]).await;
+    assert_eq!(job.read().await["unchecked"], json!(["venue", "raspisanie", "people"]));
+
+    let change = json!({ "remove_sources": ["venue"], "source_order": ["people"] });
+    let edited = job.by(&owner.assistant().await).write("edit_briefing", change).await;
+    assert_eq!(edited["briefing"]["unchecked"], json!(["people", "raspisanie"]));
+}

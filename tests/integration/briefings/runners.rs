@@ -143,3 +143,40 @@ async fn a_withdrawn_briefing_takes_no_write_and_no_edit_reopens_it() {
     assert_eq!(job.read().await, before);
     assert_eq!(job.download().await.problem(), (409, "not_confirmed".into()));
 }
+
+#[tokio::test]
+async fn the_pages_own_runner_goes_on_after_any_pause_unless_someone_has_taken_over() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let job = Job::with_two_sources(&owner).await;
+    let path = job.path("");
+    let paused = owner.fill(&path, "#step", &[]).await;
+    app.kernel.clock.advance(TimeDelta::hours(3));
+    assert_says(
+        &owner.submit(&path, &paused, "#step", &[]).await.text_of("#notice"),
+        "Checked venue",
+    );
+
+    let paused = owner.get(&path).await;
+    job.take_over("Bo").await;
+    assert_says(
+        &owner.submit(&path, &paused, "#step", &[]).await.text_of("#troubles"),
+        "has taken over",
+    );
+}
+
+#[tokio::test]
+async fn only_the_runner_who_has_the_turn_is_told_to_go_on() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let first = Job::with_two_sources(&owner.assistant().await).await;
+    let (lease, fresh) = (first.take_over("Ada").await, first.by(&owner.assistant().await));
+    assert_eq!(first.read().await["next_tool"], "check_next_source");
+    assert_eq!(fresh.read().await["next_tool"], "take_over");
+    assert_eq!(
+        fresh.client.ok("read_workshop", json!({})).await["briefings"][0]["next_tool"],
+        "take_over"
+    );
+    let handed_on = fresh.write("check_next_source", lease).await;
+    assert_eq!(handed_on["briefing"]["next_tool"], "check_next_source");
+}

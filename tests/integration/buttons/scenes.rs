@@ -3,7 +3,7 @@
 use carryover::domains::DOMAINS;
 use serde_json::json;
 
-use crate::briefings::{Job, add_source};
+use crate::briefings::{Job, add_source, says, under};
 use crate::furnished::Furnished;
 use crate::goals::Model;
 use crate::household::{Family, agree, day, sample_soccer};
@@ -27,6 +27,7 @@ pub async fn all(app: &App) -> Vec<(Client, String)> {
         with_real_work(app).await,
         with_a_term_and_a_guest(app).await,
         with_things_to_end(app).await,
+        with_a_written_briefing(app).await,
         with_a_clean_file(app).await,
     ];
     let from_home = owners.into_iter().map(|owner| (owner, "/".into()));
@@ -90,6 +91,20 @@ async fn with_a_term_and_a_guest(app: &App) -> Client {
         .ok("create_cover_link", json!({ "event_id": event_id, "date": day(4), "name": "Gran" }))
         .await;
     parks.0
+}
+
+async fn with_a_written_briefing(app: &App) -> Client {
+    let owner = app.owner().await;
+    add_source(&owner, "Hall", "Door: West\nDoor: East\nTea: free\nUrn: on\nUrn: off", &[]).await;
+    let [written, confirmed] =
+        [Job::start(&owner, json!({})).await, Job::start(&owner, json!({})).await];
+    written
+        .compose(under("Plan", ["West", "free"].map(|quote| says("Fine.", "hall", quote))))
+        .await;
+    let conflict = written.read().await["conflicts"][1]["id"].take();
+    written.write("settle_conflict", json!({ "conflict": conflict })).await;
+    confirmed.write("confirm_briefing", confirmed.draft().await).await;
+    owner
 }
 
 /// By now the milder buttons have been pressed elsewhere, so they leave these alone.

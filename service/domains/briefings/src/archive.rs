@@ -1,13 +1,13 @@
-//! Briefings in a workspace's export. Leases stay behind, so a runner takes over afresh.
+//! Briefings in a workspace's export. Leases and links stay behind, so a runner takes over afresh.
 
 use carryover_kernel::archive::{Archive, table};
 use carryover_kernel::{Digest, Revision, Timestamp};
 use uuid::Uuid;
 
-use super::rules::{Choices, Section, SourceId, Status, Version, Work};
+use super::rules::{Choices, Composition, Section, SourceId, Status, Version, Work};
 
 pub fn archive() -> Archive {
-    Archive::of(vec![
+    let tables = vec![
         table!(briefing_sources by id { id: SourceId, version: Version, sample: bool, made: Uuid })
             .real_if("NOT sample"),
         table!(briefing_source_versions by source_id, version {
@@ -29,5 +29,8 @@ pub fn archive() -> Archive {
             briefing_id: Uuid, digest: Digest, place: i32, source_id: SourceId, section: Section, text: String,
         })
         .optional_table(),
-    ])
+        table!(briefing_compositions by briefing_id { briefing_id: Uuid, composition: Composition })
+            .optional_table(),
+    ];
+    Archive { left_out: &[("briefing_links", "they are credentials")], ..Archive::of(tables) }
 }

@@ -4,6 +4,7 @@
 mod archive;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod link;
 mod notices;
 mod operations;
 mod overview;
@@ -26,15 +27,22 @@ pub const DOMAIN: Domain = Domain {
     title: "Briefings",
     instructions: "Briefings turns an organiser's notes (sources) into one cited document. \
         read_workshop shows them, and each briefing names its next_tool: take_over, then \
-        check_next_source until none is unchecked, then prepare_briefing. Show the person the draft, \
+        check_next_source until none is unchecked. Then read each source and write it with \
+        compose_briefing, or copy the notes whole with prepare_briefing. Show the person the draft, \
         and call confirm_briefing only after their yes.",
     accent: Accent { light: "#3f4a9e", dark: "#b1b9f7" },
     assets: Assets::of::<Static>(),
-    script: Some("runner.js"),
+    script: Some("briefings.js"),
     settings: None,
     commands: &[],
     handlers: |_| {
-        Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
+        let (operations, pages) = (operations::all(), pages::all());
+        Ok(Handlers {
+            operations,
+            pages,
+            guest_pages: vec![pages::shared::PAGE],
+            ..Handlers::default()
+        })
     },
     archive: archive::archive,
     overview: overview::OVERVIEW,

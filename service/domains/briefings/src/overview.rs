@@ -69,6 +69,7 @@ fn item(briefing: &Briefing) -> Item {
     Item {
         state: "Under way".into(),
         next_step: match (unchecked, briefing.problems().count()) {
+            (_, 0) if briefing.work.is_written => "Bring its statements up to date.".into(),
             (0, 0) => "Write the draft.".into(),
             (0, problems) => format!("Put {} right in its sources.", counted(problems, "problem")),
             _ => format!("Check {}, then write the draft.", counted(unchecked, "source")),

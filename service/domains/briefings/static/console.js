@@ -27,9 +27,11 @@ async function run(first, input, { call, noteAsSaid, say }) {
     outcome = await call(tool, { briefing_id: id, expected_revision: revision, request_id, ...own });
     lease_token = outcome.lease_token ?? lease_token;
   }
-  const { id, draft } = outcome.briefing;
-  const path = `/briefings/${id}${draft ? "/review" : ""}`;
+  const { id, draft, next_tool } = outcome.briefing;
+  const isWritten = next_tool === "compose_briefing";
+  const path = `/briefings/${id}${draft || isWritten ? "/review" : ""}`;
   await noteAsSaid(path);
-  const next = draft ? "Will you read it and confirm it on its page?" : "Will you put its sources right on its page?";
+  const mending = isWritten ? "Will you do that on its page?" : "Will you put its sources right on its page?";
+  const next = draft ? "Will you read it and confirm it on its page?" : mending;
   say(`${outcome.summary} ${next}`, { tool: draft ? "prepare_briefing" : "check_next_source", path });
 }

@@ -42,7 +42,7 @@ async function run() {
   document.getElementById("pause-run")?.focus();
   document.getElementById("troubles")?.remove();
   showToast();
-  // The turn may have run out while the page lay open.
+  // Someone may have taken over while the page lay open.
   await catchUp();
 
   for (let isFirst = true; thisRun === currentRun; isFirst = false) {

@@ -106,6 +106,7 @@ impl Default for Before {
 }
 
 /// The room left in one result.
+#[derive(Clone)]
 pub struct Budget(usize);
 
 impl Budget {

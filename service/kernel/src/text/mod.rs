@@ -116,10 +116,42 @@ pub fn one_line(text: &str) -> String {
 pub fn excerpt(text: &str, max: usize) -> String {
     let line = one_line(text);
     if line.chars().count() <= max {
-        return line;
+        return contained(&line).into_owned();
     }
     let start: String = line.chars().take(max).collect();
-    format!("{}…", start.rsplit_once(' ').map_or(start.as_str(), |(whole_words, _)| whole_words))
+    let words = start.rsplit_once(' ').map_or(start.as_str(), |(whole_words, _)| whole_words);
+    format!("{}…", contained(words))
+}
+
+/// `text`, such that no change of writing direction in it runs on into what follows it, and
+/// nothing in it ends one that was begun before it. See Unicode's UAX #9, rules X2 to X7.
+pub fn contained(text: &str) -> Cow<'_, str> {
+    const POP_EMBEDDING: char = '\u{202c}';
+    const POP_ISOLATE: char = '\u{2069}';
+    if !text.contains(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')) {
+        return text.into();
+    }
+    let (mut owed, mut isolates) = (Vec::new(), 0_usize);
+    let is_kept = |c: &char| {
+        match *c {
+            POP_EMBEDDING => return owed.pop_if(|last| *last == POP_EMBEDDING).is_some(),
+            POP_ISOLATE if isolates == 0 => return false,
+            POP_ISOLATE => {
+                isolates -= 1;
+                while owed.pop() == Some(POP_EMBEDDING) {}
+            }
+            '\u{202a}'..='\u{202e}' => owed.push(POP_EMBEDDING),
+            '\u{2066}'..='\u{2068}' => {
+                isolates += 1;
+                owed.push(POP_ISOLATE);
+            }
+            _ => {}
+        }
+        true
+    };
+    let mut contained: String = text.chars().filter(is_kept).collect();
+    contained.extend(owed.into_iter().rev());
+    contained.into()
 }
 
 /// An excerpt of at most about `max` bytes as JSON writes it, for a result with a tight budget.
@@ -196,6 +228,19 @@ mod tests {
     fn an_excerpt_ends_on_a_whole_word() {
         assert_eq!(excerpt("one\ntwo three", 9), "one two…");
         assert_eq!(excerpt("一二三四五", 3), "一二三…");
+    }
+
+    #[test]
+    fn a_change_of_direction_ends_with_its_text() {
+        assert_eq!(quoted("a\u{202e}b"), "“a\u{202e}b\u{202c}”");
+        assert_eq!(excerpt("\u{2067}a b\u{2069}", 3), "\u{2067}a\u{2069}…");
+        assert_eq!(
+            contained("\u{2069}\u{202c}\u{202b}\u{2066}a"),
+            "\u{202b}\u{2066}a\u{2069}\u{202c}"
+        );
+        for closed in ["\u{202e}a\u{202c}b", "\u{2067}\u{202e}a\u{2069}b"] {
+            assert_eq!(contained(closed), closed);
+        }
     }
 
     #[test]

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
+use actix_web::middleware::DefaultHeaders;
 use actix_web::web::{Payload, ServiceConfig, post, resource};
 use carryover_kernel::{Kind, Refusal, Result};
-use carryover_view::{Forms, GuestPage, Returned};
+use carryover_view::{Forms, GuestPage, GuestVisit, Returned};
 
 use super::layout::Layout;
 use super::{Browser, see_other};
@@ -21,7 +22,10 @@ pub fn routes(config: &mut ServiceConfig, catalogue: &Catalogue) {
                 .unwrap_or_else(|refusal| browser.refused(&refusal, None))
         };
         let submit = move |browser: Browser, payload: Payload| submit(browser, index, payload);
-        config.service(resource(page.path).route(reading().to(show)).route(post().to(submit)));
+        let shown = resource(page.path).route(reading().to(show));
+        let routes = if page.act.is_some() { shown.route(post().to(submit)) } else { shown };
+        config
+            .service(routes.wrap(DefaultHeaders::new().add(("x-robots-tag", "noindex, nofollow"))));
     }
 }
 
@@ -32,8 +36,8 @@ async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpRespons
     };
     let answer = async {
         let (page, key) = page_and_key(&browser, index)?;
-        match (page.act)(Arc::clone(&browser.service.kernel), key.into(), submission.clone()).await
-        {
+        let act = page.act.as_ref().ok_or_else(|| Refusal::internal("a page has no form"))?;
+        match act(Arc::clone(&browser.service.kernel), key.into(), submission.clone()).await {
             Ok(()) => Ok(see_other(browser.path())),
             Err(refusal) if matches!(refusal.kind, Kind::Invalid | Kind::Conflict) => {
                 draw(&browser, index, Some(Returned { submission: submission.clone(), refusal }))
@@ -48,8 +52,9 @@ async fn submit(browser: Browser, index: usize, payload: Payload) -> HttpRespons
 async fn draw(browser: &Browser, index: usize, returned: Option<Returned>) -> Result<HttpResponse> {
     let (page, key) = page_and_key(browser, index)?;
     let status = returned.as_ref().map_or(StatusCode::OK, |it| problem::status(&it.refusal));
-    let forms = Forms::new(None, returned);
-    let screen = (page.draw)(&browser.service.kernel, key, &forms).await?;
+    let query = browser.query().into_iter().collect();
+    let visit = GuestVisit { key: key.into(), query, forms: Forms::new(None, returned) };
+    let (screen, forms) = ((page.draw)(&browser.service.kernel, &visit).await?, &visit.forms);
     let (path, troubles, stranded) = (browser.path(), forms.troubles(), forms.stranded());
     Ok(Layout { path, troubles, stranded, ..Layout::bare(screen, None) }.respond(status))
 }

@@ -2,9 +2,9 @@
 
 import { requestPage } from "./request.js";
 
-const BETWEEN_LOOKS_MS = 5000;
+const SECONDS_BETWEEN_LOOKS = 5;
 
-/** @param {HTMLElement} watched Its `data-watch` changes whenever the page would. */
+/** @param {HTMLElement} watched Its `data-watch` changes whenever the page would, and `data-watch-every` may slow the pace. */
 export function watchForChanges(watched) {
   async function look() {
     const isTyping = () => [...document.querySelectorAll("textarea")].some((box) => box.value !== "");
@@ -13,6 +13,6 @@ export function watchForChanges(watched) {
     const isSending = document.documentElement.classList.contains("is-sending");
     if (latest && latest !== watched.dataset.watch && !isTyping() && !isSending) location.reload();
   }
-  setInterval(look, BETWEEN_LOOKS_MS);
+  setInterval(look, 1000 * Number(watched.dataset.watchEvery ?? SECONDS_BETWEEN_LOOKS));
   document.addEventListener("visibilitychange", look);
 }

@@ -21,7 +21,11 @@ struct Fair {
 
 impl World for Fair {
     const MOVES: usize = 40;
-    const NEWS: &[&str] = &["A confirmed briefing is out of date", "A briefing was withdrawn"];
+    const NEWS: &[&str] = &[
+        "A confirmed briefing is out of date",
+        "A briefing was withdrawn",
+        "The link to a briefing was ended",
+    ];
 
     async fn around(person: &Client, _: &App) -> Self {
         let priya = person.joined_by("Priya").await;
@@ -58,6 +62,11 @@ impl World for Fair {
             ("active", 2..) => {
                 job.write("confirm_briefing", job.draft().await).await;
                 "confirm"
+            }
+            (_, 1) if rng.bool() => {
+                job.share().await;
+                job.unshare().await;
+                "end its link"
             }
             (_, 2 | 3) => {
                 job.write("edit_briefing", json!({ "title": word.to_string() })).await;

@@ -5,15 +5,16 @@ use carryover_kernel::input::Nothing;
 use carryover_kernel::paging::{BYTES_PER_RESULT, Budget};
 use carryover_kernel::text::{counted, listed};
 use carryover_kernel::{
-    Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, approvals,
+    Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, Tx, approvals,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::notices;
-use crate::results::{Progress, SourceCard};
+use super::drafting::take_back_confirmation;
+use crate::results::{Progress, SourceCard, has_turn};
 use crate::rules::{Briefing, BriefingId, SourceId, Status, Title};
-use crate::store::{briefings as store, drafts, sources};
+use crate::store::{briefings as store, compositions, drafts, links, sources, survey};
+use crate::{link, notices};
 
 /// A change to a briefing that exists.
 #[derive(Deserialize, JsonSchema)]
@@ -58,9 +59,13 @@ pub async fn save<More>(
     happened: &str,
     more: More,
 ) -> Result<Reply<Saved<More>>> {
+    record(call, briefing, happened);
+    reply(call, briefing, happened, more).await
+}
+
+pub fn record(call: &mut Call, briefing: &Briefing, happened: &str) {
     store::save(&mut call.tx, briefing);
     call.record(Event::new(format!("{happened}.")).about(briefing.id));
-    reply(call, briefing, happened, more).await
 }
 
 pub async fn reply<More>(
@@ -69,13 +74,24 @@ pub async fn reply<More>(
     lead: &str,
     more: More,
 ) -> Result<Reply<Saved<More>>> {
-    let text =
-        drafts::text(&mut call.tx, briefing, 0, BYTES_PER_RESULT).await?.unwrap_or_default().text;
-    let (progress, _) = Progress::of(briefing, &text, &mut Budget::of_a_write(), call.now);
-    Ok(Reply::new(
-        format!("{lead}; {} {}.", briefing.named(), briefing.standing()),
-        Saved { briefing: progress, more },
-    ))
+    let has_turn = has_turn(briefing, call);
+    reply_to(&mut call.tx, briefing, has_turn, lead, more).await
+}
+
+/// To a caller who has the turn, or has not.
+pub async fn reply_to<More>(
+    tx: &mut Tx,
+    briefing: &Briefing,
+    has_turn: bool,
+    lead: &str,
+    more: More,
+) -> Result<Reply<Saved<More>>> {
+    let text = drafts::text(tx, briefing, 0, BYTES_PER_RESULT).await?.unwrap_or_default().text;
+    let survey = survey::if_telling(tx, briefing).await?;
+    let (progress, _) = Progress::of(briefing, has_turn, &survey, &text, &mut Budget::of_a_write());
+    let (name, standing) = (briefing.named(), briefing.standing());
+    let summary = format!("{lead}; {name} {standing}{}.", progress.attention.in_words());
+    Ok(Reply::new(summary, Saved { briefing: progress, more }))
 }
 
 /// All that a replay needs of a stored result.
@@ -155,11 +171,13 @@ fn check_sources(all: &[SourceCard], ids: &[SourceId], sample: bool, field: &str
     Ok(())
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct Edit {
-    title: Option<Title>,
-    add_sources: Option<Vec<SourceId>>,
-    remove_sources: Option<Vec<SourceId>>,
+    pub title: Option<Title>,
+    pub add_sources: Option<Vec<SourceId>>,
+    pub remove_sources: Option<Vec<SourceId>>,
+    /// Those to put first.
+    pub source_order: Option<Vec<SourceId>>,
 }
 
 pub async fn edit_briefing(call: &mut Call, input: Revising<Edit>) -> Result<Reply<Saved>> {
@@ -167,28 +185,38 @@ pub async fn edit_briefing(call: &mut Call, input: Revising<Edit>) -> Result<Rep
     let found = call.tx.optional(lock(&input)).await?;
     call.look_at_clock();
     let mut briefing = input.admitted(found, None, call)?;
-    let Edit { title, add_sources, remove_sources } = input.change;
-    let (add, remove) = (add_sources.unwrap_or_default(), remove_sources.unwrap_or_default());
+    match apply(call, &mut briefing, input.change).await? {
+        Some(happened) => reply(call, &briefing, &happened, ()).await,
+        None => reply(call, &briefing, "Nothing needed changing", ()).await,
+    }
+}
+
+/// Says what changed, if anything did. The caller holds the workspace's lock and the briefing's.
+pub async fn apply(call: &mut Call, briefing: &mut Briefing, edit: Edit) -> Result<Option<String>> {
+    let Edit { title, add_sources, remove_sources, source_order } = edit;
+    let [add, remove, order] =
+        [add_sources, remove_sources, source_order].map(Option::unwrap_or_default);
     check_sources(&sources::all(&mut call.tx).await?, &add, briefing.sample, "add_sources")?;
 
-    let renamed =
-        title.as_deref().filter(|title| *title != briefing.title).map(|_| "the title".to_owned());
-    let was_confirmed = briefing.status == Status::Completed;
-    if !briefing.edit(title, &add, &remove, call.now)? {
-        return reply(call, &briefing, "Nothing needed changing", ()).await;
+    let before = briefing.clone();
+    if !briefing.edit(title, &add, &remove, &order, call.now)? {
+        return Ok(None);
     }
-    if was_confirmed {
-        notices::of_outdating(call, &briefing, "its title or its sources");
-    }
+    take_back_confirmation(call, &before, "its title or its sources");
+    store::save_uses(&mut call.tx, briefing);
+    link::follow(&mut call.tx, briefing, &remove).await?;
+
     let sources =
         [("adding", add), ("removing", remove)].into_iter().filter(|(_, ids)| !ids.is_empty());
     let sources = sources.map(|(verb, ids)| {
         format!("the sources, {verb} {}", listed(ids.into_iter().map(|id| id.0)))
     });
-    store::save_uses(&mut call.tx, &briefing);
-    approvals::void(&mut call.tx, briefing.id, call.now);
-    save(call, &briefing, &format!("Changed {}", listed(renamed.into_iter().chain(sources))), ())
-        .await
+    let renamed = (briefing.title != before.title).then(|| "the title".to_owned());
+    let reordered = (!order.is_empty()).then(|| "the order of the sources".to_owned());
+    let happened =
+        format!("Changed {}", listed(renamed.into_iter().chain(sources).chain(reordered)));
+    record(call, briefing, &happened);
+    Ok(Some(happened))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -208,8 +236,18 @@ pub async fn confirm_briefing(
     let review_path = format!("/briefings/{}/review", briefing.id);
     let approval = approvals::give_and_spend(call, briefing.id, digest, &review_path)?;
     notices::of_confirmation(call, &briefing);
+    if let Some(mut composition) = compositions::of(&mut call.tx, &briefing).await? {
+        composition.confirmed = composition.lines();
+        compositions::save(&mut call.tx, briefing.id, composition);
+    }
+    let on_link = match link::publish(call, &briefing, call.now).await? {
+        Some(issue) if issue.is_too_long => ", which is too long for its link to show",
+        Some(_) => ", which its link now shows",
+        None => "",
+    };
     let how = if approval.was_relayed() { "Relayed the person's yes to" } else { "Confirmed" };
-    save(call, &briefing, &format!("{how} the draft of {}", briefing.citations()), ()).await
+    save(call, &briefing, &format!("{how} the draft of {}{on_link}", briefing.citations()), ())
+        .await
 }
 
 pub async fn withdraw_permission(
@@ -219,6 +257,7 @@ pub async fn withdraw_permission(
     let mut briefing = input.admitted(found, None, call)?;
     briefing.withdraw(call.now);
     notices::of_withdrawal(call, &briefing);
+    links::save_issue(&mut call.tx, briefing.id, None).await?;
     approvals::void(&mut call.tx, briefing.id, call.now);
     save(call, &briefing, "Withdrew permission", ()).await
 }

@@ -1,9 +1,13 @@
 //! Briefings' operations, and the words that tell a model when to use each.
 
 mod briefings;
+mod conflicts;
+mod drafting;
 mod reads;
 mod runners;
+mod sharing;
 mod sources;
+mod statements;
 
 pub use briefings::begin;
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
@@ -41,12 +45,12 @@ pub fn all() -> Vec<Operation> {
             "take_over",
             Replaces,
             "Become the briefing's runner at once, even if another is working, and keep every check so \
-             far. Returns the lease_token for check_next_source and prepare_briefing. It lasts 90 \
+             far. Returns the lease_token for checking and drafting. It lasts 90 \
              seconds, and each piece of work renews it.",
         )
         .with_secret("lease_token")
         .on_replay(runners::token_while_current)
-        .open_and_run(briefings::lock, runners::take_over),
+        .weighing(Heavy).open_and_run(briefings::lock, runners::take_over),
         write(
             "check_next_source",
             Adds,
@@ -55,27 +59,62 @@ pub fn all() -> Vec<Operation> {
         )
         .with_secret("lease_token")
         .weighing(Heavy).open_and_run(briefings::lock, runners::check_next_source),
-        write("prepare_briefing", Adds, "Write the cited Markdown draft, once every source is checked and has no problem.")
+        write("prepare_briefing", Adds, "Draft the notes whole, with citations, once every source is checked and has no problem.")
             .with_secret("lease_token")
             .weighing(Heavy).open_and_run(briefings::lock, runners::prepare_briefing),
+        write(
+            "compose_briefing",
+            Replaces,
+            "In place of prepare_briefing, write the draft yourself, for its readers. Each quote must be \
+             copied from a source's text, not from a hidden block. Each number, time, date, phone number \
+             and link in a statement must be in its quotes. After a source changes, replace or remove only \
+             the briefing's stale statements, and add any new_blocks that matter.",
+        )
+        .with_secret("lease_token")
+        .taking_up_to(LARGEST_SOURCE_REQUEST)
+        .weighing(Heavy).open_and_run(briefings::lock, runners::compose_briefing),
+        write("flag_conflict", Adds, "Show the person passages of a briefing's sources that disagree, for them to settle on the review page.")
+            .weighing(Heavy).open_and_run(briefings::lock, conflicts::flag_conflict),
         write(
             "confirm_briefing",
             Adds,
             "Pass on the person's approval of one exact draft, which completes the briefing. First show \
-             them the draft and any blocks that it hides, and ask; call this only after their clear yes. The history records that \
+             them the draft, its conflicts and any blocks that it hides, and ask; call this only after their clear yes. The history records that \
              you relayed it. If it returns approval_required, give them the approval_url instead.",
         )
         .taking_passphrase()
-        .open_and_run(briefings::lock, briefings::confirm_briefing),
+        .weighing(Heavy).open_and_run(briefings::lock, briefings::confirm_briefing),
         write(
             "withdraw_permission",
             Replaces,
             "End a briefing for good, when the person says so. Nobody can work on it or download it again.",
         )
         .even_when_full().open_and_run(briefings::lock, briefings::withdraw_permission),
-        write("edit_briefing", Replaces, "Rename a briefing, or add and remove sources. That voids its draft and confirmation.")
-            .offered_to(Audience::ApiOnly)
-            .run(briefings::edit_briefing),
+        write("edit_briefing", Replaces, "Rename a briefing, or add, remove and reorder its sources. That voids its draft and confirmation.")
+            .weighing(Heavy).run(briefings::edit_briefing),
+        by_hand("redraft_briefing", "Check the sources and write the draft, with no runner.")
+            .open_and_run(briefings::lock, statements::redraft_briefing),
+        by_hand("save_statement", "Reword a statement or put it under another heading, or add one. The words are marked as the owner's. A stale one becomes current.")
+            .open_and_run(briefings::lock, statements::save_statement),
+        by_hand("move_statement", "Move a statement one place.").open_and_run(briefings::lock, statements::move_statement),
+        by_hand("remove_statement", "Take a statement out of a written draft.").open_and_run(briefings::lock, statements::remove_statement),
+        by_hand("edit_section", "Rename a section of a written draft, or move it one place.")
+            .open_and_run(briefings::lock, statements::edit_section),
+        by_hand("add_block", "Add a source's block to a written draft, as it is.").open_and_run(briefings::lock, statements::add_block),
+        by_hand("settle_conflict", "Keep one side of a conflict, which hides the others from this briefing, or keep them all.")
+            .open_and_run(briefings::lock, conflicts::settle_conflict),
+        by_hand("reopen_conflicts", "Undo every choice between conflicting blocks.").open_and_run(briefings::lock, conflicts::reopen_conflicts),
+        declare("share_briefing", Adds, "Get the briefing's one secret link, which shows whatever was last confirmed. Asking again gives the same link.")
+            .offered_to(Audience::Owner)
+            .safe_to_repeat()
+            .with_secret("url")
+            .with_secret("qr_code")
+            .on_replay(sharing::link_as_it_is_now)
+            .weighing(Heavy).run(sharing::share_briefing),
+        declare("unshare_briefing", Replaces, "End the briefing's link for good. Sharing it again makes another.")
+            .offered_to(Audience::Owner)
+            .safe_to_repeat()
+            .even_when_full().run(sharing::unshare_briefing),
         owners("delete_briefing", "Delete a briefing for good, with its drafts and history. Its sources stay.")
             .even_when_full().open_and_run(briefings::lock, briefings::delete_briefing),
         owners("delete_source", "Delete a source that no briefing uses, with all its versions.").even_when_full().run(sources::delete_source),
@@ -88,6 +127,11 @@ fn declare(name: &'static str, effect: Effect, description: &'static str) -> Dec
 
 fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
     declare(name, effect, description).needing_request_id().on_replay(briefings::as_it_is_now)
+}
+
+/// The owner's own work on a draft.
+fn by_hand(name: &'static str, description: &'static str) -> Declaration {
+    write(name, Replaces, description).offered_to(Audience::Owner).weighing(Heavy)
 }
 
 fn owners(name: &'static str, description: &'static str) -> Declaration {

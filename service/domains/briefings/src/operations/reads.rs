@@ -7,10 +7,14 @@ use carryover_kernel::{Call, Digest, Refusal, Reply, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::results::{BriefingCard, Marked, Progress, SourceCard, shortened};
-use crate::rules::{BriefingId, Fact, Findings, Note, Problem, SourceId, Version};
+use crate::results::{
+    BriefingCard, Marked, Progress, SourceCard, StatementView, has_turn, shortened,
+};
+use crate::rules::{
+    BriefingId, Composition, Fact, Findings, Note, Problem, SourceId, Survey, Version,
+};
 use crate::store::drafts::{self, Stretch};
-use crate::store::{briefings, sources};
+use crate::store::{briefings, compositions, sources, survey};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
@@ -42,6 +46,9 @@ pub struct Found {
 struct WholeBriefing {
     #[serde(flatten)]
     progress: Progress,
+    /// Of a written draft.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    statements: Vec<StatementView>,
     /// The newest few changes.
     history: Vec<Entry>,
 }
@@ -94,7 +101,7 @@ async fn everything(call: &mut Call, paging: &Paging) -> Result<(String, Found)>
         .map(|latest| format!("; {} {}", latest.named(), latest.standing()))
         .unwrap_or_default();
     let mut cards: Vec<_> =
-        rows.iter().map(|briefing| BriefingCard::of(briefing, call.now)).collect();
+        rows.iter().map(|briefing| BriefingCard::of(briefing, has_turn(briefing, call))).collect();
 
     let mut budget = Budget::beside(&());
     let more = budget.fit(&mut sources, paging.limit()) | budget.fit(&mut cards, paging.limit());
@@ -111,36 +118,56 @@ async fn everything(call: &mut Call, paging: &Paging) -> Result<(String, Found)>
     ))
 }
 
+/// In place of an offset, while only statements are left.
+const TEXT_IS_READ: usize = usize::MAX;
+
+/// How far a briefing has been read: its draft, the bytes of that, and its statements.
+#[derive(Serialize, Deserialize)]
+struct Place(Option<Digest>, usize, #[serde(default)] usize);
+
 async fn one_briefing(call: &mut Call, id: BriefingId, paging: &Paging) -> Result<(String, Found)> {
     const ENTRIES: u8 = 10;
     let briefing = briefings::get(&mut call.tx, id).await?;
-    let start = match paging.position::<(Digest, usize)>()? {
-        None => Some(0),
-        // Pages of two different drafts must never be read as one.
-        Some((digest, offset)) => (briefing.work.draft == Some(digest)).then_some(offset),
+    let (has_turn, tx, draft) = (has_turn(&briefing, call), &mut call.tx, &briefing.work.draft);
+    let place = paging.position::<Place>()?;
+    // Surveying reads every source, so the later pages of whole notes do without.
+    let survey = match place {
+        Some(_) if !briefing.work.is_written => Survey::default(),
+        _ => survey::if_telling(tx, &briefing).await?,
     };
+    let Place(digest, start, skipped) = place.unwrap_or(Place(draft.clone(), 0, 0));
     // More than any result can hold, so it is cut short only where the draft ends.
     let unread = match start {
-        Some(start) => drafts::text(&mut call.tx, &briefing, start, BYTES_PER_RESULT).await?,
-        None => None,
+        TEXT_IS_READ => Some(Stretch::default()),
+        _ => drafts::text(tx, &briefing, start, BYTES_PER_RESULT).await?,
     };
-    let (start, Stretch { text, .. }) = start.zip(unread).ok_or_else(|| {
+    // Pages of two different drafts must never be read as one.
+    let Stretch { text, .. } = unread.filter(|_| digest == *draft).ok_or_else(|| {
         Refusal::conflict("draft_changed", "The draft has changed since the first page.")
             .advising("Read it again without a cursor.")
     })?;
-    let mut history = history::latest(&mut call.tx, id, ENTRIES.into()).await?;
-    // Held to half the room, so that the text always moves on.
-    Budget::of_a_write().fit(&mut history, ENTRIES.into());
-
-    let (progress, rest) = Progress::of(&briefing, &text, &mut Budget::beside(&history), call.now);
-    let next_cursor = (!rest.is_empty())
-        .then(|| Cursor::at(&(&briefing.work.draft, start + text.len() - rest.len())));
-    let found = Found {
-        briefing: Some(WholeBriefing { progress, history }),
-        next_cursor,
-        ..Found::default()
+    let mut history = history::latest(tx, id, ENTRIES.into()).await?;
+    // These two are held to half the room, so that the text always moves on.
+    let mut half = Budget::of_a_write();
+    let composition = match &survey.composition {
+        None => compositions::of(tx, &briefing).await?,
+        followed => followed.clone(),
     };
-    Ok((format!("{} {}", briefing.named(), briefing.standing()), found))
+    let statements = composition.iter().flat_map(Composition::statements).skip(skipped);
+    let mut statements: Vec<_> = statements.map(StatementView::of).collect();
+    let has_more = half.fit(&mut statements, usize::MAX);
+    half.fit(&mut history, ENTRIES.into());
+
+    let mut budget = Budget::beside(&(&history, &statements));
+    let (progress, rest) = Progress::of(&briefing, has_turn, &survey, &text, &mut budget);
+    let next_cursor = (has_more || !rest.is_empty()).then(|| {
+        let start = if rest.is_empty() { TEXT_IS_READ } else { start + text.len() - rest.len() };
+        Cursor::at(&Place(digest, start, skipped.saturating_add(statements.len())))
+    });
+    let sentence =
+        format!("{} {}{}", briefing.named(), briefing.standing(), progress.attention.in_words());
+    let briefing = Some(WholeBriefing { progress, statements, history });
+    Ok((sentence, Found { briefing, next_cursor, ..Found::default() }))
 }
 
 /// How far a source has been read. It names the version, so that all pages are of the same one.

@@ -1,12 +1,16 @@
 //! The work that a runner does under its lease.
 
-use carryover_kernel::{Call, Identified, Reply, Result, Text};
+use carryover_kernel::text::counted;
+use carryover_kernel::{Call, Identified, Interface, Reply, Result, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::briefings::{Locked, Saved, reply, save};
-use crate::rules::{BriefingId, Lease, LeaseId, RunnerName, SourceId};
-use crate::store::{briefings as store, drafts, sources};
+use super::briefings::{Locked, Revising, Saved, record, reply, reply_to, save};
+use super::drafting;
+use crate::rules::{
+    Briefing, BriefingId, Lease, LeaseId, Proposal, Quotations, RunnerName, SourceId,
+};
+use crate::store::{briefings as store, compositions, sources, survey};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TakeOver {
@@ -72,36 +76,81 @@ pub struct Checked {
     checked: SourceId,
 }
 
+/// A person may leave the page's own runner paused for any time, so its turn never runs out.
+fn admitted<C>(
+    call: &Call,
+    input: &Revising<C>,
+    mut found: Option<Briefing>,
+    token: &str,
+) -> Result<Briefing> {
+    if let Some(briefing) = found.as_mut().filter(|_| call.caller.interface == Interface::Web) {
+        briefing.resume(token, call.now);
+    }
+    input.admitted(found, Some(token), call)
+}
+
+/// The runner has the turn, even if it has brought its token under another credential.
+async fn save_work<More>(
+    call: &mut Call,
+    briefing: &Briefing,
+    happened: &str,
+    more: More,
+) -> Result<Reply<Saved<More>>> {
+    record(call, briefing, happened);
+    reply_to(&mut call.tx, briefing, true, happened, more).await
+}
+
 pub async fn check_next_source(
     call: &mut Call,
     (input, found): Locked<UnderLease>,
 ) -> Result<Reply<Saved<Checked>>> {
-    let mut briefing = input.admitted(found, Some(&input.change.lease_token), call)?;
+    let mut briefing = admitted(call, &input, found, &input.change.lease_token)?;
     let source = sources::get(&mut call.tx, briefing.next_unchecked()?, None).await?;
-    let (section, happened) = briefing.check(&source, call.now);
+    let (section, happened) = briefing.check(&source, call.now)?;
     store::save_section(&mut call.tx, briefing.id, section);
-    save(call, &briefing, &happened, Checked { checked: source.id }).await
+    save_work(call, &briefing, &happened, Checked { checked: source.id }).await
 }
 
 pub async fn prepare_briefing(
     call: &mut Call,
     (input, found): Locked<UnderLease>,
 ) -> Result<Reply<Saved>> {
-    let mut briefing = input.admitted(found, Some(&input.change.lease_token), call)?;
-    let ids: Vec<_> = briefing.checks().map(|(id, _)| id.clone()).collect();
-    let mut parts = Vec::new();
-    for id in ids {
-        let Some(mut section) = store::section(&mut call.tx, briefing.id, &id).await? else {
-            continue;
-        };
-        if briefing.must_read_again(&section) {
-            let source = sources::get(&mut call.tx, &id, Some(section.version)).await?;
-            section = briefing.note_check(&source);
-            store::save_section(&mut call.tx, briefing.id, section.clone());
-        }
-        parts.push(section.written());
+    let mut briefing = admitted(call, &input, found, &input.change.lease_token)?;
+    drafting::write_whole(&mut call.tx, &mut briefing).await?;
+    briefing.worked(call.now);
+    save_work(call, &briefing, &format!("Wrote the draft from {}", briefing.citations()), ()).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Compose {
+    #[serde(flatten)]
+    lease: UnderLease,
+    #[serde(flatten)]
+    proposal: Proposal,
+}
+
+pub async fn compose_briefing(
+    call: &mut Call,
+    (input, found): Locked<Compose>,
+) -> Result<Reply<Saved>> {
+    let mut briefing = admitted(call, &input, found, &input.change.lease.lease_token)?;
+    let (tx, proposal) = (&mut call.tx, &input.change.proposal);
+    briefing.refuse_if_not_ready()?;
+    proposal.check_size()?;
+
+    let mut quotations = Quotations::default();
+    for item in briefing.work.items.iter().filter(|item| proposal.quotes_from(&item.source_id)) {
+        let source = sources::get(tx, &item.source_id, None).await?;
+        quotations.look_in(&item.reading(&source), &source.content.text, proposal)?;
     }
-    let draft = briefing.prepare(parts, call.now)?;
-    drafts::save(&mut call.tx, &briefing, draft).await?;
-    save(call, &briefing, &format!("Wrote the draft from {}", briefing.citations()), ()).await
+    let earlier = match compositions::latest(tx, briefing.id).await? {
+        None => None,
+        earlier => survey::with(tx, &briefing, earlier).await?.composition,
+    };
+    let composition = earlier.unwrap_or_default().composed(proposal, &quotations)?;
+    drafting::write_composed(tx, &mut briefing, composition).await?;
+    briefing.worked(call.now);
+    let happened =
+        format!("Wrote {} from {}", counted(proposal.count(), "statement"), briefing.citations());
+    save_work(call, &briefing, &happened, ()).await
 }

@@ -4,17 +4,20 @@ use carryover_kernel::history::Event;
 use carryover_kernel::input::Attachment;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::{counted, listed, named, quoted};
-use carryover_kernel::{self as kernel, Call, Identified, Refusal, Reply, Result, Text, approvals};
+use carryover_kernel::{self as kernel, Call, Identified, Refusal, Reply, Result, Text};
 use carryover_view::upload;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::briefings::{Edit, apply};
+use super::drafting::take_back_confirmation;
 use crate::results::{Marked, SourceCard};
 use crate::rules::{
-    Content, LONGEST_TEXT, Note, Problem, Source, SourceId, Status, Title, Version,
+    Briefing, BriefingId, Content, LONGEST_TEXT, Note, Problem, Source, SourceId, Status, Title,
+    Version,
 };
-use crate::store::{briefings, sources as store};
-use crate::{notices, word};
+use crate::store::{briefings, links, sources as store};
+use crate::{link, word};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveSource {
@@ -36,6 +39,8 @@ pub struct SaveSource {
     source_id: Option<SourceId>,
     #[schemars(range(min = 0, max = 1_000_000_000))]
     expected_version: Option<Version>,
+    /// A briefing to add a new source to.
+    briefing_id: Option<BriefingId>,
 }
 
 impl SaveSource {
@@ -107,22 +112,41 @@ pub async fn save_source(call: &mut Call, mut input: SaveSource) -> Result<Reply
         input.text = Some(text_of(file)?);
     }
     call.lock_workspace().await?;
+    let briefing = match input.briefing_id {
+        Some(id) => Some(briefings::get_locked(&mut call.tx, id).await?),
+        None => None,
+    };
     match input.source_id.clone() {
+        Some(_) if briefing.is_some() => Err(Refusal::invalid(
+            "briefing_id",
+            "is only for a new source; edit_briefing adds others",
+        )),
         Some(id) => edit(call, &id, input).await,
         None if input.expected_version.is_some_and(|version| version > 0) => {
             Err(Refusal::invalid("source_id", "is required to edit a source"))
         }
-        None => add(call, input.content(None, call)?).await,
+        None => add(call, input.content(None, call)?, briefing).await,
     }
 }
 
-async fn add(call: &mut Call, content: Content) -> Result<Reply<Saved>> {
+async fn add(
+    call: &mut Call,
+    content: Content,
+    briefing: Option<Briefing>,
+) -> Result<Reply<Saved>> {
     let taken: Vec<_> =
         store::all(&mut call.tx).await?.into_iter().map(|source| source.id).collect();
     let source = Source::first(SourceId::new(&content.title, &taken)?, content, false)?;
     store::save(&mut call.tx, &source, call.now);
-    call.record(Event::new(format!("Added the source {}.", spoken(&source))));
-    Ok(reply(&format!("Added the source {}", spoken(&source)), source))
+    let mut happened = format!("Added the source {}", spoken(&source));
+    call.record(Event::new(format!("{happened}.")));
+    if let Some(mut briefing) = briefing {
+        briefing.admit(briefing.revision, None, call.now)?;
+        let edit = Edit { add_sources: Some(vec![source.id.clone()]), ..Edit::default() };
+        apply(call, &mut briefing, edit).await?;
+        happened.push_str(&format!(" to {}", briefing.named()));
+    }
+    Ok(reply(&happened, source))
 }
 
 async fn edit(call: &mut Call, id: &SourceId, input: SaveSource) -> Result<Reply<Saved>> {
@@ -135,6 +159,7 @@ async fn edit(call: &mut Call, id: &SourceId, input: SaveSource) -> Result<Reply
         return Ok(reply(&format!("{} is unchanged", spoken(&old)), old));
     };
     let users = briefings::lock_users_of(&mut call.tx, id).await?;
+    let shared = links::using(&mut call.tx, id).await?;
     call.look_at_clock();
 
     let mut happened = format!("Saved {} as version {}", spoken(&source), source.version);
@@ -149,11 +174,11 @@ async fn edit(call: &mut Call, id: &SourceId, input: SaveSource) -> Result<Reply
             _ if briefing.work.draft.is_some() => "; the draft no longer stands",
             _ => "",
         };
-        if briefing.status == Status::Completed {
-            approvals::void(&mut call.tx, briefing.id, call.now);
-            notices::of_outdating(call, &briefing, &quoted(&source.content.title));
+        take_back_confirmation(call, &briefing, &quoted(&source.content.title));
+        if shared.contains(&briefing.id) {
+            link::follow(&mut call.tx, &briefing, std::slice::from_ref(id)).await?;
         }
-        if briefing.outdate(id, call.now) {
+        if briefing.outdate(id, old.version, call.now) {
             briefings::save(&mut call.tx, &briefing);
             call.record(
                 Event::new(format!("Changed {id} to v{}{lost}.", source.version))

@@ -4,9 +4,10 @@ use askama::Template;
 use carryover_kernel::history::{self, Entry};
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result};
-use carryover_view::{Screen, Visit, history_page, parts};
+use carryover_view::{Screen, Visit, history_page, parts, qr_code};
 
 use super::runner::Runner;
+use crate::link;
 use crate::results::SourceCard;
 use crate::rules::{Briefing, Item, SourceId, Status};
 use crate::store::{briefings, sources};
@@ -19,12 +20,16 @@ struct WorkPage<'a> {
     sources: Vec<(&'a Item, SourceCard)>,
     runner: Runner<'a>,
     history: Vec<Entry>,
+    /// Its link, and that as a QR code.
+    link: Option<(String, String)>,
 }
 
 pub async fn work(call: &mut Call, visit: &Visit) -> Result<Screen> {
     const ENTRIES_SHOWN: i64 = 8;
     let briefing = &briefings::get(&mut call.tx, visit.id("briefing")?).await?;
+    let url = link::url(call, briefing.id).await?;
     let page = WorkPage {
+        link: url.map(|url| qr_code(&url).map(|code| (url, code))).transpose()?,
         visit,
         briefing,
         runner: Runner::of(briefing, call, visit),
@@ -60,6 +65,7 @@ impl WorkPage<'_> {
             (_, "save_source", _) => {
                 format!("Put {} right", counted(self.briefing.problems().count(), "problem"))
             }
+            _ if self.briefing.work.is_written => "Bring it up to date".into(),
             (.., 0) => "Write the draft".into(),
             (.., unchecked) => format!("Check {}", counted(unchecked, "source")),
         }
@@ -83,6 +89,17 @@ struct EditPage<'a> {
     briefing: &'a Briefing,
     used: Vec<(&'a Item, SourceCard)>,
     unused: Vec<SourceCard>,
+}
+
+impl EditPage<'_> {
+    /// The order in which that source and the one before it have changed places.
+    fn raising(&self, index: &usize) -> String {
+        let mut ids: Vec<_> = self.used.iter().take(index + 1).map(|(_, it)| &*it.id.0).collect();
+        if let [.., above, this] = &mut ids[..] {
+            std::mem::swap(above, this);
+        }
+        ids.join(" ")
+    }
 }
 
 pub async fn edit(call: &mut Call, visit: &Visit) -> Result<Screen> {

@@ -31,8 +31,8 @@ impl Difference {
         most: usize,
     ) -> Option<Self> {
         let Section { source_id, title, .. } = is.or(was).filter(|_| was != is)?;
-        let [before, after] = [was, is].map(|section| section.map(statements).unwrap_or_default());
-        let all = changed_lines(&before, &after, Instant::now() + TIME_TO_COMPARE);
+        let [before, after] = [was, is].map(|section| section.map(said).unwrap_or_default());
+        let all = of_lines(&before, &after);
         let end = first.saturating_add(most);
         Some(Self {
             source_id: source_id.clone(),
@@ -45,7 +45,9 @@ impl Difference {
     }
 }
 
-fn changed_lines(before: &[String], after: &[String], deadline: Instant) -> Vec<(bool, String)> {
+/// In order, each with whether it is new.
+pub fn of_lines(before: &[String], after: &[String]) -> Vec<(bool, String)> {
+    let deadline = Instant::now() + TIME_TO_COMPARE;
     let edits = capture_diff_slices_deadline(Algorithm::Myers, before, after, Some(deadline));
     let changes = edits.iter().flat_map(|edit| edit.iter_changes(before, after));
     let changes = changes.filter(|change| change.tag() != ChangeTag::Equal);
@@ -59,16 +61,13 @@ fn changed_lines(before: &[String], after: &[String], deadline: Instant) -> Vec<
 }
 
 /// What a reader takes from a section, without the citations.
-fn statements(section: &Section) -> Vec<String> {
+fn said(section: &Section) -> Vec<String> {
     match &section.verbatim {
         Some(text) => {
             lines(text).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect()
         }
-        None => section.passages.iter().filter(|it| it.is_shown()).map(statement).collect(),
+        None => {
+            section.passages.iter().filter(|it| it.is_shown()).map(Passage::with_tick).collect()
+        }
     }
-}
-
-fn statement(passage: &Passage) -> String {
-    let tick = passage.ticked().map_or("", |ticked| if ticked { "☑ " } else { "☐ " });
-    format!("{tick}{}", passage.text())
 }

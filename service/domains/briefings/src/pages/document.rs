@@ -1,47 +1,56 @@
-//! A source's blocks as HTML, for the review and for print.
+//! A source's blocks as HTML, for a review, for print and for the link.
 
 use std::borrow::Borrow;
 
 use askama::Template;
 use carryover_kernel::document::{Kind, Phrase, Row};
+use carryover_kernel::text::excerpt;
+use itertools::Itertools;
 use lazy_regex::regex;
 
 use super::sources;
-use crate::rules::{Caution, Entry, Hidden, Node, Passage, Section};
+use crate::rules::{Caution, Entry, Hidden, Issue, Name, Node, Passage, Section, tree};
+
+/// With this many columns, a table is too wide for a phone.
+const WIDE: usize = 4;
 
 #[derive(Clone, Copy)]
-struct Frame<'a> {
-    section: &'a Section,
-    level: u8,
-    can_hide: bool,
+pub enum Style<'a> {
+    /// For the owner, who may want to hide a block.
+    Cited { section: &'a Section, can_hide: bool },
+    /// The words alone.
+    Clean,
+    /// For a link's reader: what is new, withheld or has their name is marked.
+    Live { issue: &'a Issue, name: Option<&'a Name> },
 }
 
 #[derive(Template)]
 #[template(path = "blocks.html")]
 struct Blocks<'a> {
-    frame: Frame<'a>,
+    style: Style<'a>,
     nodes: &'a [Node<'a>],
-    /// The levels of heading that the source uses, highest first.
+    level: u8,
+    /// The levels of heading that the passages use, highest first.
     levels: &'a [u8],
 }
 
 impl askama::filters::HtmlSafe for Blocks<'_> {}
 
+/// Empty if none of them goes out. `level` is that of the heading over them.
+pub fn html(passages: &[Passage], level: u8, style: Style) -> askama::Result<String> {
+    let shown = passages.iter().filter(|passage| passage.is_shown());
+    let levels: Vec<_> = shown.filter_map(heading_level).sorted_unstable().dedup().collect();
+    let blocks = Blocks { style, nodes: &tree::of(passages), level, levels: &levels };
+    blocks.render().map(|html| html.trim().into())
+}
+
 impl Section {
-    /// Empty if nothing in the source goes out. `level` is that of the heading with its title.
     pub(super) fn html(&self, level: u8, can_hide: bool) -> askama::Result<String> {
-        let shown = self.passages.iter().filter(|passage| passage.is_shown());
-        let mut levels: Vec<_> = shown.filter_map(heading_level).collect();
-        levels.sort_unstable();
-        levels.dedup();
-        let (frame, nodes) = (Frame { section: self, level, can_hide }, self.nodes());
-        Blocks { frame, nodes: &nodes, levels: &levels }.render().map(|html| html.trim().into())
+        html(&self.passages, level, Style::Cited { section: self, can_hide })
     }
 
-    /// Where its source shows that line.
     pub(super) fn link_to(&self, line: impl Borrow<usize>) -> String {
-        let (line, version) = (*line.borrow(), self.version);
-        format!("{}?version={version}#line-{line}", sources::path_to(&self.source_id, line))
+        sources::link_to(&self.source_id, self.version, *line.borrow())
     }
 
     /// The line to come back to once the passage is hidden.
@@ -60,6 +69,11 @@ impl Passage {
             .unwrap_or_default()
     }
 
+    /// Its source would still show it, so only undoing that choice brings it back.
+    pub(super) fn is_overruled(&self) -> bool {
+        self.hidden == Some(Hidden::Overruled)
+    }
+
     pub(super) fn awaits_a_look(&self) -> bool {
         self.hidden == Some(Hidden::Edited)
     }
@@ -70,11 +84,32 @@ impl<'a> Blocks<'a> {
         Self { nodes, ..*self }
     }
 
+    fn is_cited(&self) -> bool {
+        matches!(self.style, Style::Cited { .. })
+    }
+
+    fn open_to_hiding(&self) -> Option<&'a Section> {
+        if let Style::Cited { section, can_hide: true } = self.style { Some(section) } else { None }
+    }
+
+    fn is_withheld(&self, passage: &Passage) -> bool {
+        let Style::Live { issue, .. } = self.style else { return false };
+        issue.line_of(passage).is_some_and(|line| line.is_withheld)
+    }
+
+    /// For each column of a wide table that has a header, so that a phone can stack its cells.
+    fn labels_of(&self, rows: &[&Passage]) -> Vec<String> {
+        let header =
+            rows.first().filter(|it| rows.len() > 1 && self.is_header(it) && !self.is_cited());
+        let cells = header.map(|it| &it.block.cells).filter(|cells| cells.len() >= WIDE);
+        cells.into_iter().flatten().map(|cell| excerpt(&cell.to_string(), 40)).collect()
+    }
+
     /// No level is skipped, whichever ones the source uses.
     fn level_of(&self, passage: &Passage) -> Option<usize> {
         let own = heading_level(passage)?;
         let above = self.levels.iter().filter(|level| **level < own).count();
-        Some((usize::from(self.frame.level) + 1 + above).min(6))
+        Some((usize::from(self.level) + 1 + above).min(6))
     }
 
     fn tag_of(&self, list: &[Entry]) -> &'static str {

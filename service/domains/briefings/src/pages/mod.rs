@@ -1,12 +1,16 @@
 //! Briefings' pages. Their forms name the operations; nothing here writes.
 
 mod briefing;
+mod changes;
 mod differences;
 mod document;
 mod excerpt;
+mod handing_out;
 mod review;
 mod runner;
+pub mod shared;
 mod sources;
+mod written;
 
 use askama::Template;
 use carryover_kernel::Weight::Heavy;
@@ -31,10 +35,11 @@ pub fn all() -> Vec<Page> {
         Page::at("/briefings/{id}/history", briefing::whole_history),
         Page::at("/briefings/{id}/review", review::review).weighing(Heavy),
         Page::at("/briefings/{id}/review/{from}", review::review).weighing(Heavy),
-        Page::at("/briefings/{id}/changes/{source}", review::changes).weighing(Heavy),
-        Page::at("/briefings/{id}/print", review::print).weighing(Heavy),
-        Page::at("/briefings/{id}/print/{from}", review::print).weighing(Heavy),
-        Page::at("/briefings/{id}/download", review::download).weighing(Heavy),
+        Page::at("/briefings/{id}/changes/{source}", changes::page).weighing(Heavy),
+        Page::at("/briefings/{id}/print", handing_out::print).weighing(Heavy),
+        Page::at("/briefings/{id}/print/{from}", handing_out::print).weighing(Heavy),
+        Page::at("/briefings/{id}/download", handing_out::download).weighing(Heavy),
+        Page::at("/briefings/{id}/text", handing_out::plain_text).weighing(Heavy),
     ]
 }
 
@@ -82,6 +87,7 @@ impl Briefing {
     fn state(&self) -> &'static str {
         match self.status {
             Status::Active if self.work.draft.is_some() => "Needs review",
+            Status::Active if self.work.is_written => "Outdated",
             Status::Active => "Under way",
             Status::Completed => "Confirmed",
             Status::Revoked => "Withdrawn",

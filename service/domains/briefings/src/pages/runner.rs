@@ -14,7 +14,7 @@ const FIRST_RUNNER: &str = "Checker A";
 pub struct Runner<'a> {
     visit: &'a Visit,
     briefing: &'a Briefing,
-    /// The live lease, whoever holds it.
+    /// The live lease, whoever holds it. This browser's own does not run out.
     pub working: Option<&'a Lease>,
     /// This browser's leases, newest first, with their tokens.
     own: Vec<(&'a Lease, String)>,
@@ -24,15 +24,18 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn of(briefing: &'a Briefing, call: &Call, visit: &'a Visit) -> Self {
         let leases = briefing.work.lease.iter().chain(&briefing.work.former_leases);
-        let own = leases
+        let own: Vec<_> = leases
             .map(|lease| (lease, call.secret_for(lease.id)))
-            .filter(|(lease, token)| lease.is_opened_by(token));
+            .filter(|(lease, token)| lease.is_opened_by(token))
+            .collect();
+        let current = briefing.work.lease.as_ref();
+        let has_turn = own.iter().any(|(lease, _)| Some(*lease) == current);
         Self {
             visit,
             briefing,
-            own: own.collect(),
-            working: briefing.work.lease.as_ref().filter(|lease| lease.is_live(call.now)),
-            next_tool: next_tool(briefing, call.now).unwrap_or_default(),
+            own,
+            working: current.filter(|lease| has_turn || lease.is_live(call.now)),
+            next_tool: next_tool(briefing, has_turn).unwrap_or_default(),
         }
     }
 
@@ -47,6 +50,7 @@ impl<'a> Runner<'a> {
     pub fn step(&self) -> Option<(Form<'_>, String)> {
         let form = |operation| self.briefing.strict(self.visit.forms.form("step", operation));
         Some(match (self.next_tool, self.token(), self.briefing.unchecked().next()) {
+            _ if self.briefing.work.is_written => return None,
             ("" | "confirm_briefing" | "save_source", ..) => return None,
             (_, None, _) => {
                 let name = self.own.first().map_or(FIRST_RUNNER, |(lease, _)| &lease.runner);

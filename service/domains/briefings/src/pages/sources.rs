@@ -38,10 +38,15 @@ pub async fn edit(call: &mut Call, visit: &Visit) -> Result<Screen> {
 impl SourceForm<'_> {
     fn form(&self) -> Form<'_> {
         let form = self.visit.forms.form("source", "save_source").with_files();
+        let briefing = self.visit.parameter("for").parse::<BriefingId>();
         let Some((source, _)) = self.existing else {
-            return form.starting_from(&self.content.title).leading_to("/briefings");
+            let form = form.starting_from(&self.content.title);
+            return match briefing {
+                Ok(id) => form.with("briefing_id", id).leading_to(format!("/briefings/{id}")),
+                Err(_) => form.leading_to("/briefings"),
+            };
         };
-        let back = match self.visit.parameter("for").parse::<BriefingId>() {
+        let back = match briefing {
             Ok(briefing) => format!("/briefings/{briefing}"),
             Err(_) => format!("/briefings/sources/{}", source.id),
         };
@@ -62,8 +67,13 @@ struct SourcePage<'a> {
     first: usize,
 }
 
+/// Where that version shows that line.
+pub fn link_to(id: &SourceId, version: Version, line: usize) -> String {
+    format!("{}?version={version}#line-{line}", path_to(id, line))
+}
+
 /// The page that has that line.
-pub fn path_to(id: &SourceId, line: usize) -> String {
+fn path_to(id: &SourceId, line: usize) -> String {
     match line.saturating_sub(1) / LINES_A_PAGE * LINES_A_PAGE + 1 {
         1 => format!("/briefings/sources/{id}"),
         first => format!("/briefings/sources/{id}/lines/{first}"),

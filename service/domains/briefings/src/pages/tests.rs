@@ -8,7 +8,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use pulldown_cmark::{Event, Options, Parser};
 
-use crate::rules::{Content, Draft, Note, Section, Source, SourceId};
+use super::document::{self, Style};
+use crate::rules::{
+    Content, Draft, Note, Piece, Reading, Section, Source, SourceId, handout, plain, tree,
+};
 
 const MARGINS: [&str; 20] = [
     "", "", "", "", "# ", "### ", "- ", "* ", "• ", "1. ", "7) ", "a. ", "- [ ] ", "[x] ", "> ",
@@ -110,8 +113,10 @@ proptest! {
         let expected: BTreeSet<_> = all.difference(&hidden).cloned().collect();
 
         let printed = section.verbatim.clone().unwrap_or_else(|| section.html(2, false).unwrap());
-        let draft = Draft::write("Fair", false, vec![section.written()]).text();
-        for output in [&printed, &draft, &rendered(&draft)] {
+        let draft = Draft::write("Fair", false, vec![section.rendered()]).text();
+        let handed_out = handout::passages(Piece::all_of(&Reading::of(section)));
+        let clean = document::html(&handed_out, 1, Style::Clean).unwrap();
+        for output in [&printed, &draft, &rendered(&draft), &clean, &plain::nodes(&tree::of(&handed_out))] {
             prop_assert_eq!(&words(output), &expected, "{}", output);
         }
     }

@@ -6,7 +6,10 @@ use carryover_kernel::{Digest, Id, Refusal, Result, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Lease, Note, Problem, Section, Source, SourceId, Title, Version, Written};
+use super::{
+    Check, Composed, Composition, Draft, Flag, Item, Lease, Mark, Problem, Rendered, Section,
+    Source, SourceId, Title, Version,
+};
 
 const MAX_BRIEFINGS: usize = 1000;
 const MAX_SOURCES: usize = 50;
@@ -43,26 +46,15 @@ pub struct Work {
     /// Present only while every check under it is current.
     pub draft: Option<Digest>,
     pub last_confirmed: Option<Digest>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Item {
-    pub source_id: SourceId,
-    pub check: Option<Check>,
-    /// It was checked, and has changed since.
-    pub outdated: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Check {
-    pub version: Version,
-    pub hash: Digest,
-    pub fact_count: usize,
-    /// Blocks that are hidden, or lines that an earlier version left out for having no label.
-    pub left_out: usize,
+    /// Its drafts are of statements, and not of the notes whole.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_of_blocks: bool,
-    pub problems: Vec<Problem>,
+    pub is_written: bool,
+    /// Newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
+    /// The conflicts of which the owner wants every side.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept_both: Vec<Mark>,
 }
 
 impl Briefing {
@@ -140,6 +132,11 @@ impl Briefing {
         }
     }
 
+    /// Renews a turn that has run out, if nobody has taken over since.
+    pub fn resume(&mut self, token: &str, now: Timestamp) {
+        self.work.lease.iter_mut().filter(|it| it.is_opened_by(token)).for_each(|it| it.renew(now));
+    }
+
     pub fn take_over(&mut self, lease: Lease, now: Timestamp) -> Result<String> {
         self.refuse_if_completed()?;
         let from = self.work.lease.as_ref().filter(|old| old.runner != lease.runner);
@@ -164,13 +161,13 @@ impl Briefing {
 
     /// `source` is the current version of [`next_unchecked`](Self::next_unchecked).
     /// A source with problems is checked all the same: they block only the draft.
-    pub fn check(&mut self, source: &Source, now: Timestamp) -> (Section, String) {
-        let section = self.note_check(source);
+    pub fn check(&mut self, source: &Source, now: Timestamp) -> Result<(Section, String)> {
+        let section = self.note_check(source)?;
         let check = self.checks().find(|(id, _)| **id == source.id);
         let found = check.map(|(_, check)| check.to_string()).unwrap_or_default();
         self.worked(now);
         let description = format!("Checked {} and found {found}", section.citation());
-        (section, description)
+        Ok((section, description))
     }
 
     /// Whether its check of that source stands, but found only the facts there.
@@ -182,25 +179,21 @@ impl Briefing {
     }
 
     /// Puts a check in place, as a part of some other change.
-    pub fn note_check(&mut self, source: &Source) -> Section {
-        let Note { passages, findings } = Note::read(&source.content);
-        let section = Section::of(source, passages);
-        let check = Check {
-            version: source.version,
-            hash: source.hash.clone(),
-            fact_count: findings.facts.len(),
-            left_out: section.hidden().count(),
-            is_of_blocks: true,
-            problems: findings.problems,
-        };
-        if let Some(item) = self.work.items.iter_mut().find(|item| item.source_id == source.id) {
-            (item.check, item.outdated) = (Some(check), false);
-        }
-        section
+    pub fn note_check(&mut self, source: &Source) -> Result<Section> {
+        let item = self.work.items.iter_mut().find(|item| item.source_id == source.id);
+        Ok(item.ok_or_else(no_such_item)?.check(source))
     }
 
-    /// `sections` are what the checks found, in any order.
-    pub fn prepare(&mut self, mut sections: Vec<Written>, now: Timestamp) -> Result<Draft> {
+    pub fn item(&self, source: &SourceId) -> Option<&Item> {
+        self.work.items.iter().find(|item| item.source_id == *source)
+    }
+
+    pub fn require(&self, source: &SourceId) -> Result<&Item> {
+        self.item(source).ok_or_else(no_such_item)
+    }
+
+    /// Drafts the notes whole. `sections` are what the checks found, in any order.
+    pub fn prepare(&mut self, mut sections: Vec<Rendered>) -> Result<Draft> {
         self.refuse_if_not_ready()?;
         let ordered = self.work.items.iter().map(|item| {
             let version = item.check.as_ref()?.version;
@@ -213,9 +206,22 @@ impl Briefing {
             .collect::<Option<_>>()
             .ok_or_else(|| Refusal::internal("a check has no findings"))?;
         let draft = Draft::write(&self.title, self.sample, ordered);
-        self.work.draft = Some(draft.digest.clone());
-        self.worked(now);
+        (self.work.draft, self.work.is_written) = (Some(draft.digest.clone()), false);
         Ok(draft)
+    }
+
+    /// Drafts the statements, unless one is stale or a source is not ready. They must have been
+    /// followed into the sources as they are, which `sources` lists.
+    pub fn compose(&mut self, composition: &Composition, sources: &str) -> Option<Composed> {
+        if !self.work.is_written && self.work.last_confirmed.is_none() {
+            self.forget_changes();
+        }
+        let can_be_drafted = composition.can_be_drafted() && self.refuse_if_not_ready().is_ok();
+        let draft =
+            can_be_drafted.then(|| Composed::write(&self.title, self.sample, composition, sources));
+        self.work.draft = draft.as_ref().map(|draft| draft.digest.clone());
+        self.work.is_written = true;
+        draft
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (&SourceId, &Check)> {
@@ -227,7 +233,7 @@ impl Briefing {
             .flat_map(|(id, check)| check.problems.iter().map(move |problem| (id, problem)))
     }
 
-    fn refuse_if_not_ready(&self) -> Result<()> {
+    pub fn refuse_if_not_ready(&self) -> Result<()> {
         const DETAILED: usize = 20;
         let unchecked: Vec<_> = self.unchecked().collect();
         if !unchecked.is_empty() {
@@ -263,6 +269,7 @@ impl Briefing {
         self.refuse_if_completed()?;
         self.status = Status::Completed;
         self.work.last_confirmed = Some(digest.clone());
+        self.forget_changes();
         self.end_lease();
         self.advance(now);
         Ok(())
@@ -274,11 +281,12 @@ impl Briefing {
         self.status = Status::Revoked;
     }
 
-    /// A source has a new version. Says whether that matters to this briefing.
-    pub fn outdate(&mut self, source: &SourceId, now: Timestamp) -> bool {
+    /// A source has a newer version than `old`. Says whether that matters to this briefing.
+    pub fn outdate(&mut self, source: &SourceId, old: Version, now: Timestamp) -> bool {
         let item = self.work.items.iter_mut().find(|item| item.source_id == *source);
         let Some(item) = item.filter(|_| self.status != Status::Revoked) else { return false };
         item.outdated |= item.check.take().is_some();
+        item.changed_from.get_or_insert(old);
         self.end_lease();
         self.reopen(now);
         true
@@ -290,14 +298,18 @@ impl Briefing {
         title: Option<Title>,
         add: &[SourceId],
         remove: &[SourceId],
+        order: &[SourceId],
         now: Timestamp,
     ) -> Result<bool> {
-        if !remove.iter().all(|id| self.work.items.iter().any(|item| item.source_id == *id)) {
-            return Err(Refusal::not_found("source of this briefing"));
-        }
+        let mut named = remove.iter().chain(order.iter().filter(|id| !add.contains(id)));
+        named.try_for_each(|id| self.require(id).map(drop))?;
         let mut items = self.work.items.clone();
         items.retain(|item| !remove.contains(&item.source_id) || add.contains(&item.source_id));
-        let items = with_sources(items, add, "remove_sources")?;
+        let mut items = with_sources(items, add, "remove_sources")?;
+        items.iter_mut().for_each(|item| item.is_added |= self.item(&item.source_id).is_none());
+        items.sort_by_key(|it| {
+            order.iter().position(|id| *id == it.source_id).unwrap_or(usize::MAX)
+        });
         let title = title.map_or_else(|| self.title.clone(), String::from);
         let is_change = (&items, &title) != (&self.work.items, &self.title);
         if is_change {
@@ -325,6 +337,9 @@ impl Briefing {
         match (self.status, self.unchecked().count(), self.problems().count()) {
             (Status::Revoked, ..) => "is withdrawn".into(),
             (Status::Completed, ..) => "is confirmed".into(),
+            _ if self.work.draft.is_some() && self.work.is_written => {
+                "has a written draft that waits for review".into()
+            }
             _ if self.work.draft.is_some() => {
                 match self.checks().map(|(_, check)| check.left_out).sum() {
                     0 => "has a draft that waits for review".into(),
@@ -338,13 +353,18 @@ impl Briefing {
                     ),
                 }
             }
+            (_, _, 0) if self.work.is_written => "needs bringing up to date".into(),
             (_, 0, 0) => "is ready to be drafted".into(),
             (_, 0, problems) => format!("has {} to put right", counted(problems, "problem")),
             (_, unchecked, _) => format!("has {} to check", counted(unchecked, "source")),
         }
     }
 
-    fn refuse_if_completed(&self) -> Result<()> {
+    pub fn is_open(&self) -> bool {
+        self.status == Status::Active
+    }
+
+    pub(super) fn refuse_if_completed(&self) -> Result<()> {
         if self.status != Status::Completed {
             return Ok(());
         }
@@ -355,9 +375,14 @@ impl Briefing {
     }
 
     /// What was drafted or confirmed no longer holds.
-    fn reopen(&mut self, now: Timestamp) {
+    pub fn reopen(&mut self, now: Timestamp) {
         (self.status, self.work.draft) = (Status::Active, None);
         self.advance(now);
+    }
+
+    /// From here on, changes are told against the sources as they are now.
+    fn forget_changes(&mut self) {
+        self.work.items.iter_mut().for_each(|it| (it.changed_from, it.is_added) = (None, false));
     }
 
     fn end_lease(&mut self) {
@@ -365,38 +390,25 @@ impl Briefing {
         self.work.former_leases.truncate(FORMER_LEASES_KEPT);
     }
 
-    fn worked(&mut self, now: Timestamp) {
+    /// Ends a runner's piece of work.
+    pub fn worked(&mut self, now: Timestamp) {
         self.work.lease.iter_mut().for_each(|lease| lease.renew(now));
         self.advance(now);
     }
 
-    fn advance(&mut self, now: Timestamp) {
+    pub(super) fn advance(&mut self, now: Timestamp) {
         (self.revision, self.touched_at) = (self.revision.next(), now);
     }
 }
 
-/// What it found: "3 facts", or "1 problem" and which.
-impl std::fmt::Display for Check {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (self.problems.first(), self.left_out) {
-            (Some(first), _) => write!(f, "{} ({first})", counted(self.problems.len(), "problem")),
-            (None, 0) => f.write_str(&counted(self.fact_count, "fact")),
-            (None, hidden) => {
-                write!(
-                    f,
-                    "{} and {}",
-                    counted(self.fact_count, "fact"),
-                    counted(hidden, "hidden block")
-                )
-            }
-        }
-    }
+fn no_such_item() -> Refusal {
+    Refusal::not_found("source of this briefing")
 }
 
 fn with_sources(mut items: Vec<Item>, sources: &[SourceId], field: &str) -> Result<Vec<Item>> {
     for id in sources {
         if !items.iter().any(|item| item.source_id == *id) {
-            items.push(Item { source_id: id.clone(), check: None, outdated: false });
+            items.push(Item::new(id.clone()));
         }
     }
     match items.len() {

@@ -1,5 +1,5 @@
-//! The document: each note whole, with a citation on every block, then the versions and hashes
-//! that it rests on.
+//! The document that a yes covers: each note whole or else the statements, all with citations, and
+//! then the versions and hashes that it rests on.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,11 @@ use carryover_view::escape::markdown;
 use serde::{Deserialize, Serialize};
 
 use super::tree::{self, Node};
-use super::{Fact, Findings, Hidden, Passage, Source, SourceId, Version, markdown as write};
+use super::{
+    Composition, Fact, Findings, Hidden, Passage, Source, SourceId, Version, markdown as write,
+};
+
+const SOURCES: &str = "\n## Sources\n\n";
 
 /// What one check found in one version of one source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,15 +101,20 @@ impl Section {
         }
     }
 
-    pub fn written(&self) -> Written {
-        let Self { source_id, version, title, hash, passages, .. } = self;
-        Written {
+    pub fn rendered(&self) -> Rendered {
+        let Self { source_id, version, passages, .. } = self;
+        Rendered {
             source_id: source_id.clone(),
             version: *version,
             passages: passages.len(),
             text: self.markdown(),
-            listing: format!("- [{}] {}, SHA-256 `{hash}`\n", self.citation(), markdown(title)),
+            listing: self.listing(),
         }
+    }
+
+    /// Its line among a draft's sources.
+    pub fn listing(&self) -> String {
+        format!("- [{}] {}, SHA-256 `{}`\n", self.citation(), markdown(&self.title), self.hash)
     }
 
     fn markdown(&self) -> String {
@@ -140,12 +149,11 @@ fn without_hidden(text: &str, passages: &[Passage]) -> String {
 
 /// A section as Markdown, which takes far less memory than its blocks.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Written {
+pub struct Rendered {
     pub source_id: SourceId,
     pub version: Version,
     pub passages: usize,
     pub text: String,
-    /// Its line among the sources.
     listing: String,
 }
 
@@ -154,19 +162,18 @@ pub struct Draft {
     pub title: String,
     pub digest: Digest,
     /// Their texts, one after another, are the whole document.
-    pub parts: Vec<Written>,
+    pub parts: Vec<Rendered>,
 }
 
 impl Draft {
     /// There is at least one part.
-    pub fn write(title: &str, sample: bool, mut parts: Vec<Written>) -> Self {
-        let label = if sample { "\nFictional sample.\n" } else { "" };
+    pub fn write(title: &str, sample: bool, mut parts: Vec<Rendered>) -> Self {
         let sources: String = parts.iter().map(|part| part.listing.as_str()).collect();
         if let Some(first) = parts.first_mut() {
-            first.text.insert_str(0, &format!("# {}\n{label}", markdown(title)));
+            first.text.insert_str(0, &opening(title, sample));
         }
         if let Some(last) = parts.last_mut() {
-            last.text.extend(["\n## Sources\n\n", &sources]);
+            last.text.extend([SOURCES, &sources]);
         }
         let digest = Digest::of_pieces(parts.iter().map(|part| &part.text));
         Self { title: title.to_owned(), digest, parts }
@@ -176,4 +183,23 @@ impl Draft {
     pub fn text(&self) -> String {
         self.parts.iter().map(|part| part.text.as_str()).collect()
     }
+}
+
+/// A written draft.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Composed {
+    pub title: String,
+    pub digest: Digest,
+    pub text: String,
+}
+
+impl Composed {
+    pub fn write(title: &str, sample: bool, composition: &Composition, sources: &str) -> Self {
+        let text = [&opening(title, sample), &composition.markdown(), SOURCES, sources].concat();
+        Self { title: title.to_owned(), digest: Digest::of(&text), text }
+    }
+}
+
+fn opening(title: &str, sample: bool) -> String {
+    format!("# {}\n{}", markdown(title), if sample { "\nFictional sample.\n" } else { "" })
 }

@@ -84,7 +84,7 @@ pub fn fenced(text: &str) -> String {
     format!("{fence}text\n{text}\n{fence}")
 }
 
-fn prefixed(first: &str, others: &str, text: &str) -> String {
+pub(super) fn prefixed(first: &str, others: &str, text: &str) -> String {
     let line = |(index, line): (usize, &str)| match if index == 0 { first } else { others } {
         prefix if line.is_empty() => prefix.trim_end().to_owned(),
         prefix => format!("{prefix}{line}"),

@@ -2,9 +2,9 @@
 
 use carryover_kernel::text::{self, match_key};
 use carryover_kernel::{Digest, Refusal, Result};
+use deunicode::deunicode;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use super::Choices;
 
@@ -16,7 +16,9 @@ const MAX_LABELS: usize = 40;
 pub type Version = i32;
 
 /// Made from the first title, since people read it in every citation.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(transparent)]
 #[schemars(description = "", extend("pattern" = "^[a-z0-9-]+$"))]
 pub struct SourceId(#[schemars(length(max = 100))] pub String);
@@ -29,7 +31,8 @@ impl SourceId {
                 format!("A workspace holds {MAX_SOURCES} sources. Delete one to make room.");
             return Err(Refusal::limit_reached(MAX_SOURCES, message));
         }
-        let plain: String = title.nfd().filter(|c| c.is_ascii() && *c != '\'').collect();
+        let plain: String = title.chars().filter(|c| c.is_ascii() || c.is_alphanumeric()).collect();
+        let plain = deunicode(&plain).replace('\'', "");
         let words: Vec<_> = plain
             .split(|c: char| !c.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())

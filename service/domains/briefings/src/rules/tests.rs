@@ -27,7 +27,7 @@ fn draft_of(sources: &[Source]) -> Draft {
         false,
         sources
             .iter()
-            .map(|it| Section::of(it, Note::read(&it.content).passages).written())
+            .map(|it| Section::of(it, Note::read(&it.content).passages).rendered())
             .collect(),
     )
 }
@@ -41,7 +41,9 @@ fn a_source_id_is_readable_and_unique() {
     };
     assert_eq!(id("Zoë's café rota!", &[]), "zoes-cafe-rota");
     assert_eq!(id("Venue", &["venue", "venue-2"]), "venue-3");
-    assert_eq!(id("会場", &[]), "source");
+    assert_eq!(id("Расписание дня", &[]), "raspisanie-dnia");
+    assert_eq!(id("Straße 🎉", &[]), "strasse");
+    assert_eq!(id("🎉", &[]), "source");
 }
 
 #[test]
@@ -174,7 +176,7 @@ impl World {
                         let (section, _) = briefing.check(
                             self.sources.iter().find(|source| source.id == id).unwrap(),
                             now,
-                        );
+                        )?;
                         assert!(
                             !self.sections.contains(&section),
                             "{} was checked twice",
@@ -182,10 +184,11 @@ impl World {
                         );
                         self.sections.push(section);
                     }
-                    Err(_) => self.drafts.push(
-                        briefing
-                            .prepare(self.sections.iter().map(Section::written).collect(), now)?,
-                    ),
+                    Err(_) => {
+                        let sections = self.sections.iter().map(Section::rendered).collect();
+                        self.drafts.push(briefing.prepare(sections)?);
+                        briefing.worked(now);
+                    }
                 }
                 self.turn_ends = now + turn;
             }
@@ -206,7 +209,7 @@ impl World {
                 let text =
                     format!("{}: {}", if sound { "Entrance" } else { "Exit" }, source.version);
                 *source = source.edited(source.version, content(&text))?.unwrap();
-                if briefing.outdate(&source.id, now) {
+                if briefing.outdate(&source.id, source.version - 1, now) {
                     self.turn_ends = now;
                 }
             }
@@ -214,10 +217,10 @@ impl World {
                 briefing.admit(briefing.revision, None, now)?;
                 let id = [self.sources[source].id.clone()];
                 if briefing.work.items.iter().any(|item| item.source_id == id[0]) {
-                    briefing.edit(None, &[], &id, now)?;
+                    briefing.edit(None, &[], &id, &[], now)?;
                     self.sections.retain(|section| section.source_id != id[0]);
                 } else {
-                    briefing.edit(None, &id, &[], now)?;
+                    briefing.edit(None, &id, &[], &[], now)?;
                 }
             }
             Action::Wait(seconds) => self.now += TimeDelta::seconds(seconds),

@@ -1,7 +1,9 @@
 //! Briefings, and what their checks found.
 
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Digest, Named, Refusal, Result, Sql, Timestamp, Tx, approvals, history};
+use carryover_kernel::{
+    Digest, Named, Refusal, Result, Sql, Timestamp, Tx, Vault, approvals, history,
+};
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
@@ -141,12 +143,13 @@ pub async fn section(
     Ok(found.map(|Json(section)| section))
 }
 
-/// Takes its checks, drafts, approvals and history along.
+/// Takes its checks, drafts, link, approvals and history along.
 pub async fn delete(tx: &mut Tx, id: BriefingId) -> Result<()> {
     // Run now, so that the rest is read after any change that this had to wait for.
     tx.execute(Sql::new("DELETE FROM briefings WHERE workspace_id = $1 AND id = $2").bind(id))
         .await?;
     approvals::forget(tx, id);
+    Vault::remove(tx, id);
     history::forget(tx, id);
     Ok(())
 }

@@ -3,10 +3,10 @@
 //! A draft's row holds its first sections and their text, which for most drafts is all. Each further
 //! section has a row among the parts, so that no value grows too large to handle.
 
-use carryover_kernel::{Digest, Result, Sql, Tx};
+use carryover_kernel::{Digest, Refusal, Result, Sql, Tx};
 use sqlx::types::Json;
 
-use crate::rules::{Briefing, BriefingId, Draft, Section, SourceId, Written};
+use crate::rules::{Briefing, BriefingId, Composed, Draft, Rendered, Section, SourceId};
 
 const MOST_BYTES_IN_ROW: usize = 2 * 1024 * 1024;
 /// Roughly, as JSON, and apart from its words.
@@ -17,7 +17,7 @@ pub struct Outline {
     briefing: BriefingId,
     pub digest: Digest,
     pub title: String,
-    /// Of its sections, in order.
+    /// Of its sections, in order. A written draft has none.
     pub sources: Vec<SourceId>,
 }
 
@@ -29,16 +29,14 @@ pub struct Stretch {
     pub next: Option<usize>,
 }
 
-/// Copies the sections from the briefing's checks. Drops the drafts that nothing refers to any more.
+/// Copies the sections from the briefing's checks.
 pub async fn save(
     tx: &mut Tx,
     briefing: &Briefing,
     Draft { title, digest, mut parts }: Draft,
 ) -> Result<()> {
     let of_draft = |sql| Sql::new(sql).bind(briefing.id).bind(digest.clone());
-    let delete = "DELETE FROM briefing_drafts
-                  WHERE workspace_id = $1 AND briefing_id = $2 AND digest <> $3 AND digest IS DISTINCT FROM $4";
-    tx.stage(of_draft(delete).bind(briefing.work.last_confirmed.clone()));
+    drop_unused(tx, briefing, &digest);
 
     let further = parts.split_off(fitting_in_row(&parts));
     let (ids, text): (Vec<_>, String) =
@@ -54,7 +52,7 @@ pub async fn save(
         // The very same draft is stored already.
         return Ok(());
     }
-    for (place, Written { source_id, text, .. }) in places.zip(further) {
+    for (place, Rendered { source_id, text, .. }) in places.zip(further) {
         let insert = of_draft(
             "INSERT INTO briefing_draft_parts (workspace_id, briefing_id, digest, place, source_id, section, text)
              SELECT workspace_id, briefing_id, $3, $4, source_id, section, $5
@@ -65,10 +63,30 @@ pub async fn save(
     Ok(())
 }
 
+/// It has no sections: its statements are the briefing's composition.
+pub fn save_composed(tx: &mut Tx, briefing: &Briefing, Composed { title, digest, text }: Composed) {
+    drop_unused(tx, briefing, &digest);
+    let insert = Sql::new(
+        "INSERT INTO briefing_drafts (workspace_id, briefing_id, digest, title, text, sections)
+         VALUES ($1, $2, $3, $4, $5, '[]') ON CONFLICT DO NOTHING",
+    );
+    tx.stage(insert.bind(briefing.id).bind(digest).bind(title).bind(text));
+}
+
+fn drop_unused(tx: &mut Tx, briefing: &Briefing, newest: &Digest) {
+    let delete = Sql::new(
+        "DELETE FROM briefing_drafts
+         WHERE workspace_id = $1 AND briefing_id = $2 AND digest <> $3 AND digest IS DISTINCT FROM $4",
+    );
+    tx.stage(
+        delete.bind(briefing.id).bind(newest.clone()).bind(briefing.work.last_confirmed.clone()),
+    );
+}
+
 /// At least the first.
-fn fitting_in_row(parts: &[Written]) -> usize {
+fn fitting_in_row(parts: &[Rendered]) -> usize {
     let mut bytes = 0;
-    let has_room = |part: &&Written| {
+    let has_room = |part: &&Rendered| {
         let has_room = bytes < MOST_BYTES_IN_ROW;
         bytes += part.text.len() + part.passages * BYTES_OF_A_PASSAGE;
         has_room
@@ -93,6 +111,11 @@ pub async fn outline(
 }
 
 impl Outline {
+    /// For one of its own sources.
+    pub async fn require(&self, tx: &mut Tx, source: &SourceId) -> Result<Section> {
+        self.section(tx, source).await?.ok_or_else(|| Refusal::internal("a draft lacks a section"))
+    }
+
     pub async fn section(&self, tx: &mut Tx, source: &SourceId) -> Result<Option<Section>> {
         let place = self.sources.iter().position(|each| each == source);
         let Some(place) = place.and_then(|place| i32::try_from(place).ok()) else {

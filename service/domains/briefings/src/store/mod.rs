@@ -6,5 +6,8 @@
 //! first and has it refused.
 
 pub mod briefings;
+pub mod compositions;
 pub mod drafts;
+pub mod links;
 pub mod sources;
+pub mod survey;

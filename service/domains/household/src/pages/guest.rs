@@ -23,10 +23,10 @@ use crate::turn::Turn;
 pub fn page(options: Arc<Options>) -> GuestPage {
     GuestPage {
         path: link::PATH,
-        draw: |kernel, key, forms| Box::pin(draw(kernel, key, forms)),
-        act: Box::new(move |kernel, key, form| {
+        draw: |kernel, visit| Box::pin(draw(kernel, &visit.key, &visit.forms)),
+        act: Some(Box::new(move |kernel, key, form| {
             Box::pin(act(kernel, Arc::clone(&options), key, form))
-        }),
+        })),
     }
 }
 

@@ -28,6 +28,7 @@ pub enum Hidden {
     Chosen,
     Edited,
     Unlabelled,
+    Overruled,
 }
 
 /// Why a block that goes out deserves a second look.
@@ -71,6 +72,7 @@ impl Hidden {
             Self::Chosen => "Hidden by choice",
             Self::Edited => "It was hidden and has been edited, so look at it again",
             Self::Unlabelled => "Left out when this draft was written, since it has no label",
+            Self::Overruled => "You chose another version of this",
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Sources and briefings as callers see them. None of these holds a lease's token.
 
+mod attention;
+
+pub use attention::{Attention, StatementView};
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::excerpt;
-use carryover_kernel::{Digest, Revision, Timestamp};
+use carryover_kernel::{Call, Digest, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules::{
     Briefing, BriefingId, Caution, Check, Hidden, Passage, Problem, Source, SourceId, Status,
-    Version,
+    Survey, Version,
 };
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -84,7 +87,7 @@ pub struct BriefingCard {
 }
 
 impl BriefingCard {
-    pub fn of(briefing: &Briefing, now: Timestamp) -> Self {
+    pub fn of(briefing: &Briefing, has_turn: bool) -> Self {
         let lease = briefing.work.lease.as_ref();
         Self {
             id: briefing.id,
@@ -93,20 +96,27 @@ impl BriefingCard {
             status: briefing.status,
             runner: lease.map(|lease| lease.runner.clone()),
             lease_expires_at: lease.map(|lease| lease.expires_at),
-            next_tool: next_tool(briefing, now),
+            next_tool: next_tool(briefing, has_turn),
             sample: briefing.sample,
             touched_at: briefing.touched_at,
         }
     }
 }
 
-pub fn next_tool(briefing: &Briefing, now: Timestamp) -> Option<&'static str> {
+/// Whether the live lease was granted to this caller.
+pub fn has_turn(briefing: &Briefing, call: &Call) -> bool {
+    let mut lease = briefing.work.lease.iter();
+    lease.any(|lease| lease.is_live(call.now) && lease.is_opened_by(&call.secret_for(lease.id)))
+}
+
+pub fn next_tool(briefing: &Briefing, has_turn: bool) -> Option<&'static str> {
     let is_checked = briefing.unchecked().next().is_none();
     Some(match briefing.status {
         Status::Completed | Status::Revoked => return None,
         _ if briefing.work.draft.is_some() => "confirm_briefing",
         _ if is_checked && briefing.problems().next().is_some() => "save_source",
-        _ if !briefing.work.lease.as_ref().is_some_and(|lease| lease.is_live(now)) => "take_over",
+        _ if !has_turn => "take_over",
+        _ if is_checked && briefing.work.is_written => "compose_briefing",
         _ if is_checked => "prepare_briefing",
         Status::Active => "check_next_source",
     })
@@ -120,6 +130,8 @@ pub struct Progress {
     unchecked: Vec<SourceId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     draft: Option<DraftPage>,
+    #[serde(flatten)]
+    pub attention: Attention,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -150,9 +162,10 @@ impl Progress {
     /// Holds as many problems and as much of `draft_text` as fit, and returns the text left over.
     pub fn of<'a>(
         briefing: &Briefing,
+        has_turn: bool,
+        survey: &Survey,
         draft_text: &'a str,
         budget: &mut Budget,
-        now: Timestamp,
     ) -> (Self, &'a str) {
         let bare =
             |(id, Check { version, hash, fact_count, left_out, .. }): (&SourceId, &Check)| {
@@ -167,7 +180,7 @@ impl Progress {
                 }
             };
         let mut progress = Self {
-            card: BriefingCard::of(briefing, now),
+            card: BriefingCard::of(briefing, has_turn),
             checks: briefing.checks().map(bare).collect(),
             unchecked: briefing.unchecked().cloned().collect(),
             draft: briefing.work.draft.clone().map(|digest| DraftPage {
@@ -175,6 +188,7 @@ impl Progress {
                 text: String::new(),
                 truncated: false,
             }),
+            attention: Attention::default(),
         };
         budget.spend(&progress);
         for (shown, (_, check)) in progress.checks.iter_mut().zip(briefing.checks()) {
@@ -182,6 +196,7 @@ impl Progress {
             let is_cut = budget.fit(&mut shown.problems, usize::MAX);
             shown.more_problems = is_cut.then(|| check.problems.len() - shown.problems.len());
         }
+        progress.attention = Attention::of(survey, budget);
         let (page, rest) = budget.fit_text(draft_text);
         if let Some(draft) = &mut progress.draft {
             (draft.text, draft.truncated) = (page.to_owned(), !rest.is_empty());
