@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get } from "node:http";
 import { preparePgbench, startMemoryServer, startTypeScript } from "./throughput/baselines.js";
-import { SECONDS, alternate, load, report } from "./throughput/load.js";
+import { CONNECTIONS, SECONDS, alternate, load, report } from "./throughput/load.js";
 import { Site, inParallel } from "./throughput/site.js";
 
 const WORKSPACES = 1000;
@@ -56,6 +56,18 @@ const MEASURES = {
     for (const name of Object.keys(rounds[0])) {
       report(`home page with ${name}, a second`, rounds, (round) => round[name].rate, 0);
       report(`home page with ${name}, p99 in ms`, rounds, (round) => round[name].p99, 1);
+    }
+  },
+
+  async link(site) {
+    await inParallel(WORKSPACES, (n) => site.share(site.targets[n]));
+    await site.settle();
+    const crowd = Array(CONNECTIONS).fill(site.targets[0]);
+    for (const [what, targets] of [["a link in each workspace", site.targets], ["one link", crowd]]) {
+      const rounds = await alternate({ page: () => load(site, "shared_page", { targets }), resume: () => load(site, "get_resume_briefing", { targets }) });
+      report(`${what}, pages a second`, rounds, ({ page }) => page.rate, 0);
+      report(`${what}, p99 in ms`, rounds, ({ page }) => page.p99, 1);
+      report(`${what}, against get_resume_briefing`, rounds, ({ page, resume }) => page.rate / resume.rate);
     }
   },
 

@@ -1,7 +1,10 @@
 //! One workspace never sees another. These tests follow the catalogues, so they cover any
 //! operation or table as soon as it exists.
 
+use std::collections::HashMap;
+
 use carryover::catalogue::Listed;
+use carryover::domains::DOMAINS;
 use carryover_kernel::Sql;
 
 use crate::furnished::{Furnished, input, is_id, outcome, rows_of};
@@ -12,12 +15,24 @@ const MADE_UP_BY_THE_CALLER: [&str; 2] = ["request_id", "controller_id"];
 #[tokio::test]
 async fn every_operation_given_another_workspaces_ids_answers_not_found() {
     let app = App::start().await;
-    let theirs = Furnished::at_rest(&app).await;
-    let before = app.database.dump(&rows_of(&theirs.owner)).await;
+    let mut others = HashMap::new();
+    for domain in DOMAINS.iter().map(Some).chain([None]) {
+        // A domain reads no other's tables, so only the ids of its own could open anything.
+        let theirs = match domain {
+            Some(_) => Furnished::only_for(&app, domain).await,
+            None => Furnished::new(&app).await,
+        };
+        others.insert(domain.map(|domain| domain.name), theirs);
+    }
+    app.pass(60).await;
+    let their_rows: Vec<_> = others.values().map(|theirs| rows_of(&theirs.owner)).collect();
+    let their_rows = format!("({})", their_rows.join(" OR "));
+    let before = app.database.dump(&their_rows).await;
     let catalogue = &CATALOGUE;
     let mut fields_tried = 0;
 
     for Listed { domain, operation } in &catalogue.operations {
+        let theirs = &others[&domain.map(|domain| domain.name)];
         let name = operation.about.name;
         let fields = operation.input_schema["properties"].as_object().unwrap();
         for (field, schema) in fields {
@@ -83,7 +98,7 @@ async fn every_operation_given_another_workspaces_ids_answers_not_found() {
         }
     }
     assert!(fields_tried >= 30, "only {fields_tried} id fields were found");
-    assert_eq!(app.database.dump(&rows_of(&theirs.owner)).await, before);
+    assert_eq!(app.database.dump(&their_rows).await, before);
 }
 
 #[tokio::test]

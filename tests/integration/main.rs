@@ -5,6 +5,7 @@ mod bad_input;
 mod briefings;
 mod buttons;
 mod contract;
+mod direction;
 mod furnished;
 mod goals;
 mod guides;

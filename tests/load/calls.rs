@@ -12,6 +12,7 @@ pub enum Call {
     StashPart,
     GetResumeBriefing,
     HomePage,
+    SharedPage,
 }
 
 /// A project, and the ways into its workspace.
@@ -22,6 +23,9 @@ pub struct Target {
     project: String,
     title: String,
     revision: u64,
+    /// The path of a briefing's link. That briefing has the project's title.
+    #[serde(default)]
+    link: String,
 }
 
 #[derive(Deserialize)]
@@ -55,12 +59,17 @@ struct Project<'a> {
 
 impl Call {
     pub fn request(self, target: &Target, port: u16) -> String {
-        let Target { token, cookie, project, revision, .. } = target;
+        let Target { token, cookie, project, revision, link, .. } = target;
         let (name, arguments) = match self {
             Self::HomePage => {
                 return format!(
                     "GET / HTTP/1.1\r\nhost: 127.0.0.1:{port}\r\naccept: text/html\r\n\
                      cookie: {cookie}\r\n\r\n"
+                );
+            }
+            Self::SharedPage => {
+                return format!(
+                    "GET {link} HTTP/1.1\r\nhost: 127.0.0.1:{port}\r\naccept: text/html\r\n\r\n"
                 );
             }
             Self::GetResumeBriefing => {
@@ -88,7 +97,7 @@ impl Call {
 
     /// A write moves the target on to its next revision.
     pub fn check(self, target: &mut Target, body: &str) -> Result<()> {
-        if self == Self::HomePage {
+        if matches!(self, Self::HomePage | Self::SharedPage) {
             ensure!(body.contains(&target.title), "the page lacks {}", target.title);
             return Ok(());
         }

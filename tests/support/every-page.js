@@ -64,7 +64,7 @@ async function faultsIn(page, { colorScheme, width, rules }) {
 
 /** What a person reads, less the names of the console's tools, and the secrets and cards that are there to be copied. */
 async function prose(page) {
-  const copyable = await page.locator(".copyable pre:is(#invite, #feed-url, #card-id, #card-key), .chat .call").allTextContents();
+  const copyable = await page.locator(".copyable pre:is(#invite, #link-url, #feed-url, #card-id, #card-key), .chat .call").allTextContents();
   return copyable.reduce((text, each) => text.replace(each, ""), await page.locator("body").innerText());
 }
 
@@ -121,6 +121,25 @@ export async function* briefingPages(page) {
   for (const path of ["/briefings/sources/venue", `${briefing}/review`]) {
     await page.goto(path);
     yield `a whole note at ${path}`;
+  }
+  await page.goto("/briefings/sources/venue/edit");
+  await page.getByLabel("Required labels").fill("");
+  await page.getByLabel("Text", { exact: true }).fill(`${NOTE}\n\nOwner: Ada`);
+  await press(page, "Save source");
+  await page.goto(`${briefing}/review`);
+  await page.getByRole("button", { name: "Write the draft", exact: true }).click();
+  await press(page, "Reword and reorder it myself");
+  await press(page, "Confirm this draft");
+  await page.goto(briefing);
+  await press(page, "Make a link");
+  yield "shared";
+  const link = await page.locator("#link-url").textContent();
+  await page.goto("/briefings/sources/venue/edit");
+  await page.getByLabel("Text", { exact: true }).fill(`${NOTE.replace("West", "East")}\n\nOwner: Ada\n\nBring a mug.`);
+  await press(page, "Save source");
+  for (const path of [`${briefing}/review`, `${link}?name=ada`]) {
+    await page.goto(path);
+    yield `a written draft that is out of date, at ${path}`;
   }
 }
 

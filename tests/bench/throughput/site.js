@@ -57,6 +57,27 @@ export class Site {
     return { ...workspace, title, project: project.id };
   }
 
+  /** Gives the target's workspace a written briefing of 20 statements and a rota of 12 rows, and its link. */
+  async share(target) {
+    const facts = Array.from({ length: 20 }, (_, n) => `Stall ${n + 1} is set up beside the long wall, and needs two helpers.`);
+    const rows = Array.from({ length: 12 }, (_, n) => `| ${8 + n}:00 | Ada Okafor | Bo Lindqvist | Cy Marsh |`);
+    const text = [...facts, ["| Time | Gate | Kitchen | Raffle |", "|-|-|-|-|", ...rows].join("\n")].join("\n\n");
+    await this.call(target, "save_source", { title: "Notes", text });
+    let { briefing } = await this.call(target, "start_briefing", { title: target.title });
+    const revise = async (name, input) => {
+      const result = await this.call(target, name, { briefing_id: briefing.id, expected_revision: briefing.revision, ...input });
+      briefing = result.briefing;
+      return result;
+    };
+    const { lease_token } = await revise("take_over", { runner: "Helper" });
+    await revise("check_next_source", { lease_token });
+    const quoting = (quote) => ({ quotes: [{ source_id: "notes", quote }] });
+    const stalls = { heading: "Stalls", statements: facts.map((fact) => ({ text: fact, ...quoting(fact) })) };
+    await revise("compose_briefing", { lease_token, sections: [stalls, { heading: "Rota", statements: [quoting("Kitchen")] }] });
+    await revise("confirm_briefing", { digest: briefing.draft.digest });
+    target.link = new URL((await this.call(target, "share_briefing", { briefing_id: briefing.id })).url).pathname;
+  }
+
   /** So that no contender pays for another's dead rows or stale statistics. */
   async settle() {
     await this.database.query("VACUUM ANALYZE");

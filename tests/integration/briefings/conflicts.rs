@@ -69,14 +69,19 @@ async fn an_assistant_flags_a_conflict_which_only_the_owner_settles() {
     let app = App::start().await;
     let owner = app.owner().await;
     add_source(&owner, "Mail", "Come at 8.15. No candles.", &[]).await;
-    add_source(&owner, "Chat", "be there for 7.45", &[]).await;
+    add_source(&owner, "Chat", "be there for 7.45\n\nCoach at 9.\n\nLunch at 9.", &[]).await;
     let job = Job::start(&owner.assistant().await, json!({})).await;
     job.compose(under("Plan", [says("Come at 8:15.", "mail", "8.15")])).await;
     let path = job.path("/review");
     let unflagged = owner.get(&path).await;
 
     let flag = |quote| json!({ "about": "Arrival", "quotes": [{ "source_id": "mail", "quote": "8.15" }, { "source_id": "chat", "quote": quote }] });
-    assert_eq!(job.refused("flag_conflict", flag("7.30")).await["code"], "quote_not_found");
+    for absent_or_twice in ["7.30", "at 9"] {
+        assert_eq!(
+            job.refused("flag_conflict", flag(absent_or_twice)).await["code"],
+            "quote_not_found"
+        );
+    }
     let flagged = job.write("flag_conflict", flag("7.45")).await["briefing"].take();
     assert_eq!(sides(&flagged), ["Come at 8.15. No candles. or be there for 7.45"]);
     assert_eq!(owner.submit(&path, &unflagged, "#confirm", &[]).await.status, 409);

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::written::{fair, plan};
-use super::{Job, edit_source, says, under};
-use crate::support::{App, assert_says, merged};
+use super::{Job, add_source, edit_source, says, takes, under};
+use crate::support::{App, assert_says, merged, new_id};
 
 #[tokio::test]
 async fn the_review_shows_each_statement_beside_its_block_and_lists_what_is_unused() {
@@ -112,4 +112,60 @@ async fn markup_in_a_statement_stays_text_everywhere() {
         assert_says(&page.text_of("main"), MARKUP);
     }
     assert!(!job.download().await.text.replace("\\<", "").contains('<'));
+}
+
+#[tokio::test]
+async fn notes_turned_into_statements_go_out_once_and_follow_their_title() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    add_source(&owner, "Fair on 4 May", "Come early.\n\nBring a coat.", &[]).await;
+    let job = Job::start(&owner, json!({})).await;
+    let link = job.share().await;
+    let shown = async || app.stranger().get(&link).await.text_of("#briefing");
+    job.draft().await;
+    for written in [true, false, true] {
+        job.write("redraft_briefing", json!({ "written": written })).await;
+        job.confirm().await;
+        assert_eq!(shown().await, "Fair on 4 May Come early. Bring a coat.");
+    }
+    let renaming = json!({ "source_id": "fair-on-4-may", "expected_version": 1, "title": "Fair on 11 May", "request_id": new_id() });
+    owner.ok("save_source", renaming).await;
+    assert_eq!(shown().await, "Being updated Come early. Bring a coat.");
+    job.compose(json!({ "sections": [] })).await;
+    job.confirm().await;
+    assert_eq!(shown().await, "Fair on 11 May Come early. Bring a coat.");
+}
+
+#[tokio::test]
+async fn a_block_that_is_taken_is_neither_cut_nor_put_under_another() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let long = "word ".repeat(300) + "END";
+    add_source(
+        &owner,
+        "Day",
+        &format!("- Sunday\n  - Wren\n\nLeave these:\n\n- dogs\n\nAnd last.\n\n- {long}"),
+        &[],
+    )
+    .await;
+    let job = Job::start(&owner, json!({})).await;
+    job.compose(under("Plan", [takes("day", "dogs"), takes("day", "Wren")])).await;
+    job.write("add_block", json!({ "source_id": "day", "line": 10 })).await;
+    job.confirm().await;
+    assert_says(
+        &owner.get(&job.path("/text")).await.text,
+        &format!("\n- dogs\n- Wren\n- {long}\n"),
+    );
+
+    // What it has become is too long to take, and is not held in memory.
+    edit_source(
+        &owner,
+        "day",
+        &format!("- Sunday\n  - Wren\n\nLeave these:\n\n- dogs\n{}", "- a\n".repeat(2_100)),
+    )
+    .await;
+    assert_eq!(
+        job.read().await["stale"][0]["quotes"][0],
+        json!({ "source_id": "day", "quote": "dogs", "changed": true })
+    );
 }

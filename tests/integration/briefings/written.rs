@@ -212,3 +212,49 @@ async fn the_longest_written_draft_is_read_in_pages_and_moves_whole() {
     assert_eq!(job.by(&mover).statements().await, job.statements().await);
     assert_ne!(job.by(&mover).share().await, link);
 }
+
+#[tokio::test]
+async fn after_a_change_sending_only_what_changed_does_the_same_as_sending_it_all() {
+    let app = App::start().await;
+    let later = says("Arrive at 8:45.", "mail", "8.45");
+    let mut all = plan();
+    all["sections"][0]["statements"][0] = later.clone();
+    for proposal in [under("Plan", [later]), all] {
+        let owner = app.owner().await;
+        let job = fair(&owner).await;
+        job.compose(plan()).await;
+        edit_source(&owner, "mail", "Please come at 8.45, by the car park.").await;
+        job.compose(proposal).await;
+        job.confirm().await;
+        edit_source(&owner, "mail", "Please come at 8.45, by the car park.\n\nBring a mug.").await;
+        assert!(job.compose(json!({ "sections": [] })).await["draft"].is_object());
+        job.compose(under("Kit", [says("Bring a mug.", "mail", "mug")])).await;
+        assert_eq!(
+            job.statements().await,
+            ["Arrive at 8:45.", "Hugo has Saturday.", "Two to a stall.", "(whole)", "Bring a mug."]
+        );
+        let afresh = merged(under("Kit", [takes("mail", "mug")]), json!({ "keep_others": false }));
+        let result = job.write("compose_briefing", merged(job.take_over("Bo").await, afresh)).await;
+        assert_says(result["summary"].as_str().unwrap(), "Wrote 1 statement and dropped 4");
+    }
+}
+
+#[tokio::test]
+async fn a_heading_does_not_outlive_the_quotation_that_gave_its_figure() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let job = fair(&owner).await.by(&owner);
+    job.compose(under("From 8.15", [takes("mail", "Please"), takes("day", "Zoë")])).await;
+    job.confirm().await;
+    let link = job.share().await;
+    edit_source(&owner, "mail", "Come when you like.").await;
+    assert!(!app.stranger().get(&link).await.text.contains("8.15<"));
+
+    let dropping = merged(job.check_all().await, json!({ "sections": [], "remove": [1] }));
+    assert_eq!(job.refused("compose_briefing", dropping).await["unsupported"], json!(["8.15"]));
+    let page =
+        owner.fill(&job.path("/review"), "#edit-1", &[("_operation", "remove_statement")]).await;
+    assert_eq!(page.text_of("#stale a, #confirm"), "“From 8.15”");
+    owner.fill(&job.path("/review"), "#section-2", &[("heading", "Rota")]).await;
+    job.confirm().await;
+}

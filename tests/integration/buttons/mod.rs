@@ -13,7 +13,8 @@ use carryover::notify::Mailer;
 use carryover::workspace::Options;
 use reqwest::Method;
 
-use self::button::{Button, OWN_SERVER, generalised, resolved};
+use self::button::{Button, OWN_SERVER};
+pub use self::button::{generalised, resolved};
 use crate::support::{Answer, App, CATALOGUE, Client, repository};
 
 #[tokio::test]

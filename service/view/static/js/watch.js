@@ -9,7 +9,9 @@ export function watchForChanges(watched) {
   async function look() {
     const isTyping = () => [...document.querySelectorAll("textarea")].some((box) => box.value !== "");
     if (document.hidden || isTyping()) return;
-    const latest = (await requestPage(location.href)).drawn?.querySelector("[data-watch]")?.getAttribute("data-watch");
+    const { drawn, status } = await requestPage(location.href);
+    // A link that has been ended must not go on showing what it did.
+    const latest = status === 404 ? "ended" : drawn?.querySelector("[data-watch]")?.getAttribute("data-watch");
     const isSending = document.documentElement.classList.contains("is-sending");
     if (latest && latest !== watched.dataset.watch && !isTyping() && !isSending) location.reload();
   }

@@ -40,7 +40,7 @@ pub async fn flag_conflict(
         let item = briefing.item(&quote.source_id).ok_or_else(|| refused(Miss::OtherSource))?;
         let source = sources::get(&mut call.tx, &quote.source_id, None).await?;
         let reading = item.reading(&source);
-        Finder::new(&reading, &source.content.text).quotation(&quote.quote).map_err(refused)?;
+        Finder::new(&reading, &source.content.text).in_one_place(&quote.quote).map_err(refused)?;
     }
     let happened = format!("Flagged a conflict about {}", quoted(&about));
     briefing.flag(Flag { about: about.into(), quotes }, call.now)?;

@@ -1,6 +1,6 @@
 //! The work that a runner does under its lease.
 
-use carryover_kernel::text::counted;
+use carryover_kernel::text::{counted, listed};
 use carryover_kernel::{Call, Identified, Interface, Reply, Result, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -147,10 +147,23 @@ pub async fn compose_briefing(
         None => None,
         earlier => survey::with(tx, &briefing, earlier).await?.composition,
     };
-    let composition = earlier.unwrap_or_default().composed(proposal, &quotations)?;
+    let earlier = earlier.unwrap_or_default();
+    let ids: Vec<_> = earlier.statements().map(|(_, statement)| statement.id).collect();
+    let composition = earlier.composed(proposal, &quotations, briefing.have_notes_changed())?;
+    let left = composition.statements().filter(|(_, it)| ids.contains(&it.id)).count();
+    let counts = [
+        (composition.statements().count().saturating_sub(proposal.count()), "kept"),
+        (ids.len() - left, "dropped"),
+    ];
+    let others = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, verb)| format!("{verb} {count}"));
+    let done = listed(
+        [format!("Wrote {}", counted(proposal.count(), "statement"))].into_iter().chain(others),
+    );
+
     drafting::write_composed(tx, &mut briefing, composition).await?;
     briefing.worked(call.now);
-    let happened =
-        format!("Wrote {} from {}", counted(proposal.count(), "statement"), briefing.citations());
-    save_work(call, &briefing, &happened, ()).await
+    save_work(call, &briefing, &format!("{done}, from {}", briefing.citations()), ()).await
 }

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use carryover_kernel::approvals::{self, Approval};
-use carryover_kernel::document::Kind;
 use carryover_kernel::text::{counted, excerpt};
 use carryover_kernel::{Call, Result};
 use carryover_view::{Form, Screen, Visit, parts};
@@ -85,15 +84,6 @@ impl Review<'_> {
 impl Statement {
     fn html(&self) -> askama::Result<String> {
         document::html(&handout::passages(self.pieces("")), 3, Style::Clean)
-    }
-
-    /// What a box for its words starts with. A table or a list has none.
-    fn editable(&self) -> Option<String> {
-        let blocks = self.quotations.iter().flat_map(|quotation| &quotation.blocks);
-        let is_a_sentence = blocks
-            .exactly_one()
-            .is_ok_and(|it| it.block.kind == Kind::Paragraph && !self.is_stale());
-        (self.text.is_some() || is_a_sentence).then(|| self.words())
     }
 
     fn label(&self) -> String {

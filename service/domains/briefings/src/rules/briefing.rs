@@ -380,6 +380,10 @@ impl Briefing {
         self.advance(now);
     }
 
+    pub fn have_notes_changed(&self) -> bool {
+        self.work.items.iter().any(|item| item.changed_from.is_some() || item.is_added)
+    }
+
     /// From here on, changes are told against the sources as they are now.
     fn forget_changes(&mut self) {
         self.work.items.iter_mut().for_each(|it| (it.changed_from, it.is_added) = (None, false));

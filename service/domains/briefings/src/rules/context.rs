@@ -2,14 +2,16 @@
 //! "Sunday", and people seldom mark such a line as a heading.
 
 use carryover_kernel::document::{Block, Kind, Row, labelled};
+use lazy_regex::regex_is_match;
 
 use super::Passage;
 
 /// A line that works as a heading. Each kind can have the later ones under it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Lead {
-    Bold,
-    /// A word or two, such as "Saturday" or "Sat 4 May".
+    /// In bold, or a day with a blank line after it. Only these reach past a blank line.
+    Title,
+    /// A word or two, such as "Kitchen" or "Sat 4 May".
     Bare,
     /// Such as "Allergies:".
     Introduction,
@@ -67,13 +69,18 @@ fn lead(block: &Block, next: &Block) -> Option<Lead> {
     let text = block.text();
     let words = text.split_whitespace().filter(|word| !word.starts_with(char::is_numeric));
     let is_bare = words.count() <= 2 && !text.contains([':', '：', '.', '!', '?', '。']);
-    if block.is_bold() && labelled(&text).is_none_or(|(_, value)| value.is_empty()) {
-        Some(Lead::Bold)
+    let is_a_day =
+        is_bare && regex_is_match!(r"(?i)\b(mon|tues|wednes|thurs|fri|satur|sun)day\b", &text);
+    let is_a_title = block.is_bold()
+        && !text.ends_with(['.', '!', '?', '。'])
+        && labelled(&text).is_none_or(|(_, value)| value.is_empty());
+    if is_a_title || is_a_day && !next.is_tight {
+        Some(Lead::Title)
     } else if text.ends_with([':', '：']) {
         Some(Lead::Introduction)
     } else {
         let leads = || next.is_item() || next.is_row() || labelled(&next.text()).is_some();
-        (is_bare && leads()).then_some(Lead::Bare)
+        (is_a_day || is_bare && leads()).then_some(Lead::Bare)
     }
 }
 
@@ -84,10 +91,10 @@ impl Placed<'_> {
             let is_its_row = self.block.is_row() && next.block.is_row() && next.block.is_tight;
             return is_its_row || next.block.stands_under(self.block);
         };
-        let runs_on = previous.index == self.index
+        let runs_on = lead == Lead::Title
+            || previous.index == self.index
             || next.block.is_tight
             || next.block.depth > 0
-            || lead == Lead::Bold && next.lead.is_some()
             || are_of_one_list(previous.block, next.block);
         runs_on
             && !matches!(next.block.kind, Kind::Heading(_))
@@ -125,8 +132,15 @@ mod tests {
                 "Al < Morning: < Sat",
                 "Bo < Morning: < Sat",
                 "Evening: < Sat",
-                "Cy < Evening: < Sat"
+                "Cy < Evening: < Sat",
+                "Thanks, all of you. < Sat"
             ]
+        );
+        assert_eq!(
+            paths(
+                "**Do not park.**\n\nSaturday\n\nTea: Al\n\nHugo opens up.\n\nSunday\n\nWe rest."
+            ),
+            ["Tea: Al < Saturday", "Hugo opens up. < Saturday", "We rest. < Sunday"]
         );
     }
 

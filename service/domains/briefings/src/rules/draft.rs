@@ -195,7 +195,10 @@ pub struct Composed {
 
 impl Composed {
     pub fn write(title: &str, sample: bool, composition: &Composition, sources: &str) -> Self {
-        let text = [&opening(title, sample), &composition.markdown(), SOURCES, sources].concat();
+        // Drafts are stored by digest, and this keeps it apart from any draft of the whole notes.
+        const CLOSING: &str = "\nWritten from quotations of these sources.\n";
+        let text =
+            [&opening(title, sample), &composition.markdown(), SOURCES, sources, CLOSING].concat();
         Self { title: title.to_owned(), digest: Digest::of(&text), text }
     }
 }

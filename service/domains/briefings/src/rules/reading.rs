@@ -9,6 +9,7 @@ use carryover_kernel::text::excerpt;
 use serde::{Deserialize, Serialize};
 
 use super::context::{self, are_of_one_list};
+use super::handout::MOST_PIECES;
 use super::{Passage, Section};
 
 /// Stands for what a block says and all that it stands under, wherever it is in its source.
@@ -125,7 +126,7 @@ impl Reading {
             let passage = Passage::new(Block::plain(Kind::Code, 1, text), None);
             return Vec::from_iter((!text.trim().is_empty()).then(|| (passage, mark.clone())));
         }
-        let (mut taken, mut is_parted) = (Vec::new(), true);
+        let (mut taken, mut is_parted, mut top) = (Vec::new(), true, u8::MAX);
         for index in self.widened(span) {
             let Some(Shown { passage, mark, .. }) = self.at(index) else {
                 // Two tables must not become one for want of what stood between them.
@@ -134,16 +135,21 @@ impl Reading {
             };
             let mut passage = passage.clone();
             passage.block.is_tight &= !std::mem::take(&mut is_parted);
+            // Nor may an inner item come to stand under whatever is put before it.
+            top = top.min(passage.block.depth);
+            passage.block.depth -= top;
             taken.push((passage, mark.clone()));
         }
         taken
     }
 
+    /// With the rest of any table or list at its ends, or more of that than any draft could take.
     pub fn widened(&self, span: RangeInclusive<usize>) -> RangeInclusive<usize> {
         let (first, last) = span.into_inner();
         let before = (0..first).rev().take_while(|index| self.belongs_with(*index, first));
         let after = (last + 1..self.marks.len()).take_while(|it| self.belongs_with(*it, last));
-        before.last().unwrap_or(first)..=after.last().unwrap_or(last)
+        before.take(MOST_PIECES).last().unwrap_or(first)
+            ..=after.take(MOST_PIECES).last().unwrap_or(last)
     }
 
     /// Whether it is of the same table or list, given that all between the two is.

@@ -57,6 +57,14 @@ impl Survey {
         Self { composition, flags, kept, ..Self::default() }
     }
 
+    /// Of whole notes it tells only conflicts, which a source with no fact or flag cannot have.
+    pub fn needs(&self, item: &Item) -> bool {
+        let mut flagged = self.flags.iter().flat_map(|flag| &flag.quotes);
+        self.composition.is_some()
+            || item.check.as_ref().is_none_or(|check| check.fact_count > 0)
+            || flagged.any(|quote| quote.source_id == item.source_id)
+    }
+
     /// `earlier` is the version that the item has [changed from](Item::changed_from).
     pub fn add(&mut self, item: &Item, source: &Source, earlier: Option<&Source>) {
         let Note { passages, findings } = item.note(source);
@@ -90,7 +98,7 @@ impl Survey {
         if quotes.peek().is_some() {
             let finder = Finder::new(reading, text);
             let found =
-                quotes.filter_map(|it| Some((it.clone(), finder.quotation(&it.quote).ok()?)));
+                quotes.filter_map(|it| Some((it.clone(), finder.in_one_place(&it.quote).ok()?)));
             self.flagged.extend(found);
         }
     }

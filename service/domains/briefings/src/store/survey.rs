@@ -18,6 +18,9 @@ pub async fn with(
 ) -> Result<Survey> {
     let mut survey = Survey::new(briefing, composition);
     for item in &briefing.work.items {
+        if !survey.needs(item) {
+            continue;
+        }
         let source = sources::get(tx, &item.source_id, None).await?;
         let earlier = match item.changed_from.filter(|_| survey.composition.is_some()) {
             Some(version) => Some(sources::get(tx, &item.source_id, Some(version)).await?),

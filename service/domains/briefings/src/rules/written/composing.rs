@@ -1,6 +1,6 @@
 //! What an assistant proposes, and the checks that it must pass.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use carryover_kernel::text::{excerpt, listed, one_line, quoted};
 use carryover_kernel::{Kind, Refusal, Result};
@@ -8,8 +8,8 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::composition::{MOST_STATEMENTS, too_long, too_many_statements};
-use super::figures::Grounds;
+use super::composition::{MOST_STATEMENTS, footings, too_long, too_many_statements};
+use super::grounds::Grounds;
 use super::{
     Composition, Finder, Heading, Miss, Quotation, Quote, Statement, StatementId, Wording,
 };
@@ -25,7 +25,7 @@ pub struct Proposal {
     /// Ids of statements to drop.
     #[serde(default)]
     remove: Vec<StatementId>,
-    /// True keeps the statements not sent. Default: only with replaces or remove.
+    /// Whether statements not sent stay. Default: true when updating a few, else false.
     keep_others: Option<bool>,
 }
 
@@ -49,7 +49,7 @@ struct Proposed {
 #[derive(Default)]
 pub struct Quotations {
     found: HashMap<(Quote, bool), Result<Quotation, Miss>>,
-    blocks_taken: usize,
+    blocks_quoted: usize,
 }
 
 impl Proposal {
@@ -84,16 +84,16 @@ impl Quotations {
         for statement in proposal.statements() {
             let is_whole = statement.text.is_none();
             for quote in &statement.quotes {
+                let key = (quote.clone(), is_whole);
                 if quote.source_id != reading.section.source_id {
                     continue;
                 }
                 let find = if is_whole { Finder::whole } else { Finder::quotation };
-                let found = find(&finder, &quote.quote);
-                self.blocks_taken += found.as_ref().map_or(0, |it| it.blocks.len());
-                if self.blocks_taken > MOST_QUOTES * handout::MOST_PIECES {
+                let found = self.found.entry(key).or_insert_with(|| find(&finder, &quote.quote));
+                self.blocks_quoted += found.as_ref().map_or(0, |it| it.marks.len());
+                if self.blocks_quoted > MOST_QUOTES * handout::MOST_PIECES {
                     return Err(too_long());
                 }
-                self.found.insert((quote.clone(), is_whole), found);
             }
         }
         Ok(())
@@ -106,15 +106,26 @@ impl Quotations {
 
 impl Composition {
     /// It must have been followed into the sources as they are. The owner's statements stay, even
-    /// when all else is written afresh.
-    pub fn composed(mut self, proposal: &Proposal, quotations: &Quotations) -> Result<Self> {
+    /// when all else is written afresh. `have_notes_changed` since it was written or confirmed, a
+    /// few statements are an update, and not all that is to be left of it.
+    pub fn composed(
+        mut self,
+        proposal: &Proposal,
+        quotations: &Quotations,
+        have_notes_changed: bool,
+    ) -> Result<Self> {
         let replaced = proposal.statements().filter_map(|statement| statement.replaces);
         let given_up: Vec<_> = replaced.chain(proposal.remove.iter().copied()).collect();
         if let Some(id) = given_up.iter().duplicates().next() {
             return Err(Refusal::invalid("sections", format!("replace or remove {id} twice")));
         }
         given_up.iter().try_for_each(|id| self.check_open_to_assistants(*id))?;
-        let keeps_others = proposal.keep_others.unwrap_or(!given_up.is_empty());
+        let keeps_others = proposal.keep_others.unwrap_or_else(|| {
+            let has_changes = have_notes_changed || self.stale().next().is_some();
+            !given_up.is_empty()
+                || proposal.count() == 0
+                || has_changes && !self.is_rewritten_by(quotations)
+        });
 
         let (mut sent, mut faults) = (Vec::new(), Vec::new());
         for (outer, ProposedSection { heading, statements }) in proposal.sections.iter().enumerate()
@@ -130,7 +141,9 @@ impl Composition {
                     Err(fault) => faults.push(fault),
                     Ok(statement) => {
                         let twin = || self.twin_of(heading, &statement, is_free);
-                        let id = proposed.replaces.or_else(twin).unwrap_or_else(|| self.new_id());
+                        let overtaken = || self.overtaken_by(heading, &statement, is_free);
+                        let earlier = proposed.replaces.or_else(twin).or_else(overtaken);
+                        let id = earlier.unwrap_or_else(|| self.new_id());
                         sent.push(id);
                         self.put(heading, Statement { id, ..statement });
                     }
@@ -186,16 +199,41 @@ impl Composition {
         topic.statements.iter().find(is_twin).map(|it| it.id)
     }
 
+    /// The one stale statement under that heading whose changed block the new one quotes.
+    fn overtaken_by(
+        &self,
+        heading: &str,
+        new: &Statement,
+        is_free: impl Fn(&Statement) -> bool,
+    ) -> Option<StatementId> {
+        let quoted: HashSet<_> = new.footings().collect();
+        let is_overtaken = |old: &&Statement| {
+            let mut now = old.quotations.iter().filter_map(Quotation::successor).flat_map(footings);
+            is_free(old) && now.any(|footing| quoted.contains(&footing))
+        };
+        let topic = self.topics.iter().find(|topic| topic.is_headed(heading))?;
+        topic.statements.iter().filter(is_overtaken).exactly_one().ok().map(|it| it.id)
+    }
+
+    /// Whether what was found covers the blocks of most of the assistant's current statements.
+    fn is_rewritten_by(&self, found: &Quotations) -> bool {
+        let quoted: HashSet<_> = found.found.values().flatten().flat_map(footings).collect();
+        let current =
+            self.statements().map(|(_, it)| it).filter(|it| !it.is_owners() && !it.is_stale());
+        let (covered, others): (Vec<_>, Vec<_>) =
+            current.partition(|it| it.footings().all(|footing| quoted.contains(&footing)));
+        others.is_empty() || covered.len() > others.len()
+    }
+
     fn unsupported_headings(&self, proposal: &Proposal) -> impl Iterator<Item = Refusal> {
-        proposal.sections.iter().enumerate().filter_map(|(index, section)| {
-            let topic = self.topics.iter().find(|it| it.is_headed(&section.heading))?;
-            let quotations = topic.statements.iter().flat_map(|it| &it.quotations);
-            let grounds: Grounds = quotations.map(Quotation::grounds).collect();
-            let lacking = grounds.lacking(&topic.heading_in_words());
-            let named = format!("The heading {}", quoted(&topic.heading));
-            (!topic.is_owners && !lacking.is_empty()).then(|| {
-                unsupported(&named, lacking).with("statement", format!("sections[{index}].heading"))
-            })
+        self.unsupported().map(|topic| {
+            let refusal =
+                unsupported(&format!("The heading {}", quoted(&topic.heading)), topic.lacking());
+            match proposal.sections.iter().position(|it| topic.is_headed(&it.heading)) {
+                Some(index) => refusal.with("statement", format!("sections[{index}].heading")),
+                None => refusal
+                    .advising("Send its statements under another heading, each with replaces."),
+            }
         })
     }
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use lazy_regex::regex_replace;
 use serde::{Deserialize, Serialize};
 
+use super::grounds::{self, Grounds};
 use super::quotation::Candidate;
 use super::{Quotation, Standing, figures};
 use crate::rules::handout::{self, Footing, Piece};
@@ -34,9 +35,19 @@ pub struct Composition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Topic {
     pub heading: String,
-    /// Whether the owner chose the heading.
-    pub is_owners: bool,
+    pub origin: Origin,
     pub statements: Vec<Statement>,
+}
+
+/// Where a heading comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// Its figures must be in the section's quotations.
+    Assistant,
+    Owner,
+    /// It is a source's title, and changes with it.
+    Title(Footing),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,12 +87,29 @@ impl Composition {
         const COMPARED: usize = 200;
         let new: Vec<_> =
             new.iter().take(COMPARED).map(|it| Candidate::new(reading, *it)).collect();
-        let own = self.quotations_mut().filter(|it| it.source_id == reading.section.source_id);
-        own.for_each(|quotation| quotation.follow(reading, &new));
+        let successors = self.quotations().filter_map(Quotation::successor);
+        let mut room =
+            handout::MOST_PIECES.saturating_sub(successors.map(|it| it.blocks.len()).sum());
+        let source = &reading.section.source_id;
+        let own = self.quotations_mut().filter(|it| it.source_id == *source);
+        own.for_each(|quotation| quotation.follow(reading, &new, &mut room));
+
+        for topic in &mut self.topics {
+            if matches!(&topic.origin, Origin::Title(title) if title.source_id == *source) {
+                topic.take_title(reading);
+            }
+        }
     }
 
     pub fn can_be_drafted(&self) -> bool {
-        !self.topics.is_empty() && self.stale().next().is_none()
+        !self.topics.is_empty()
+            && self.stale().next().is_none()
+            && self.unsupported().next().is_none()
+    }
+
+    /// The sections whose headings have figures that their quotations no longer do.
+    pub fn unsupported(&self) -> impl Iterator<Item = &Topic> {
+        self.topics.iter().filter(|topic| !topic.lacking().is_empty())
     }
 
     pub(super) fn find(&self, id: StatementId) -> Result<(&Topic, &Statement)> {
@@ -104,7 +132,8 @@ impl Composition {
             // A section whose only statement gets a new heading keeps its place.
             let from = self.topics.iter().position(|it| it.statements.iter().any(|it| it.id == id));
             let at = from.map_or(self.topics.len(), |from| from + 1);
-            self.topics.insert(at, Topic { heading, is_owners: false, statements: Vec::new() });
+            self.topics
+                .insert(at, Topic { heading, origin: Origin::Assistant, statements: Vec::new() });
             at
         });
         if let Some(Topic { statements, .. }) = self.topics.get_mut(home) {
@@ -180,14 +209,33 @@ impl Topic {
         folded(&self.heading) == folded(&one_line(heading))
     }
 
+    pub(super) fn take_title(&mut self, reading: &Reading) {
+        let title =
+            Footing { source_id: reading.section.source_id.clone(), mark: reading.title_mark() };
+        (self.heading, self.origin) = (one_line(&reading.section.title), Origin::Title(title));
+    }
+
+    /// The figures in an assistant's heading that no quotation under it has.
+    pub fn lacking(&self) -> Vec<String> {
+        let heading = self.heading_in_words();
+        if self.origin != Origin::Assistant || figures::of(&heading).is_empty() {
+            return Vec::new();
+        }
+        let quotations = self.statements.iter().flat_map(|statement| &statement.quotations);
+        quotations.map(Quotation::grounds).collect::<Grounds>().lacking(&heading)
+    }
+
     /// Without a number that only counts the sections.
-    pub(super) fn heading_in_words(&self) -> String {
+    fn heading_in_words(&self) -> String {
         regex_replace!(r"^\d{1,2}[.)] ", &self.heading, "").into()
     }
 
     /// The heading rests on the quotations that its figures come from.
     fn footings(&self) -> Vec<Footing> {
-        let mut claims = figures::claims(&self.heading_in_words());
+        if let Origin::Title(title) = &self.origin {
+            return vec![title.clone()];
+        }
+        let mut claims = grounds::claims(&self.heading_in_words());
         let all = self.statements.iter().flat_map(|statement| &statement.quotations);
         all.filter(|it| !claims.is_empty() && it.grounds().settle(&mut claims))
             .flat_map(footings)
@@ -200,6 +248,10 @@ impl Statement {
         self.reworded_from.is_some()
     }
 
+    pub(super) fn footings(&self) -> impl Iterator<Item = Footing> {
+        self.quotations.iter().flat_map(footings)
+    }
+
     pub fn is_stale(&self) -> bool {
         self.quotations.iter().any(Quotation::is_stale)
     }
@@ -209,9 +261,18 @@ impl Statement {
         self.text.clone().unwrap_or_else(|| self.quotations.iter().map(|it| &it.text).join(" "))
     }
 
+    /// What its words would be as a text, unless it takes more than one short paragraph whole.
+    pub fn editable(&self) -> Option<String> {
+        let blocks = self.quotations.iter().flat_map(|quotation| &quotation.blocks);
+        let is_a_sentence = blocks.exactly_one().is_ok_and(|it| {
+            it.block.kind == Kind::Paragraph && it.text() == self.words() && !self.is_stale()
+        });
+        (self.text.is_some() || is_a_sentence).then(|| self.words())
+    }
+
     pub fn pieces(&self, heading: &str) -> Vec<Piece> {
         if let Some(text) = &self.text {
-            let rests_on = self.quotations.iter().flat_map(footings).unique().collect();
+            let rests_on = self.footings().unique().collect();
             return vec![Piece {
                 passage: paragraph(text),
                 key: Mark::of([heading, text]),
@@ -236,6 +297,8 @@ fn paragraph(text: &str) -> Passage {
     Passage::new(Block::plain(Kind::Paragraph, 1, text), None)
 }
 
-fn footings(Quotation { source_id, marks, .. }: &Quotation) -> impl Iterator<Item = Footing> {
+pub(super) fn footings(
+    Quotation { source_id, marks, .. }: &Quotation,
+) -> impl Iterator<Item = Footing> {
     marks.iter().map(|mark| Footing { source_id: source_id.clone(), mark: mark.clone() })
 }

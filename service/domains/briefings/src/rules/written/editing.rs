@@ -5,7 +5,8 @@ use carryover_kernel::{Refusal, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::composition::{MOST_STATEMENTS, too_many_statements};
+use super::composition::{MOST_STATEMENTS, Origin, too_many_statements};
+use super::quotation::LONGEST;
 use super::{Composition, Quotation, Statement, StatementId, Topic};
 use crate::rules::{Reading, Shown};
 
@@ -63,7 +64,7 @@ impl Composition {
         let is_new = !self.topics.iter().any(|topic| topic.is_headed(heading));
         self.put(heading, statement);
         let own = self.topics.iter_mut().filter(|topic| is_new && topic.is_headed(heading));
-        own.for_each(|topic| topic.is_owners = true);
+        own.for_each(|topic| topic.origin = Origin::Owner);
         self.check_size()
     }
 
@@ -112,9 +113,10 @@ impl Composition {
         let at = self.place_of(heading)?;
         if self.place_of(new).is_ok_and(|other| other != at) {
             self.topics.remove(at).statements.into_iter().for_each(|it| self.put(new, it));
-        } else if let Some(topic) = self.topics.get_mut(at) {
-            topic.is_owners |= topic.heading != one_line(new);
-            topic.heading = one_line(new);
+        } else if let Some(topic) = self.topics.get_mut(at)
+            && (topic.heading != one_line(new) || !topic.lacking().is_empty())
+        {
+            (topic.heading, topic.origin) = (one_line(new), Origin::Owner);
         }
         Ok(())
     }
@@ -133,13 +135,14 @@ impl Composition {
         let near = self.statements().filter_map(|(topic, statement)| {
             Some((statement.quotations.iter().filter_map(distance).min()?, &topic.heading))
         });
-        let heading = near.min().map_or(&reading.section.title, |(_, heading)| heading).clone();
-        let quotation = if block.passage.block.is_item() {
+        let heading = near.min().map(|(_, heading)| heading.clone());
+        let is_short = block.passage.with_tick().chars().count() <= LONGEST;
+        let quotation = if block.passage.block.is_item() && is_short {
             Quotation::of_blocks(reading, &[block])
         } else {
             Quotation::whole(reading, block.index..=block.index)
         };
-        self.take(&heading, quotation);
+        self.take(reading, heading.as_deref(), quotation);
         self.check_size()
     }
 
@@ -155,15 +158,21 @@ impl Composition {
             }
             let span = reading.widened(index..=index);
             next = if reading.section.verbatim.is_some() { usize::MAX } else { span.end() + 1 };
-            self.take(&reading.section.title, Quotation::whole(reading, span));
+            self.take(reading, None, Quotation::whole(reading, span));
         }
         self.check_size()
     }
 
-    fn take(&mut self, heading: &str, quotation: Option<Quotation>) {
+    /// With no heading, under the source's title.
+    fn take(&mut self, reading: &Reading, heading: Option<&str>, quotation: Option<Quotation>) {
         let Some(quotation) = quotation else { return };
+        let heading = heading.unwrap_or(&reading.section.title);
+        let is_new = self.place_of(heading).is_err();
         let text = quotation.blocks.is_empty().then(|| quotation.text.clone());
         let (id, quotations) = (self.new_id(), vec![quotation]);
         self.put(heading, Statement { id, text, quotations, reworded_from: None });
+        if let Some(topic) = self.topics.last_mut().filter(|_| is_new) {
+            topic.take_title(reading);
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The numbers, times, dates, phone numbers and addresses in a text, however they are spelled.
 
-use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use lazy_regex::{Captures, Regex, regex, regex_captures, regex_is_match};
+use lazy_regex::{Captures, Regex, regex, regex_captures, regex_is_match, regex_replace_all};
 use unicode_normalization::UnicodeNormalization;
 
 /// How each begins, in English and in German.
@@ -24,19 +24,28 @@ const MONTHS: [&[&str]; 12] = [
 const MONTH: &str = r"(May|Mar(?:ch)?|(?i:jan(?:uary?)?|feb(?:ruary?)?|märz|apr(?:il)?|mai|jun[ei]?|jul[yi]?|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?))";
 const UNITS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen \
                      fourteen fifteen sixteen seventeen eighteen nineteen";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh \
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
-struct Figure {
-    written: String,
-    /// The same for every spelling of it.
-    key: String,
+/// What a figure is, however it is spelled.
+#[derive(Default)]
+pub struct Sense {
+    pub key: String,
     /// What else a statement may say on the strength of it, such as "4" for "4 May".
     parts: Vec<String>,
-    force: Force,
+    /// What else in a quotation bears it out, such as "7.30pm" for "7.30".
+    pub readings: Vec<String>,
+}
+
+pub struct Figure {
+    pub written: String,
+    pub sense: Sense,
+    pub force: Force,
 }
 
 #[derive(PartialEq)]
-enum Force {
+pub enum Force {
     /// It must be in the quotations.
     Claim,
     /// A weekday or a month by itself, which may be known from elsewhere. It must be in the
@@ -46,47 +55,19 @@ enum Force {
     Doubtful,
 }
 
-/// The figures that some quotations hold.
-#[derive(Default)]
-pub struct Grounds(HashSet<String>);
-
-impl Grounds {
-    /// `quoted` is part of `context`. A figure that its edge cuts through is neither's.
-    pub fn of(quoted: &str, context: &str, heading: &str) -> Self {
-        let keys = |text| -> HashSet<_> {
-            figures(text).into_iter().flat_map(|it| it.parts.into_iter().chain([it.key])).collect()
-        };
-        let mut grounds = &keys(quoted) & &keys(context);
-        grounds.extend(names(heading).flat_map(|it| it.parts.into_iter().chain([it.key])));
-        Self(grounds)
+impl Sense {
+    fn of(key: impl Into<String>) -> Self {
+        Self { key: key.into(), ..Self::default() }
     }
 
-    /// The figures of `text` that are not among them, as it writes them.
-    pub fn lacking(&self, text: &str) -> Vec<String> {
-        let is_needed = |figure: &Figure| match figure.force {
-            Force::Claim => true,
-            Force::Name(kind) => self.0.contains(kind),
-            Force::Doubtful => false,
-        };
-        let all = figures(text).into_iter();
-        all.filter(|it| is_needed(it) && !self.0.contains(&it.key)).map(|it| it.written).collect()
+    fn granting(mut self, parts: impl IntoIterator<Item = String>) -> Self {
+        self.parts.extend(parts);
+        self
     }
 
-    /// Takes from `claims` those that it holds, and says whether there were any.
-    pub fn settle(&self, claims: &mut Vec<String>) -> bool {
-        claims.extract_if(.., |key| self.0.contains(key)).count() > 0
+    pub fn grants(self) -> impl Iterator<Item = String> {
+        self.parts.into_iter().chain([self.key])
     }
-}
-
-impl FromIterator<Self> for Grounds {
-    fn from_iter<I: IntoIterator<Item = Self>>(all: I) -> Self {
-        Self(all.into_iter().flat_map(|grounds| grounds.0).collect())
-    }
-}
-
-/// For [`Grounds::settle`].
-pub fn claims(text: &str) -> Vec<String> {
-    figures(text).into_iter().filter(|it| it.force == Force::Claim).map(|it| it.key).collect()
 }
 
 /// Takes each kind out of the text in turn, so that a date's digits are not read again as numbers.
@@ -96,74 +77,131 @@ struct Sieve {
 }
 
 impl Sieve {
-    /// `read` gives the key and then the parts, or nothing if the match is no such figure.
-    fn take(&mut self, pattern: &Regex, read: impl Fn(&[&str]) -> Vec<String>) {
+    /// `read` is handed the pattern's groups, and gives nothing if the match is no such figure.
+    fn take<const GROUPS: usize>(
+        &mut self,
+        pattern: &Regex,
+        read: impl Fn([&str; GROUPS]) -> Option<Sense>,
+    ) {
         let taken = pattern.replace_all(&self.rest, |captures: &Captures| {
-            let groups: Vec<_> =
-                captures.iter().map(|it| it.map_or("", |it| it.as_str())).collect();
-            let written = groups.first().copied().unwrap_or_default().to_owned();
-            let mut parts = read(groups.get(1..).unwrap_or_default()).into_iter();
-            let Some(key) = parts.next() else { return written };
+            let group = |index: usize| captures.get(index).map_or("", |it| it.as_str());
+            let written = group(0).to_owned();
+            let Some(sense) = read(std::array::from_fn(|at| group(at + 1))) else { return written };
             let is_pronoun = written.eq_ignore_ascii_case("one");
             let force = if is_pronoun { Force::Doubtful } else { Force::Claim };
-            self.found.push(Figure { written, key, parts: parts.collect(), force });
+            self.found.push(Figure { written, sense, force });
             "\0".into()
         });
         self.rest = taken.into_owned();
     }
-}
 
-fn figures(text: &str) -> Vec<Figure> {
-    static DAY_FIRST: Pattern = Pattern::new(|| {
-        Regex::new(&format!(r"\b(\d{{1,2}})(?:st|nd|rd|th|\.)? ?(?:of )?{MONTH}\b"))
-    });
-    static MONTH_FIRST: Pattern = Pattern::new(|| {
-        Regex::new(&format!(r"\b{MONTH}\.? (?:the )?(\d{{1,2}})(?:st|nd|rd|th)?\b"))
-    });
+    fn addresses(&mut self) {
+        self.take(regex!(r"([\w.+-]+@[\w-]+(?:\.[\w-]+)+)"), |[it]| {
+            Some(Sense::of(it.to_lowercase()))
+        });
+        self.take(
+            regex!(r#"(?i)\b(?:[a-z]+://(?:www\.)?|www\.)([^\s<>"]*[^\s<>".,;:!?)\]'’”])"#),
+            link,
+        );
+        self.take(
+            regex!(r#"\b((?:[\w-]+\.)*[\w-]*\p{L}[\w-]\.[a-z]{2,}\b(?:/(?:[^\s<>"]*[^\s<>".,;:!?)\]'’”])?)?)"#),
+            link,
+        );
+    }
 
-    let text: String = regex!(r"\p{Cf}").replace_all(text, "").nfkc().collect();
-    let mut sieve = Sieve { found: names(&text).collect(), rest: text };
-    sieve.take(regex!(r"([\w.+-]+@[\w-]+(?:\.[\w-]+)+)"), |it| vec![it.concat().to_lowercase()]);
-    sieve.take(
-        regex!(r#"(?i)\b(?:[a-z]+://(?:www\.)?|www\.)([^\s<>"]*[^\s<>".,;:!?)\]'’”])"#),
-        link,
-    );
-    sieve.take(
-        regex!(r#"\b((?:[\w-]+\.)*[\w-]*\p{L}[\w-]\.[a-z]{2,}\b(?:/(?:[^\s<>"]*[^\s<>".,;:!?)\]'’”])?)?)"#),
-        link,
-    );
-    sieve.take(regex!(r"\b(\d{4})-(\d\d)-(\d\d)"), |it| match it {
-        [year, month, day] => [date(day, month.parse().ok()), vec![number(year)]].concat(),
-        _ => Vec::new(),
-    });
-    sieve.take(regex!(r"\b(\d+(?:\.\d+){2,})"), sequence);
-    sieve.take(
-        regex!(r"(?i)\p{Sc} ?(\d+(?:[.,]\d+)*)(?:(k|m|bn)\b| (thousand|million|billion)\b)?"),
-        amount,
-    );
-    sieve.take(regex!(r"(?i)\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b"), time);
-    sieve.take(regex!(r"\b(\d{1,2})[:.h](\d\d)()(?:h|hrs)?\b"), time);
-    sieve.take(regex!(r"(?i)\b(\d{1,2})()() ?(?:uhr|o['’]clock)\b"), time);
-    sieve.take(regex!(r"(?i)\b(?:noon|midday)\b"), |_| vec!["12:00".into()]);
-    sieve.take(regex!(r"\b(\d+(?:[/⁄]\d+)+)"), sequence);
-    for pattern in [&*DAY_FIRST, &*MONTH_FIRST].into_iter().flatten() {
-        sieve.take(pattern, |it| match it {
-            [day, month] | [month, day] if day.starts_with(char::is_numeric) => {
-                date(day, month_of(month))
+    /// What would otherwise pass for a time.
+    fn dotted_dates_and_prices(&mut self) {
+        self.take(regex!(r"\b(\d{4})-(\d\d)-(\d\d)"), |[year, month, day]| {
+            Some(date(day, month.parse().ok()?)?.granting([number(year)]))
+        });
+        self.take(regex!(r"\b(\d+(?:\.\d+){2,})"), sequence);
+        self.take(
+            regex!(r"(?i)\p{Sc} ?(\d+(?:[.,]\d+)*)((?:k|m|bn| thousand| million| billion)\b)?"),
+            amount,
+        );
+    }
+
+    fn times(&mut self) {
+        // The first hour of "9-11am" is in the morning too, and so is that of "11-1pm".
+        let spelled_out = regex_replace_all!(
+            r"(?i)\b(\d{1,2})([:.]\d\d)?([-–]| to )(\d{1,2})((?:[:.]\d\d)? ?([ap])\.?m\b)",
+            &self.rest,
+            |_, from: &str, minutes, dash, to: &str, end, half: &str| {
+                let on_dial = |hour: &str| hour.parse::<u8>().unwrap_or_default() % 12;
+                let is_pm = half.eq_ignore_ascii_case("p") != (on_dial(from) > on_dial(to));
+                format!("{from}{minutes}{}m{dash}{to}{end}", if is_pm { 'p' } else { 'a' })
             }
-            _ => Vec::new(),
+        );
+        self.rest = spelled_out.into_owned();
+        self.take(regex!(r"(?i)\b(\d{1,2})(?:([:.])(\d\d))? ?([ap])\.?m\b"), time);
+        self.take(regex!(r"\b(\d{1,2})([:.h])(\d\d)(?:h|hrs)?\b"), time);
+        self.take(regex!(r"(?i)\b(\d{1,2}) ?(?:uhr|o['’]clock)\b"), time);
+        self.take(regex!(r"(?i)\b(?:noon|midday)\b"), |[]| Some(Sense::of("12:00")));
+        self.take(regex!(r"(?i)\bmidnight\b"), |[]| Some(Sense::of("0:00")));
+    }
+
+    fn dates(&mut self) {
+        static PATTERNS: LazyLock<Option<[Regex; 4]>> = LazyLock::new(|| {
+            const DAY: &str = r"(\d{1,2})(?:st|nd|rd|th)?";
+            let compiled = |pattern: String| Regex::new(&pattern).ok();
+            Some([
+                compiled(format!(
+                    r"\b{DAY}([-–]| to | and | & )(\d{{1,2}}(?:st|nd|rd|th)? (?:of )?{MONTH})\b"
+                ))?,
+                compiled(format!(r"\b{DAY}\.? ?(?:of )?{MONTH}\b"))?,
+                compiled(format!(r"\b{MONTH}\.? (?:the )?{DAY}\b"))?,
+                compiled(format!(r"\b(?i:(?:(twenty|thirty)[- ])?([a-z]+)) of {MONTH}\b"))?,
+            ])
+        });
+        self.take(regex!(r"\b(\d+(?:[/⁄]\d+)+)"), sequence);
+        let Some([range, day_first, month_first, spelled]) = &*PATTERNS else { return };
+        self.rest = range.replace_all(&self.rest, "$1 $4$2$3").into_owned();
+        self.take(day_first, |[day, month]| date(day, month_of(month)?));
+        self.take(month_first, |[month, day]| date(day, month_of(month)?));
+        self.take(spelled, |[tens, units, month]| {
+            let day = ten(tens).unwrap_or(0) + place_among(ORDINALS, units)?;
+            date(&day.to_string(), month_of(month)?)
         });
     }
-    sieve.take(regex!(r"(\+?\(?\d[\d ()-]{5,}\d)"), phone);
-    sieve.take(regex!(r"(?i)(\d+(?:[.,]\d+)*)(?:(k)\b| (thousand|million|billion)\b)?"), amount);
-    sieve.take(regex!(r"(?i)\b([a-z]+ty)[- ]([a-z]+)\b"), in_words);
-    sieve.take(regex!(r"(?i)\b([a-z]{3,9})\b"), in_words);
+
+    fn numbers(&mut self) {
+        self.take(regex!(r"(\+?\(?\d(?:(?:[ -]|\) ?| ?\(\d{1,4}\) ?)?\d){6,})"), phone);
+        self.take(regex!(r"(?i)(\d+(?:[.,]\d+)*)((?:k| thousand| million| billion)\b)?"), amount);
+        self.take(
+            regex!(r"(?i)\b([a-z]+) (dozen|hundred|thousand|million)\b"),
+            |[count, scale]| {
+                let scales =
+                    [("dozen", 12), ("hundred", 100), ("thousand", 1_000), ("million", 1_000_000)];
+                let (_, scale) =
+                    scales.iter().find(|(word, _)| word.eq_ignore_ascii_case(scale))?;
+                let count = place_among(UNITS, count).or(ten(count)).unwrap_or(1);
+                Some(Sense::of((count * scale).to_string()))
+            },
+        );
+        self.take(regex!(r"(?i)\b([a-z]+ty)[- ]([a-z]+)\b"), |[tens, units]| {
+            Some(Sense::of(
+                (ten(tens)? + place_among(UNITS, units).filter(|it| *it < 10)?).to_string(),
+            ))
+        });
+        self.take(regex!(r"(?i)\b([a-z]{3,9})\b"), |[word]| {
+            Some(Sense::of(place_among(UNITS, word).or(ten(word))?.to_string()))
+        });
+    }
+}
+
+pub fn of(text: &str) -> Vec<Figure> {
+    let text: String = regex!(r"\p{Cf}").replace_all(text, "").nfkc().collect();
+    let mut sieve = Sieve { found: names(&text).collect(), rest: text };
+    sieve.addresses();
+    sieve.dotted_dates_and_prices();
+    sieve.times();
+    sieve.dates();
+    sieve.numbers();
     sieve.found
 }
 
-type Pattern = std::sync::LazyLock<Result<Regex, lazy_regex::regex::Error>>;
-
-fn names(text: &str) -> impl Iterator<Item = Figure> {
+/// Weekdays and months.
+pub fn names(text: &str) -> impl Iterator<Item = Figure> {
     let days = regex!(
         r"\b(?:(?i:(?:mon|tues|wednes|thurs|fri|satur|sun)days?)|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\b"
     );
@@ -171,20 +209,24 @@ fn names(text: &str) -> impl Iterator<Item = Figure> {
         r"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
     );
     [("weekday", days), ("month", months)].into_iter().flat_map(move |(kind, pattern)| {
-        pattern.find_iter(text).map(move |name| Figure {
-            written: name.as_str().into(),
-            key: format!("{kind} {:.3}", name.as_str().to_lowercase()),
-            parts: vec![kind.into()],
-            // Such as "Sun cream", or Jan.
-            force: if name.len() > 3 { Force::Name(kind) } else { Force::Doubtful },
+        pattern.find_iter(text).map(move |name| {
+            // A short one may be a mere word, as in "Sun cream", or someone called Jan.
+            let before = text.get(..name.start()).unwrap_or_default();
+            let is_meant = name.len() > 3
+                || ["in ", "In ", "on ", "On "].iter().any(|it| before.ends_with(it));
+            Figure {
+                written: name.as_str().into(),
+                sense: Sense::of(format!("{kind} {:.3}", name.as_str().to_lowercase()))
+                    .granting([kind.into()]),
+                force: if is_meant { Force::Name(kind) } else { Force::Doubtful },
+            }
         })
     })
 }
 
-fn link(address: &[&str]) -> Vec<String> {
-    let address = address.concat();
-    let (host, path) = address.split_once('/').unwrap_or((&address, ""));
-    vec![format!("{}/{}", host.to_lowercase(), path.trim_end_matches('/'))]
+fn link([address]: [&str; 1]) -> Option<Sense> {
+    let (host, path) = address.split_once('/').unwrap_or((address, ""));
+    Some(Sense::of(format!("{}/{}", host.to_lowercase(), path.trim_end_matches('/'))))
 }
 
 fn month_of(name: &str) -> Option<usize> {
@@ -192,44 +234,46 @@ fn month_of(name: &str) -> Option<usize> {
     MONTHS.iter().position(|starts| starts.iter().any(|it| name.starts_with(it))).map(|at| at + 1)
 }
 
-fn date(day: &str, month: Option<usize>) -> Vec<String> {
-    let name = month.and_then(|month| MONTHS.get(month.checked_sub(1)?)?.first());
-    let Some(name) = name else { return Vec::new() };
-    vec![format!("{} {name}", number(day)), number(day), format!("month {name}")]
+fn date(day: &str, month: usize) -> Option<Sense> {
+    let name = MONTHS.get(month.checked_sub(1)?)?.first()?;
+    Some(
+        Sense::of(format!("{} {name}", number(day)))
+            .granting([number(day), format!("month {name}")]),
+    )
 }
 
-fn time(parts: &[&str]) -> Vec<String> {
-    let [hour, minutes, half] = parts else { return Vec::new() };
-    let Ok(on_dial) = hour.parse::<u8>() else { return Vec::new() };
-    let of_day = match &*half.to_lowercase() {
-        "a" => on_dial % 12,
-        "p" => on_dial % 12 + 12,
-        _ => on_dial,
+fn time([hour, separator, minutes, half]: [&str; 4]) -> Option<Sense> {
+    let on_dial = hour.parse::<u8>().ok()?;
+    let at = |hour| format!("{hour}:{minutes:0>2}");
+    let afternoon = format!("{} pm", at(on_dial));
+    let sense = match &*half.to_lowercase() {
+        "a" => Sense::of(at(on_dial % 12)),
+        "p" => Sense::of(at(on_dial % 12 + 12)).granting([afternoon]),
+        _ => {
+            // "1.50" may as well be a price or a length.
+            let decimal =
+                (separator == "." && minutes != "00").then(|| format!("{on_dial}.{minutes}"));
+            let readings = decimal.iter().cloned().chain([afternoon]).collect();
+            Sense { readings, ..Sense::of(at(on_dial)).granting(decimal) }
+        }
     };
-    let keys = [of_day, on_dial].map(|hour| format!("{hour}:{minutes:0>2}"));
-    keys.into_iter().chain(minutes.is_empty().then(|| number(hour))).collect()
+    Some(sense.granting(minutes.is_empty().then(|| number(hour))))
 }
 
 /// Such as 04/01/2027, whose day nobody can tell from its month.
-fn sequence(text: &[&str]) -> Vec<String> {
-    let groups: Vec<_> = text.concat().split(['.', '/', '⁄']).map(number).collect();
-    [groups.join("/")].into_iter().chain(groups.into_iter().filter(|it| it.len() == 4)).collect()
+fn sequence([text]: [&str; 1]) -> Option<Sense> {
+    let groups: Vec<_> = text.split(['.', '/', '⁄']).map(number).collect();
+    Some(Sense::of(groups.join("/")).granting(groups.into_iter().filter(|it| it.len() == 4)))
 }
 
-fn phone(text: &[&str]) -> Vec<String> {
-    let text = text.concat();
-    let groups: Vec<_> = regex!(r"\d+").find_iter(&text).map(|it| it.as_str()).collect();
-    let digits = groups.concat();
-    if digits.len() < 7 {
-        return Vec::new();
-    }
-    // It may be a range, or several numbers in a row.
-    [digits].into_iter().chain(groups.into_iter().map(number)).collect()
+/// It may also be a range, or several numbers in a row.
+fn phone([text]: [&str; 1]) -> Option<Sense> {
+    let groups: Vec<_> = regex!(r"\d+").find_iter(text).map(|it| it.as_str()).collect();
+    Some(Sense::of(groups.concat()).granting(groups.into_iter().map(number)))
 }
 
-fn amount(parts: &[&str]) -> Vec<String> {
-    let [digits, scale @ ..] = parts else { return Vec::new() };
-    let zeros = match &*scale.concat().to_lowercase() {
+fn amount([digits, scale]: [&str; 2]) -> Option<Sense> {
+    let zeros = match &*scale.trim().to_lowercase() {
         "k" | "thousand" => 3,
         "m" | "million" => 6,
         "bn" | "billion" => 9,
@@ -237,11 +281,11 @@ fn amount(parts: &[&str]) -> Vec<String> {
     };
     let digits = number(digits);
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    vec![if fraction.len() <= zeros {
+    Some(Sense::of(if fraction.len() <= zeros {
         format!("{whole}{fraction:0<zeros$}")
     } else {
         digits.clone()
-    }]
+    }))
 }
 
 /// A longer one keeps its first zero, since it may be a code.
@@ -254,76 +298,11 @@ fn number(digits: &str) -> String {
     }
 }
 
-fn in_words(words: &[&str]) -> Vec<String> {
-    let among = |all: &str, word: &str| all.split(' ').position(|it| it.eq_ignore_ascii_case(word));
-    let unit = |word| among(UNITS, word).map(|at| at + 1);
-    let ten = |word| among(TENS, word).map(|at| 20 + 10 * at);
-    let value = match words {
-        [word] => unit(word).or(ten(word)),
-        [tens, units] => ten(tens).zip(unit(units).filter(|it| *it < 10)).map(|(a, b)| a + b),
-        _ => None,
-    };
-    Vec::from_iter(value.map(|value| value.to_string()))
+/// From 1.
+fn place_among(words: &str, word: &str) -> Option<usize> {
+    words.split(' ').position(|each| each.eq_ignore_ascii_case(word)).map(|at| at + 1)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn lacking(statement: &str, quote: &str) -> Vec<String> {
-        Grounds::of(quote, quote, "").lacking(statement)
-    }
-
-    #[test]
-    fn another_spelling_of_a_figure_is_the_same_figure() {
-        for (statement, quote) in [
-            ("Come at 8:15 am.", "Please come at 8.15, by the door"),
-            ("Open from 8:30", "08:30 unlock"),
-            ("Ends at 15:00, or at 3pm", "3 p.m."),
-            ("Set up from 8:00 on 1 May", "1. Mai: Aufbau ab 8 Uhr"),
-            ("January 4th, 2027, the 4th", "2027-01-04"),
-            ("on the 4th of Jan", "4 January"),
-            ("4.1.2027", "04/01/2027"),
-            ("£1850.00, or 1,850", "£1,850"),
-            ("£1,500,000, or £1.5 million", "£1.5m"),
-            ("Call 07700900123", "(07700) 900-123"),
-            ("2 helpers and twenty-five chairs; no one else", "two helpers, 25 chairs"),
-            ("See forms.example.org/a_b?d=1.", "at https://www.Forms.example.org/a_b?d=1, or"),
-            ("Mail Ana@example.org.", "<ana@example.org>"),
-            ("Lunch is at 12:00", "Lunch at noon"),
-            ("On Saturday, bring Sun cream, e.g. for Jan", "Bring cream"),
-            ("Stall 1 may open on Saturday", "Sat: stall １"),
-        ] {
-            assert_eq!(lacking(statement, quote), [""; 0], "{statement}");
-        }
-    }
-
-    #[test]
-    fn a_figure_that_is_not_there_is_named_as_it_was_written() {
-        for (statement, quote, figure) in [
-            ("Come at 8:50", "8.15", "8:50"),
-            ("Come at 8.15pm", "8.15", "8.15pm"),
-            ("Come at 9:30", "8:30 and 9:15", "9:30"),
-            ("10 helpers", "10:00", "10"),
-            ("15 chairs", "150 chairs", "15"),
-            ("three helpers", "two helpers", "three"),
-            ("on 2 May", "1 May, for 2 hours", "2 May"),
-            ("on 4 Jul", "4 Jun", "4 Jul"),
-            ("£5 of cover", "£5m", "£5"),
-            ("Code 471", "Code 0471", "471"),
-            ("Call 07700 900132", "07700 900123, room 132", "07700 900132"),
-            (
-                "https://a.example/x?day=sun",
-                "https://a.example/x?day=sat",
-                "https://a.example/x?day=sun",
-            ),
-            ("See evil.example", "See the form", "evil.example"),
-            ("Mail bo@example.org", "ana@example.org", "bo@example.org"),
-            ("Hugo has Sunday", "Saturday: Hugo", "Sunday"),
-            ("It is in April", "The first Saturday in March", "April"),
-            ("Room 1\u{200b}2", "Rooms 1 and 2", "12"),
-        ] {
-            assert_eq!(lacking(statement, quote), [figure], "{statement}");
-        }
-    }
+fn ten(word: &str) -> Option<usize> {
+    place_among(TENS, word).map(|place| 10 + 10 * place)
 }

@@ -12,6 +12,8 @@ use crate::rules::{Passage, Reading};
 
 /// A statement rests on every place where its quotation stands.
 const MOST_PLACES: usize = 20;
+/// One that is in more, even as a part of longer words, is not looked at further.
+const MOST_MATCHES: usize = 1000;
 /// Of the block, on each side of a quotation.
 const CHARACTERS_AROUND: usize = 200;
 /// No input holds one, so no quotation can run across it.
@@ -56,6 +58,13 @@ impl<'a> Finder<'a> {
         let (before, text, after) = haystack.around(first);
         let quotation = Quotation::of_blocks(self.reading, &blocks).ok_or(Miss::Absent)?;
         Ok(Quotation { before, text, after, ..quotation })
+    }
+
+    /// For a side of a conflict, which must not take a block along that merely has the same words.
+    pub fn in_one_place(&self, quote: &str) -> Result<Quotation, Miss> {
+        let (haystack, places) = self.find(quote)?;
+        let is_one = places.iter().map(|place| haystack.blocks_of(place)).all_equal();
+        if is_one { self.quotation(quote) } else { Err(Miss::Ambiguous) }
     }
 
     /// The blocks that the quotation is in, with the rest of their table or list.
@@ -143,7 +152,9 @@ impl Haystack {
             let blocks = self.piece_at(place.start).0.start..self.piece_at(place.end - 1).0.end;
             (blocks == *place, !self.cuts_a_word(place.start) && !self.cuts_a_word(place.end))
         };
-        self.letters.match_indices(sought).filter_map(place).max_set_by_key(fit)
+        let all =
+            self.letters.match_indices(sought).filter_map(place).take(MOST_MATCHES).collect_vec();
+        if all.len() == MOST_MATCHES { all } else { all.into_iter().max_set_by_key(fit) }
     }
 
     fn cuts_a_word(&self, at: usize) -> bool {

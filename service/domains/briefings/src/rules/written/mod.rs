@@ -6,6 +6,7 @@ mod composition;
 mod editing;
 mod figures;
 mod finder;
+mod grounds;
 mod quotation;
 #[cfg(test)]
 mod tests;

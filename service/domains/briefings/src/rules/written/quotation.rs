@@ -8,10 +8,11 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::figures::Grounds;
+use super::grounds::Grounds;
 use crate::rules::{Caution, Mark, Passage, Reading, Shown, SourceId, Version};
 
-const LONGEST: usize = 1000;
+/// Of a quote, and of what is kept of the words of blocks.
+pub const LONGEST: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Quote {
@@ -59,7 +60,10 @@ impl Quotation {
             line: first.passage.block.line,
             heading: reading.heading_of(first.index),
             before: String::new(),
-            text: excerpt(&blocks.iter().map(|it| it.passage.with_tick()).join(" "), LONGEST),
+            text: excerpt(
+                &blocks.iter().take(LONGEST).map(|it| it.passage.with_tick()).join(" "),
+                LONGEST,
+            ),
             after: String::new(),
             caution: blocks.iter().find_map(|it| it.passage.caution),
             marks: blocks.iter().map(|it| it.mark.clone()).collect(),
@@ -87,7 +91,8 @@ impl Quotation {
     }
 
     /// `reading` is its source as it is now, and `new` are the blocks that the source has gained.
-    pub fn follow(&mut self, reading: &Reading, new: &[Candidate]) {
+    /// `room` is how many more blocks the successors of tables and lists may hold.
+    pub fn follow(&mut self, reading: &Reading, new: &[Candidate], room: &mut usize) {
         let mut left: Vec<_> = self.marks.iter().filter_map(|mark| reading.find(mark)).collect();
         let is_intact = self.marks.iter().all(|mark| reading.has(mark));
         let span = |blocks: &[Shown]| {
@@ -101,7 +106,11 @@ impl Quotation {
         } else {
             let is_one_block = reading.section.verbatim.is_some().then_some(0..=0);
             let span = span(&left).or(is_one_block).or_else(|| span(&[self.likest(new)?]));
-            span.and_then(|span| Self::whole(reading, span))
+            let fits = |span: &RangeInclusive<usize>| {
+                let shown = reading.widened(span.clone()).filter_map(|index| reading.at(index));
+                reading.section.verbatim.is_some() || shown.count() <= self.blocks.len().max(*room)
+            };
+            span.filter(fits).and_then(|span| Self::whole(reading, span))
         };
         self.standing = match now {
             // A table or a list that is taken whole must not lack a new row either.
@@ -109,7 +118,10 @@ impl Quotation {
                 (self.version, self.line) = (now.version, now.line);
                 Standing::Current
             }
-            Some(now) => Standing::Changed(Box::new(now)),
+            Some(now) => {
+                *room = room.saturating_sub(now.blocks.len());
+                Standing::Changed(Box::new(now))
+            }
             None => Standing::Gone,
         };
     }

@@ -66,7 +66,7 @@ proptest! {
                     let proposal = serde_json::from_value(proposal).unwrap();
                     let ((reading, text), mut found) = (read(&lines), Quotations::default());
                     found.look_in(&reading, &text, &proposal).unwrap();
-                    before.clone().composed(&proposal, &found).map(|composed| next = composed)
+                    before.clone().composed(&proposal, &found, false).map(|composed| next = composed)
                 }
                 Action::EditNote(line) => {
                     lines[line] = format!("L{line}v{step}x");
