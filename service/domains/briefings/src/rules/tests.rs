@@ -46,6 +46,14 @@ fn a_source_id_is_readable_and_unique() {
     assert_eq!(id("🎉", &[]), "source");
 }
 
+/// Worked out with Python's hashlib.
+#[test]
+fn the_first_format_of_marks_keeps_being_made() {
+    let passages = Note::read(&content("Saturday\n- [x] Gate\n- [x] Gate")).passages;
+    let marks = Mark::of_each(&passages, false);
+    assert!(marks.iter().map(Mark::as_str).eq(["9714c4502498dc6c", "69e86a2d4b2a729d", "69e86a2d4b2a729d-1"]));
+}
+
 #[test]
 fn saving_the_same_thing_makes_no_new_version() {
     let first = source("venue", "Entrance: West\r\nSetup: 9\r\n");
