@@ -1,5 +1,7 @@
 //! The frame around every page, and the page that explains a refusal.
 
+use std::borrow::Cow;
+
 use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::ContentType;
@@ -82,10 +84,14 @@ impl<'a> Layout<'a> {
 
     /// The screen, with each of its links kept in the workspace. Templates write plain paths, so
     /// none can forget this. Nobody's words are touched: in those, a quotation mark is escaped.
-    fn content(&self) -> String {
+    fn content(&self) -> Cow<'_, str> {
         let (html, root) = (&self.screen.html, self.root());
+        if root.is_empty() {
+            return html.into();
+        }
         html.replace(" href=\"/", &format!(" href=\"{root}/"))
             .replace("action=\"/", &format!("action=\"{root}/"))
+            .into()
     }
 
     fn script(&self) -> Option<String> {

@@ -134,8 +134,8 @@ impl<'a> Blocks<'a> {
         rows.iter().map(|row| row.block.cells.len()).max().unwrap_or(0)
     }
 
-    fn words(&self, phrase: &Phrase) -> Words {
-        Words { phrase: phrase.clone() }
+    fn words<'p>(&self, phrase: &'p Phrase) -> Words<'p> {
+        Words { phrase }
     }
 }
 
@@ -145,11 +145,11 @@ fn heading_level(passage: &Passage) -> Option<u8> {
 
 #[derive(Template)]
 #[template(path = "words.html")]
-struct Words {
-    phrase: Phrase,
+struct Words<'a> {
+    phrase: &'a Phrase,
 }
 
-impl askama::filters::HtmlSafe for Words {}
+impl askama::filters::HtmlSafe for Words<'_> {}
 
 /// Each stretch of the text, and whether it is a web address. A link shows where it leads.
 fn with_addresses(text: &str) -> Vec<(&str, bool)> {

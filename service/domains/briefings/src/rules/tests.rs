@@ -51,7 +51,11 @@ fn a_source_id_is_readable_and_unique() {
 fn the_first_format_of_marks_keeps_being_made() {
     let passages = Note::read(&content("Saturday\n- [x] Gate\n- [x] Gate")).passages;
     let marks = Mark::of_each(&passages, false);
-    assert!(marks.iter().map(Mark::as_str).eq(["9714c4502498dc6c", "69e86a2d4b2a729d", "69e86a2d4b2a729d-1"]));
+    assert!(marks.iter().map(Mark::as_str).eq([
+        "9714c4502498dc6c",
+        "69e86a2d4b2a729d",
+        "69e86a2d4b2a729d-1"
+    ]));
 }
 
 #[test]

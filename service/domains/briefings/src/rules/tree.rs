@@ -1,6 +1,8 @@
 //! The blocks that go out, nested as a reader sees them. The Markdown and the page are both
 //! written from this, so that they say the same.
 
+use std::borrow::Cow;
+
 use carryover_kernel::document::{Kind, Phrase};
 
 use super::Passage;
@@ -73,9 +75,12 @@ fn is_same_list(entries: &[Entry], next: &Passage) -> bool {
 
 impl Passage {
     /// Its one phrase, with a fact's label in bold and as the source requires it spelled.
-    pub fn phrase(&self) -> Phrase {
-        let phrase = self.block.cells.first().cloned().unwrap_or_default();
-        self.label.as_ref().map_or(phrase.clone(), |label| phrase.with_label(label))
+    pub fn phrase(&self) -> Cow<'_, Phrase> {
+        let phrase = self.block.cells.first().map(Cow::Borrowed).unwrap_or_default();
+        match &self.label {
+            Some(label) => Cow::Owned(phrase.with_label(label)),
+            None => phrase,
+        }
     }
 
     pub fn ticked(&self) -> Option<bool> {
