@@ -21,6 +21,7 @@ mod oauth;
 mod overview;
 mod pages;
 mod paging;
+mod plans;
 mod process;
 mod pursuits;
 mod retries;

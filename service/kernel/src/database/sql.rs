@@ -94,7 +94,13 @@ impl Sql {
         for binding in self.bindings {
             binding(&mut arguments, &bytes).map_err(Refusal::internal)?;
         }
-        let statement = sqlx::query_with(AssertSqlSafe(self.text), arguments);
+        // sqlx finds a kept statement by its text, even for a query that is not to be kept itself.
+        let text = if self.is_planned_afresh {
+            format!("{} /* afresh */", self.text).into()
+        } else {
+            self.text
+        };
+        let statement = sqlx::query_with(AssertSqlSafe(text), arguments);
         Ok((statement.persistent(!self.is_planned_afresh), bytes.get()))
     }
 }
