@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PASSPHRASE, draftTheSample, importFile, setPassphrase } from "../support/access-pages.js";
-import { isListening, press, pressAndConfirm, shows, startProject, useWorkbench } from "../support/browser.js";
+import { forgetCookies, isListening, press, pressAndConfirm, shows, startProject, useWorkbench } from "../support/browser.js";
 
 const bench = useWorkbench();
 
@@ -16,7 +16,7 @@ for (const javaScriptEnabled of [true, false]) {
     await shows(page, "#reminder", "Set a passphrase");
     const name = await setPassphrase(page);
 
-    await page.context().clearCookies();
+    await forgetCookies(page);
     await page.goto("/");
     await page.getByRole("link", { name: "Recover your workspace" }).click();
     await page.getByLabel("Recovery name").fill(name);

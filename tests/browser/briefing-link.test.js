@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { briefingRunner } from "../support/assistant.js";
-import { press, pressAndConfirm, shows, unfold, useWorkbench } from "../support/browser.js";
+import { forgetCookies, press, pressAndConfirm, shows, unfold, useWorkbench } from "../support/browser.js";
 
 const bench = useWorkbench();
 const PHONE = { viewport: { width: 390, height: 800 } };
@@ -55,7 +55,7 @@ test("one assistant writes it, another rewrites one statement, and a reader foll
   const url = execFileSync("zbarimg", ["--quiet", "--raw", `${file}.png`], { encoding: "utf8", stdio: "pipe" }).trim();
 
   const reader = await bench.visitor(t, PHONE);
-  await reader.context().clearCookies();
+  await forgetCookies(reader);
   await reader.clock.install();
   await reader.goto(url);
   await reader.getByLabel("Find your name").fill("zoe");

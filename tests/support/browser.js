@@ -99,3 +99,9 @@ export function within(page, path) {
 export function isListening(page) {
   return page.locator("html.is-live").waitFor();
 }
+
+/** Leaves the page first, since the answer to a request under way would set the cookie again. */
+export async function forgetCookies(page) {
+  await page.goto("about:blank");
+  await page.context().clearCookies();
+}

@@ -15,6 +15,8 @@ pub type Belief = (String, String);
 
 pub trait World {
     const MOVES: usize;
+    /// Seeds that reach its rarer lines, so that fewer need be played.
+    const FIRST_SEEDS: &[u64] = &[];
     /// Every line that the domain can send. Seeds are played until all have been.
     const NEWS: &[&str];
 
@@ -36,9 +38,10 @@ pub async fn holds_in<W: World>() {
     let all: BTreeSet<_> = W::NEWS.iter().map(|line| (*line).to_owned()).collect();
     let mut reached = BTreeSet::new();
     // A seed fixes the moves but not the order of the servers' jobs, so it may miss a line on one run.
-    for seed in 1..=12 {
+    let others = (1..=12).filter(|seed| !W::FIRST_SEEDS.contains(seed));
+    for (played, seed) in (1..).zip(W::FIRST_SEEDS.iter().copied().chain(others)) {
         reached.extend(play::<W>(seed).await);
-        if seed >= 2 && reached.is_superset(&all) {
+        if played >= 2 && reached.is_superset(&all) {
             break;
         }
     }

@@ -42,6 +42,7 @@ fn hour(rng: &mut Rng) -> String {
 
 impl World for Street {
     const MOVES: usize = 90;
+    const FIRST_SEEDS: &[u64] = &[7, 3, 2];
     const NEWS: &[&str] = &[
         "A family has not answered your request",
         "A request for cover has found nobody",
