@@ -155,3 +155,30 @@ async fn the_plain_text_can_be_pasted_as_it_is() {
     );
     assert_says(&job.download().await.text, "now\u{202c} [day v1]");
 }
+
+#[tokio::test]
+async fn an_added_correction_marks_what_rests_on_its_note_and_a_loss_is_told_beside_a_gain() {
+    let app = App::start().await;
+    let (owner, reader) = (app.owner().await, app.stranger());
+    add_source(&owner, "Chat", "Dee does first aid.\n\nBring gloves.\n\nTea is free.", &[]).await;
+    add_source(&owner, "Sheet", "Time\tGate\tUrn\tTill\n10:00\tAl\tBo\tCy", &[]).await;
+    let job = Job::start(&owner, json!({})).await;
+    job.write("confirm_briefing", job.draft().await).await;
+    let link = job.share().await;
+    assert_eq!(
+        reader.get(&link).await.attributes("td", "data-label"),
+        ["Time", "Gate", "Urn", "Till"]
+    );
+
+    edit_source(&owner, "chat", "Dee does first aid.\n\nTea is free.\n\nRaj stands in for Dee.")
+        .await;
+    assert_eq!(
+        reader.get(&link).await.text_of("[data-may-change]"),
+        "Dee does first aid. Tea is free."
+    );
+    job.write("confirm_briefing", job.draft().await).await;
+    assert_eq!(
+        reader.get(&link).await.text_of("#changes :is(li, p):not([hidden]), [data-may-change]"),
+        "Chat Raj stands in for Dee. Chat Something was taken out."
+    );
+}

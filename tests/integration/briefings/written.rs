@@ -56,7 +56,9 @@ async fn a_written_draft_cites_each_statement_and_is_confirmed_by_its_digest() {
     let early = merged(job.take_over("Ada").await, plan());
     assert_eq!(job.refused("compose_briefing", early.clone()).await["code"], "incomplete");
 
-    let draft = job.compose(plan()).await["draft"].take();
+    let mut with_two_rows = plan();
+    with_two_rows["sections"][0]["statements"].as_array_mut().unwrap().push(takes("day", "11:00"));
+    let draft = job.compose(with_two_rows).await["draft"].take();
     assert_eq!(job.refused("compose_briefing", early).await["code"], "old_runner");
     let (body, _) = draft["text"].as_str().unwrap().split_once("## Sources").unwrap();
     assert_eq!(

@@ -29,7 +29,7 @@ pub const DOMAIN: Domain = Domain {
         read_workshop shows them, and each briefing names its next_tool: take_over, then \
         check_next_source until none is unchecked. Then read each source and write it with \
         compose_briefing, or copy the notes whole with prepare_briefing. Show the person the draft, \
-        and call confirm_briefing only after their yes.",
+        and call confirm_briefing only after their yes. They can then share one link from its page.",
     accent: Accent { light: "#3f4a9e", dark: "#b1b9f7" },
     assets: Assets::of::<Static>(),
     script: Some("briefings.js"),

@@ -30,4 +30,6 @@ if (since !== null) {
   for (const part of document.querySelectorAll("[data-since]")) {
     part.toggleAttribute("data-new", Number(part.getAttribute("data-since")) > since);
   }
+  for (const change of document.querySelectorAll("#changes li")) change.toggleAttribute("hidden", !change.hasAttribute("data-new"));
+  document.getElementById("no-changes")?.toggleAttribute("hidden", document.querySelector("#changes [data-new]") !== null);
 }

@@ -5,7 +5,7 @@ use carryover_kernel::input::Nothing;
 use carryover_kernel::paging::{BYTES_PER_RESULT, Budget};
 use carryover_kernel::text::{counted, listed};
 use carryover_kernel::{
-    Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, Tx, approvals,
+    Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Sql, approvals,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,9 @@ impl<C> Revising<C> {
 #[derive(Serialize, JsonSchema)]
 pub struct Saved<More = ()> {
     briefing: Progress,
+    /// Where the person reviews the draft and settles conflicts, once every source is checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review_url: Option<String>,
     #[serde(flatten)]
     more: More,
 }
@@ -75,23 +78,26 @@ pub async fn reply<More>(
     more: More,
 ) -> Result<Reply<Saved<More>>> {
     let has_turn = has_turn(briefing, call);
-    reply_to(&mut call.tx, briefing, has_turn, lead, more).await
+    reply_to(call, briefing, has_turn, lead, more).await
 }
 
 /// To a caller who has the turn, or has not.
 pub async fn reply_to<More>(
-    tx: &mut Tx,
+    call: &mut Call,
     briefing: &Briefing,
     has_turn: bool,
     lead: &str,
     more: More,
 ) -> Result<Reply<Saved<More>>> {
+    let is_reviewable = briefing.is_open() && briefing.unchecked().next().is_none();
+    let review_url = is_reviewable.then(|| call.link(&format!("{}/review", briefing.path())));
+    let tx = &mut call.tx;
     let text = drafts::text(tx, briefing, 0, BYTES_PER_RESULT).await?.unwrap_or_default().text;
     let survey = survey::if_telling(tx, briefing).await?;
     let (progress, _) = Progress::of(briefing, has_turn, &survey, &text, &mut Budget::of_a_write());
     let (name, standing) = (briefing.named(), briefing.standing());
     let summary = format!("{lead}; {name} {standing}{}.", progress.attention.in_words());
-    Ok(Reply::new(summary, Saved { briefing: progress, more }))
+    Ok(Reply::new(summary, Saved { briefing: progress, review_url, more }))
 }
 
 /// All that a replay needs of a stored result.

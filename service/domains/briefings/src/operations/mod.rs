@@ -67,8 +67,8 @@ pub fn all() -> Vec<Operation> {
             Replaces,
             "In place of prepare_briefing, write the draft yourself, for its readers. Each quote must be \
              copied from a source's text, not from a hidden block. Each number, time, date, phone number \
-             and link in a statement must be in its quotes. After a source changes, replace or remove only \
-             the briefing's stale statements, and add any new_blocks that matter.",
+             and link in a statement or heading must be in its quotes. After a source changes, replace or \
+             remove the stale statements, and any that new_blocks correct, and add what else matters.",
         )
         .with_secret("lease_token")
         .taking_up_to(LARGEST_SOURCE_REQUEST)
@@ -126,7 +126,8 @@ fn declare(name: &'static str, effect: Effect, description: &'static str) -> Dec
 }
 
 fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
-    declare(name, effect, description).needing_request_id().on_replay(briefings::as_it_is_now)
+    let declared = declare(name, effect, description).needing_request_id();
+    declared.on_replay(briefings::as_it_is_now).with_passing(&["review_url"])
 }
 
 /// The owner's own work on a draft.

@@ -97,7 +97,7 @@ async fn save_work<More>(
     more: More,
 ) -> Result<Reply<Saved<More>>> {
     record(call, briefing, happened);
-    reply_to(&mut call.tx, briefing, true, happened, more).await
+    reply_to(call, briefing, true, happened, more).await
 }
 
 pub async fn check_next_source(

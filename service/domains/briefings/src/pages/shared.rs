@@ -51,7 +51,16 @@ impl Page<'_> {
     fn state(&self) -> String {
         let lines = self.issue.iter().flat_map(|issue| &issue.lines);
         let withheld = lines.filter(|line| line.is_withheld).count();
-        format!("{:?} {} {withheld}", self.status, self.issue.map_or(0, |issue| issue.number))
+        let number = self.issue.map_or(0, |issue| issue.number);
+        format!("{:?} {number} {withheld} {}", self.status, self.may_change())
+    }
+
+    fn may_change(&self) -> usize {
+        self.issue.iter().flat_map(|issue| &issue.lines).filter(|line| line.may_change).count()
+    }
+
+    fn has_news(&self, issue: &Issue, changes: &[Change]) -> bool {
+        changes.iter().any(|change| change.since == issue.number)
     }
 
     fn body(&self, issue: &Issue) -> askama::Result<String> {

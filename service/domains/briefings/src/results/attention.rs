@@ -46,7 +46,7 @@ struct QuoteView {
     source_id: SourceId,
     /// A long one is cut short.
     quote: String,
-    /// True if a block that it is in has changed, or no longer goes out.
+    /// True if a block that it is in has changed, or no longer goes out. If the statement is still true, send it again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     changed: bool,
     /// What that block seems to have become.

@@ -40,6 +40,9 @@ pub struct Line {
     /// The issue that it came in with.
     pub since: IssueNumber,
     pub is_withheld: bool,
+    /// Its blocks stand, but something else in their source has changed, which may be a correction.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_change: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,20 +60,12 @@ impl Issue {
         let known: HashMap<_, _> = old.iter().map(|line| (&line.piece.key, line.since)).collect();
         let line = |piece: Piece| {
             let since = known.get(&piece.key).copied().unwrap_or(number);
-            Line { piece, since, is_withheld: false }
+            Line { piece, since, is_withheld: false, may_change: false }
         };
         let pieces = Piece::numbered(pieces.into_iter().filter(|_| !is_too_long));
         let lines: Vec<_> = pieces.into_iter().map(line).collect();
 
-        let (was, is) = (by_section(old), by_section(&lines));
-        let keys: HashSet<_> = lines.iter().map(|line| &line.piece.key).collect();
-        let shrunk = was.into_iter().filter(|(section, old)| {
-            let now = is.iter().filter(|(each, _)| each == section).flat_map(|(_, lines)| *lines);
-            let lost = old.iter().filter(|line| !keys.contains(&line.piece.key)).count();
-            lost > now.filter(|line| line.since == number).count()
-        });
-        let removals =
-            shrunk.map(|(section, _)| Removal { since: number, section: section.cloned() });
+        let removals = shrunk(old, &lines).map(|section| Removal { since: number, section });
         let older = earlier.into_iter().flat_map(|earlier| earlier.removals.iter().cloned());
         let removals = removals.chain(older).take(REMOVALS_KEPT).collect();
         Self { number, title, date, is_too_long, lines, removals }
@@ -80,7 +75,9 @@ impl Issue {
     /// the source has left the briefing. Only a new confirmation brings a line back.
     pub fn follow(&mut self, source: &SourceId, reading: Option<&Reading>) {
         for line in &mut self.lines {
-            let mut own = line.piece.rests_on.iter().filter(|it| it.source_id == *source);
+            let mut own =
+                line.piece.rests_on.iter().filter(|it| it.source_id == *source).peekable();
+            line.may_change |= own.peek().is_some() && !line.piece.is_heading();
             if own.any(|footing| reading.is_none_or(|now| !now.has(&footing.mark))) {
                 line.withhold();
             }
@@ -109,7 +106,7 @@ impl Issue {
     /// The lines that came after the first issue, newest first, each with its section's heading.
     pub fn additions(&self) -> Vec<(Option<&Passage>, &Line)> {
         let mut all = Vec::new();
-        for (_, lines) in by_section(&self.lines) {
+        for lines in self.lines.chunk_by(|_, next| !next.piece.is_heading()) {
             let heading = lines.first().and_then(Line::as_heading);
             let is_news = |it: &&Line| it.since > 1 && !it.is_withheld && !it.piece.is_heading();
             all.extend(lines.iter().filter(is_news).map(|line| (heading, line)));
@@ -146,10 +143,28 @@ impl Issue {
     }
 }
 
-/// Each section's lines, its heading first, by the key of that heading.
-fn by_section(lines: &[Line]) -> Vec<(Option<&Mark>, &[Line])> {
-    let sections = lines.chunk_by(|_, next| !next.piece.is_heading());
-    sections.map(|lines| (lines.first().map(|line| &line.piece.key), lines)).collect()
+/// The sections of `old` that have lost a line with no new one in its place.
+fn shrunk(old: &[Line], new: &[Line]) -> impl Iterator<Item = Option<Mark>> {
+    let keys = |lines: &[Line]| lines.iter().map(|it| it.piece.key.clone()).collect::<HashSet<_>>();
+    let kept = &keys(old) & &keys(new);
+    // For each line that only one of the two has: the last before it that both have, and its section.
+    let places = |lines: &[Line]| {
+        let (mut places, mut after, mut section) = (Vec::new(), None, None);
+        for Line { piece, .. } in lines {
+            section = piece.is_heading().then(|| piece.key.clone()).or(section);
+            if kept.contains(&piece.key) {
+                after = Some(piece.key.clone());
+            } else {
+                places.push((after.clone(), section.clone()));
+            }
+        }
+        places
+    };
+    let mut gained = places(new).into_iter().map(|(after, _)| after).counts();
+    let is_unreplaced = move |(after, _): &(Option<Mark>, _)| {
+        gained.get_mut(after).and_then(|left| left.checked_sub(1).map(|now| *left = now)).is_none()
+    };
+    places(old).into_iter().filter(is_unreplaced).map(|(_, section)| section).unique()
 }
 
 impl Line {
@@ -166,6 +181,7 @@ impl Line {
         let block =
             Block { depth: *depth, is_tight: *is_tight, ..Block::plain(kind, *line, WITHHELD) };
         (self.piece.passage, self.is_withheld) = (Passage::new(block, None), true);
+        self.may_change = false;
         self.piece.rests_on.clear();
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use carryover_kernel::Digest;
-use carryover_kernel::document::{Block, Kind};
+use carryover_kernel::document::{Block, Kind, Phrase, Row};
 use carryover_kernel::text::excerpt;
 use serde::{Deserialize, Serialize};
 
@@ -138,6 +138,9 @@ impl Reading {
             // Nor may an inner item come to stand under whatever is put before it.
             top = top.min(passage.block.depth);
             passage.block.depth -= top;
+            if self.is_an_unmarked_header(index) {
+                passage.block.kind = Kind::Row(Row::Header);
+            }
             taken.push((passage, mark.clone()));
         }
         taken
@@ -168,6 +171,17 @@ impl Reading {
         };
         anchors.is_item() && block.kind == Kind::Comment
             || [index].into_iter().chain(self.ancestors(index)).any(is_sibling)
+    }
+
+    /// Of cells pasted from a spreadsheet: a first row with no digit, over one that begins with a time or a date.
+    fn is_an_unmarked_header(&self, index: usize) -> bool {
+        let has_a_digit = |cell: &Phrase| cell.to_string().contains(char::is_numeric);
+        self.parents.get(index + 1) == Some(&Some(index))
+            && self.block(index).zip(self.block(index + 1)).is_some_and(|(row, next)| {
+                row.kind == Kind::Row(Row::Tabbed)
+                    && !row.cells.iter().any(has_a_digit)
+                    && next.cells.first().is_some_and(has_a_digit)
+            })
     }
 
     fn block(&self, index: usize) -> Option<&Block> {

@@ -37,9 +37,8 @@ struct ProposedSection {
 
 #[derive(Deserialize, JsonSchema)]
 struct Proposed {
-    /// Plain text. Leave it out to take the quoted block whole, with its table or list.
+    /// Plain text. Leave it out to take the quoted block whole, with all its table or list.
     text: Option<Wording>,
-    #[serde(default)]
     quotes: Vec<Quote>,
     /// The id of the statement that this rewrites.
     replaces: Option<StatementId>,
@@ -139,6 +138,9 @@ impl Composition {
                 let at = Whereabouts { outer, inner, heading, proposed };
                 match at.checked(quotations) {
                     Err(fault) => faults.push(fault),
+                    // Each row of a table brings all of it, which need only be there once.
+                    Ok(statement)
+                        if proposed.replaces.is_none() && self.has_taken(&statement, &sent) => {}
                     Ok(statement) => {
                         let twin = || self.twin_of(heading, &statement, is_free);
                         let overtaken = || self.overtaken_by(heading, &statement, is_free);
@@ -197,6 +199,12 @@ impl Composition {
         let topic = self.topics.iter().find(|topic| topic.is_headed(heading))?;
         let is_twin = |it: &&Statement| !it.is_owners() && is_free(it) && it.words() == new.words();
         topic.statements.iter().find(is_twin).map(|it| it.id)
+    }
+
+    fn has_taken(&self, new: &Statement, sent: &[StatementId]) -> bool {
+        let mut whole =
+            self.statements().filter(|(_, it)| it.text.is_none() && sent.contains(&it.id));
+        new.text.is_none() && whole.any(|(_, it)| it.footings().eq(new.footings()))
     }
 
     /// The one stale statement under that heading whose changed block the new one quotes.

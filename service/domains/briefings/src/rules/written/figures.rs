@@ -136,8 +136,8 @@ impl Sieve {
         self.take(regex!(r"(?i)\b(\d{1,2})(?:([:.])(\d\d))? ?([ap])\.?m\b"), time);
         self.take(regex!(r"\b(\d{1,2})([:.h])(\d\d)(?:h|hrs)?\b"), time);
         self.take(regex!(r"(?i)\b(\d{1,2}) ?(?:uhr|o['’]clock)\b"), time);
-        self.take(regex!(r"(?i)\b(?:noon|midday)\b"), |[]| Some(Sense::of("12:00")));
-        self.take(regex!(r"(?i)\bmidnight\b"), |[]| Some(Sense::of("0:00")));
+        self.take(regex!(r"(?i)\b(?:12 ?)?(?:noon|midday)\b"), |[]| Some(Sense::of("12:00")));
+        self.take(regex!(r"(?i)\b(?:12 ?)?midnight\b"), |[]| Some(Sense::of("0:00")));
     }
 
     fn dates(&mut self) {
@@ -245,25 +245,43 @@ fn date(day: &str, month: usize) -> Option<Sense> {
 fn time([hour, separator, minutes, half]: [&str; 4]) -> Option<Sense> {
     let on_dial = hour.parse::<u8>().ok()?;
     let at = |hour| format!("{hour}:{minutes:0>2}");
-    let afternoon = format!("{} pm", at(on_dial));
+    let [afternoon, bare] = ["pm", "bare"].map(|kind| format!("{} {kind}", at(on_dial)));
     let sense = match &*half.to_lowercase() {
         "a" => Sense::of(at(on_dial % 12)),
-        "p" => Sense::of(at(on_dial % 12 + 12)).granting([afternoon]),
+        "p" => {
+            // Nobody who writes "3.30" means the night.
+            let readings = Vec::from_iter((1..=6).contains(&on_dial).then_some(bare));
+            Sense { readings, ..Sense::of(at(on_dial % 12 + 12)).granting([afternoon]) }
+        }
         _ => {
             // "1.50" may as well be a price or a length.
             let decimal =
                 (separator == "." && minutes != "00").then(|| format!("{on_dial}.{minutes}"));
             let readings = decimal.iter().cloned().chain([afternoon]).collect();
-            Sense { readings, ..Sense::of(at(on_dial)).granting(decimal) }
+            let parts = decimal.into_iter().chain((!hour.starts_with('0')).then_some(bare));
+            Sense { readings, ..Sense::of(at(on_dial)).granting(parts) }
         }
     };
     Some(sense.granting(minutes.is_empty().then(|| number(hour))))
 }
 
-/// Such as 04/01/2027, whose day nobody can tell from its month.
+/// Such as 16/1/2027. It gives a date only if that can be read in just one way, as 4/1 cannot.
 fn sequence([text]: [&str; 1]) -> Option<Sense> {
     let groups: Vec<_> = text.split(['.', '/', '⁄']).map(number).collect();
-    Some(Sense::of(groups.join("/")).granting(groups.into_iter().filter(|it| it.len() == 4)))
+    let day = match groups
+        .iter()
+        .take(2)
+        .map(|it| it.parse().ok())
+        .collect::<Option<Vec<usize>>>()
+        .as_deref()
+    {
+        Some(&[day, month] | &[month, day]) if month <= 12 && (day > 12 || day == month) => {
+            date(&day.to_string(), month)
+        }
+        _ => None,
+    };
+    let sense = Sense::of(groups.join("/")).granting(day.into_iter().flat_map(Sense::grants));
+    Some(sense.granting(groups.into_iter().filter(|it| it.len() == 4)))
 }
 
 /// It may also be a range, or several numbers in a row.
