@@ -1,6 +1,6 @@
 //! Keeps people's text as text in the formats that templates do not escape for us.
 
-use carryover_kernel::text::{contained, one_line};
+use carryover_kernel::text::{contained, one_line, words};
 use carryover_kernel::{Refusal, Result};
 use lazy_regex::regex_is_match;
 
@@ -81,9 +81,8 @@ fn is_formula(text: &str) -> bool {
 
 /// The letters and digits of `title`, fit for any file system.
 pub fn file_stem(title: &str, sample: bool) -> String {
-    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String =
-        words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
+        words(title).collect::<Vec<_>>().join("-").to_lowercase().chars().take(50).collect();
     format!(
         "{}{}",
         if sample { "sample-" } else { "" },

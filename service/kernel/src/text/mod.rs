@@ -107,6 +107,11 @@ pub fn folded(text: &str) -> String {
     text.nfd().default_case_fold().nfc().collect()
 }
 
+/// Its runs of letters and digits.
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// `text` with each run of spaces and line ends as one plain space.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

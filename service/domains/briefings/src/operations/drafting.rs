@@ -3,7 +3,7 @@
 use carryover_kernel::{Call, Result, Tx, approvals};
 
 use crate::notices;
-use crate::rules::{Briefing, Composition, Status};
+use crate::rules::{Briefing, Composition, Status, Survey};
 use crate::store::{briefings, compositions, drafts, sources, survey};
 
 /// Of each note whole, as its check found it.
@@ -23,40 +23,46 @@ pub async fn write_whole(tx: &mut Tx, briefing: &mut Briefing) -> Result<()> {
     drafts::save(tx, briefing, draft).await
 }
 
-/// Stores the statements, and their draft unless one is stale or a source has a problem.
-pub async fn write_composed(
+/// Stores the statements, and their draft unless one is stale or a source has a problem. They must
+/// have been followed by the survey that lists those `sources`.
+pub fn write_composed(
     tx: &mut Tx,
     briefing: &mut Briefing,
     composition: Composition,
-) -> Result<()> {
-    let survey = survey::with(tx, briefing, Some(composition)).await?;
-    let composition = survey.composition.unwrap_or_default();
-    if let Some(draft) = briefing.compose(&composition, &survey.sources) {
+    sources: &str,
+) {
+    if let Some(draft) = briefing.compose(&composition, sources) {
         drafts::save_composed(tx, briefing, draft);
     }
     compositions::save(tx, briefing.id, composition);
+}
+
+/// For the owner's own change, which needs no runner.
+pub async fn check_all(tx: &mut Tx, briefing: &mut Briefing) -> Result<()> {
+    for id in briefing.unchecked().cloned().collect::<Vec<_>>() {
+        let section = briefing.note_check(&sources::get(tx, &id, None).await?)?;
+        briefings::save_section(tx, briefing.id, section);
+    }
     Ok(())
 }
 
-/// After the owner's own change, which needs no runner: checks what is unchecked, and writes the
-/// draft if nothing stands in its way. With no `composition`, it is of the whole notes.
+/// Checks what is unchecked, and writes the draft if nothing stands in its way. With no
+/// `composition`, it is of the whole notes.
 pub async fn redraft(
     tx: &mut Tx,
     briefing: &mut Briefing,
     composition: Option<Composition>,
 ) -> Result<()> {
-    for id in briefing.unchecked().cloned().collect::<Vec<_>>() {
-        let section = briefing.note_check(&sources::get(tx, &id, None).await?)?;
-        briefings::save_section(tx, briefing.id, section);
+    check_all(tx, briefing).await?;
+    if composition.is_some() {
+        let Survey { composition, sources, .. } = survey::with(tx, briefing, composition).await?;
+        write_composed(tx, briefing, composition.unwrap_or_default(), &sources);
+    } else if briefing.problems().next().is_none() {
+        write_whole(tx, briefing).await?;
+    } else {
+        briefing.work.is_written = false;
     }
-    match composition {
-        Some(composition) => write_composed(tx, briefing, composition).await,
-        None if briefing.problems().next().is_none() => write_whole(tx, briefing).await,
-        None => {
-            briefing.work.is_written = false;
-            Ok(())
-        }
-    }
+    Ok(())
 }
 
 /// Comes before any change to what a confirmation covers. `what` is being changed.

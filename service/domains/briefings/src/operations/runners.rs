@@ -1,5 +1,7 @@
 //! The work that a runner does under its lease.
 
+use std::collections::HashSet;
+
 use carryover_kernel::text::{counted, listed};
 use carryover_kernel::{Call, Identified, Interface, Reply, Result, Text};
 use schemars::JsonSchema;
@@ -8,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::briefings::{Locked, Revising, Saved, record, reply, reply_to, save};
 use super::drafting;
 use crate::rules::{
-    Briefing, BriefingId, Lease, LeaseId, Proposal, Quotations, RunnerName, SourceId,
+    Briefing, BriefingId, Composition, Lease, LeaseId, Proposal, Quotations, RunnerName, SourceId,
+    Survey,
 };
 use crate::store::{briefings as store, compositions, sources, survey};
 
@@ -143,27 +146,26 @@ pub async fn compose_briefing(
         let source = sources::get(tx, &item.source_id, None).await?;
         quotations.look_in(&item.reading(&source), &source.content.text, proposal)?;
     }
-    let earlier = match compositions::latest(tx, briefing.id).await? {
-        None => None,
-        earlier => survey::with(tx, &briefing, earlier).await?.composition,
-    };
-    let earlier = earlier.unwrap_or_default();
-    let ids: Vec<_> = earlier.statements().map(|(_, statement)| statement.id).collect();
-    let composition = earlier.composed(proposal, &quotations, briefing.have_notes_changed())?;
-    let left = composition.statements().filter(|(_, it)| ids.contains(&it.id)).count();
-    let counts = [
-        (composition.statements().count().saturating_sub(proposal.count()), "kept"),
-        (ids.len() - left, "dropped"),
-    ];
-    let others = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, verb)| format!("{verb} {count}"));
-    let done = listed(
-        [format!("Wrote {}", counted(proposal.count(), "statement"))].into_iter().chain(others),
-    );
+    let stored = compositions::latest(tx, briefing.id).await?.unwrap_or_default();
+    let Survey { composition, sources, .. } = survey::with(tx, &briefing, Some(stored)).await?;
+    let earlier = composition.unwrap_or_default();
+    let composition =
+        earlier.clone().composed(proposal, &quotations, briefing.have_notes_changed())?;
+    let happened =
+        format!("{}, from {}", tally(&earlier, proposal, &composition), briefing.citations());
 
-    drafting::write_composed(tx, &mut briefing, composition).await?;
+    drafting::write_composed(tx, &mut briefing, composition, &sources);
     briefing.worked(call.now);
-    save_work(call, &briefing, &format!("{done}, from {}", briefing.citations()), ()).await
+    save_work(call, &briefing, &happened, ()).await
+}
+
+/// "Wrote 2 statements, kept 8 and dropped 1".
+fn tally(earlier: &Composition, proposal: &Proposal, now: &Composition) -> String {
+    let ids: HashSet<_> = now.statements().map(|(_, statement)| statement.id).collect();
+    let dropped =
+        earlier.statements().filter(|(_, statement)| !ids.contains(&statement.id)).count();
+    let others = [("kept", ids.len().saturating_sub(proposal.count())), ("dropped", dropped)];
+    let others = others.iter().filter(|(_, count)| *count > 0);
+    let wrote = format!("Wrote {}", counted(proposal.count(), "statement"));
+    listed([wrote].into_iter().chain(others.map(|(verb, count)| format!("{verb} {count}"))))
 }

@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::briefings::{Locked, Saved, reply, save};
-use super::drafting::{redraft, take_back_confirmation};
-use crate::rules::{Briefing, Composition, Direction, Heading, SourceId, StatementId, Wording};
+use super::drafting::{check_all, redraft, take_back_confirmation, write_composed};
+use crate::rules::{
+    Briefing, Composition, Direction, Heading, SourceId, StatementId, Survey, Wording,
+};
 use crate::store::{compositions, sources, survey};
 
 /// `change` says what it did.
@@ -16,7 +18,8 @@ async fn edit(
     mut briefing: Briefing,
     change: impl FnOnce(&mut Composition) -> Result<String>,
 ) -> Result<Reply<Saved>> {
-    let before = survey::of(&mut call.tx, &briefing).await?.composition.ok_or_else(|| {
+    let Survey { composition, sources, .. } = survey::of(&mut call.tx, &briefing).await?;
+    let before = composition.ok_or_else(|| {
         let message = "This draft is the notes as they are, so it has no statements to edit.";
         Refusal::conflict("not_written", message).advising("Call redraft_briefing with written.")
     })?;
@@ -27,7 +30,8 @@ async fn edit(
     }
     take_back_confirmation(call, &briefing, "its wording");
     briefing.reopen(call.now);
-    redraft(&mut call.tx, &mut briefing, Some(composition)).await?;
+    check_all(&mut call.tx, &mut briefing).await?;
+    write_composed(&mut call.tx, &mut briefing, composition, &sources);
     save(call, &briefing, &happened, ()).await
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use carryover_kernel::document::{self, Block};
-use carryover_kernel::text::folded;
+use carryover_kernel::text::{self, folded};
 use carryover_kernel::{Refusal, Result};
 use serde::{Deserialize, Serialize};
 
@@ -201,7 +201,5 @@ type Place = std::ops::Range<usize>;
 
 /// Each in brackets, so that a part of one word is never found in another.
 fn words(passage: &Passage) -> String {
-    let text = folded(&passage.text());
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.flat_map(|word| ["[", word, "]"]).collect()
+    text::words(&folded(&passage.text())).flat_map(|word| ["[", word, "]"]).collect()
 }

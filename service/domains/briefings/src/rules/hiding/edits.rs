@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use carryover_kernel::document::labelled;
-use carryover_kernel::text::folded;
+use carryover_kernel::text::{folded, words};
 
 use super::super::Passage;
 use super::Hidden;
@@ -74,7 +74,7 @@ fn only_in(these: &[Passage], others: &[Passage]) -> Vec<Changed> {
             return None;
         }
         let plain = folded(&passage.block.text());
-        let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = words(&plain);
         let (words, label) =
             (words.map(String::from).collect(), labelled(&plain).map(|(label, _)| label.into()));
         Some(Changed { text, hidden: passage.hidden, words, label, after: after.clone() })

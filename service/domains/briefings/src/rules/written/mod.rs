@@ -7,14 +7,15 @@ mod editing;
 mod figures;
 mod finder;
 mod grounds;
+mod proposal;
 mod quotation;
 #[cfg(test)]
 mod tests;
 
-pub use composing::{Proposal, Quotations};
 pub use composition::{Composition, Statement, StatementId, Topic};
 pub use editing::Direction;
 pub use finder::{Finder, Miss};
+pub use proposal::{Proposal, Quotations};
 pub use quotation::{Quotation, Quote, Standing};
 
 pub type Heading = carryover_kernel::Text<120>;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use carryover_kernel::text::{excerpt, folded};
+use carryover_kernel::text::{self, excerpt, folded};
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -174,7 +174,5 @@ impl<'a> Candidate<'a> {
 }
 
 fn words(text: &str) -> HashSet<String> {
-    let text = folded(text);
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(String::from).collect()
+    text::words(&folded(text)).map(String::from).collect()
 }

@@ -1,5 +1,6 @@
 //! Tells a row of sums from a tender, although "Total facilities management" is one.
 
+use carryover_kernel::text;
 use lazy_regex::regex_is_match;
 
 use super::field::Field;
@@ -14,7 +15,7 @@ pub const REASON: &str = "It is a total.";
 pub fn is_labelled_as_one(record: &Record, row: &Row) -> bool {
     let first = record.cells.iter().map(|cell| cell.trim()).find(|cell| !cell.is_empty());
     let label = first.and_then(|cell| cell.split('(').next()).unwrap_or_default().to_lowercase();
-    let mut words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut words = text::words(&label);
     let is_of_sums = |word| {
         is_total(word)
             || regex_is_match!(
