@@ -199,6 +199,17 @@ describe("the goal's view", { concurrency: 3 }, () => {
     assert.equal((await model.wakeTo(await view.frame.locator("#words").innerText())).goal.turn, 2);
   });
 
+  test("says to press Enter when the chat takes the message and nothing comes of it", async (t) => {
+    const { model, open } = await setUp(t);
+    const view = await open();
+    await model.write("yield", { summary: "Two are up" });
+    await view.says("Told the assistant to carry on");
+    await view.page.clock.setFixedTime(Date.now() + 60_000);
+    await view.lookTwice();
+    await view.says("Press Enter if it is in your message box");
+    assert.equal(await view.frame.locator("#words").innerText(), await view.message(1));
+  });
+
   test("when torn down, stops short of the fence or else sends first", async (t) => {
     const { model, open } = await setUp(t);
     await model.write("yield", { summary: "Two are up" });
@@ -253,13 +264,25 @@ describe("the goal's view", { concurrency: 3 }, () => {
     page.setDefaultTimeout(60_000);
     await press(page, "Watch a fictional goal");
     await shows(page, "#ticket", "Finished, with evidence");
+    await shows(page, "#ticket", "2 of 2 done");
     await shows(page.frameLocator("#stage iframe"), "main", "Fictional sample · Finished");
 
     const reasons = await page.locator('#stage-chat [data-from="View"]').allInnerTexts();
     assert.deepEqual(reasons.map((text) => text.match(/yielded|completed a phase|nothing was heard/)[0]), ["yielded", "completed a phase", "nothing was heard", "completed a phase"]);
-    assert.deepEqual(await page.locator("#phases .tag").allInnerTexts(), ["Completed", "Completed"]);
+    assert.deepEqual(await page.locator("#phases .tag").allInnerTexts(), ["Claimed", "Claimed"]);
     await page.getByRole("link", { name: "Whole timeline" }).click();
     await shows(page, ".timeline", "Watchdog, automatically");
     assert.equal(await page.getByText("A view in the chat took charge").count(), 1, "live updates reloaded the frame");
+  });
+
+  test("lets the sample carry on after the person has left it in mid-turn and come Back", async (t) => {
+    const page = await bench.visitor(t);
+    page.setDefaultTimeout(60_000);
+    await press(page, "Watch a fictional goal");
+    await shows(page, "#stage-chat", "you yielded");
+    await page.goto("/inbox");
+    await page.goBack();
+    await shows(page, "#stage-chat", "I take the goal up where it was left");
+    await shows(page, "#ticket", "1 of 2 done");
   });
 });

@@ -22,6 +22,9 @@ async function runGoal(call) {
   const { message } = await view("prepare", { wake_id });
   await view("ack", { wake_id });
   await model.wakeTo(message);
+  await model.write("plan", { items: [{ title: "Shelves" }] });
+  await model.write("note", { text: "Mind the wasps" });
+  model.goal = (await call("resume_goal", { goal_id })).goal;
   await model.write("complete", { evidence: "A photo of three" });
   await model.write("finish", { evidence: "The floor is clear" });
   assert.equal((await model.state()).status, "finished");

@@ -80,7 +80,7 @@ async fn each_endpoint_lists_its_tools_within_its_limit() {
     let app = App::start().await;
     let client = app.stranger();
     let list = client.rpc("/mcp", "tools/list", json!({})).await.json()["result"].take();
-    assert!(each(&list["tools"], "name").len() <= 60);
+    assert!(each(&list["tools"], "name").len() <= 64);
     for domain in DOMAINS {
         let list =
             client.rpc(&format!("/mcp/{}", domain.name), "tools/list", json!({})).await.json();

@@ -148,11 +148,14 @@ export async function* goalPages(page) {
   yield "no goals";
   const call = async (name, data) => (await page.request.post(`/api/v1/${name}`, { data })).json();
   const model = await startGoal(call, { goal: "unbroken".repeat(120) });
+  await model.write("plan", { items: ["W".repeat(200), "שלב שני", { title: "X".repeat(200), after: ["שלב שני"] }] });
+  await model.write("note", { text: "unbroken".repeat(120) });
+  await call("steer_goal", { goal_id: model.goal.id, text: "unbroken".repeat(120) });
   await model.write("commit", { title: "W".repeat(200) });
   await model.write("complete", { evidence: "unbroken".repeat(120) });
   await model.write("commit", { title: "שלב שני" });
   await model.write("yield", { summary: "Half", question: "Oak or pine?" });
-  for (const path of ["/goals", `${model.goal.url}/stop`, `${model.goal.url}/delete`, model.goal.url]) {
+  for (const path of ["/goals", `${model.goal.url}/edit`, `${model.goal.url}/stop`, `${model.goal.url}/delete`, model.goal.url]) {
     await page.goto(path);
     yield path;
   }

@@ -9,7 +9,8 @@ export async function startGoal(call, more = {}) {
     async write(verb, words) {
       const { id: goal_id, turn, phases } = model.goal;
       const phase = ["checkpoint", "yield", "complete"].includes(verb) && { phase_id: phases.at(-1).id };
-      const result = await call(`ui_goal_phase_${verb}_v055`, { goal_id, turn, ...phase, ...words });
+      const tool = ["note", "plan"].includes(verb) ? `${verb}_goal` : `ui_goal_phase_${verb}_v055`;
+      const result = await call(tool, { goal_id, turn, ...phase, ...words });
       model.goal = result.goal;
       return result;
     },

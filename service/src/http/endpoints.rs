@@ -1,14 +1,15 @@
-//! The domains' addresses for other servers.
+//! The domains' addresses for other programs.
 
 use std::pin::pin;
 
 use actix_web::http::StatusCode;
-use actix_web::web::{Data, Payload, ServiceConfig, post, resource};
+use actix_web::web::{Bytes, Data, Payload, ServiceConfig, post, resource};
 use actix_web::{HttpRequest, HttpResponse};
-use carryover_kernel::{Refusal, Result};
+use carryover_kernel::{Carrier, Interface, Refusal, Result};
 use carryover_view::endpoint::{Request, Response};
 use futures_util::TryStreamExt;
 
+use super::jar::Jar;
 use super::problem::Refused;
 use super::{Service, body, reading};
 use crate::catalogue::Catalogue;
@@ -32,16 +33,20 @@ async fn answer(
         .endpoints
         .get(index)
         .ok_or_else(|| Refusal::internal("a route has no endpoint"))?;
-    let (mut body, enough) = (Vec::new(), endpoint.takes_bytes.map_or(0, |most| most + 1));
-    let mut chunks = pin!(body::chunks(payload));
-    while body.len() < enough
-        && let Some(chunk) = chunks.try_next().await?
-    {
-        body.extend(chunk);
-    }
-    body.truncate(enough);
+    let presented =
+        Jar::of(&request, &service.kernel.public_url).presented(&request, Interface::Api);
+    let token = presented.ok().flatten().filter(|presented| presented.carrier != Carrier::Cookie);
+    let body = match (&token, endpoint.takes_bytes) {
+        (Some(token), Some(most)) if most > body::SMALL => {
+            let keep = async |body: Bytes| Ok(body.to_vec());
+            body::parsed(&service.kernel, token, (&request, payload), most, keep).await?.0
+        }
+        (_, most) => start_of(payload, most.map_or(0, |most| most.min(body::SMALL) + 1)).await?,
+    };
     let headers = request.headers().iter();
     let received = Request {
+        query: body::pairs(request.query_string().as_bytes()).into_iter().collect(),
+        token,
         parameters: request
             .match_info()
             .iter()
@@ -58,4 +63,15 @@ async fn answer(
     Ok(HttpResponse::build(StatusCode::from_u16(status).map_err(Refusal::internal)?)
         .content_type(media_type)
         .body(body))
+}
+
+async fn start_of(payload: Payload, enough: usize) -> Result<Vec<u8>> {
+    let (mut body, mut chunks) = (Vec::new(), pin!(body::chunks(payload)));
+    while body.len() < enough
+        && let Some(chunk) = chunks.try_next().await?
+    {
+        body.extend(chunk);
+    }
+    body.truncate(enough);
+    Ok(body)
 }

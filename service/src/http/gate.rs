@@ -88,7 +88,7 @@ fn interface_at(path: &str) -> &'static str {
     let mut parts = path.split('/').skip(1);
     match (parts.next().unwrap_or_default(), parts.next().unwrap_or_default()) {
         ("mcp", _) | ("api" | "connect", "mcp") => "mcp",
-        ("api", _) => "api",
+        ("api" | "hooks", _) => "api",
         ("oauth" | ".well-known", _) => "oauth",
         ("peer", _) => "peer",
         ("static", _) => "static",

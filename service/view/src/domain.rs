@@ -23,6 +23,8 @@ pub struct Domain {
     /// Adds its settings to the command line, as `clap::Args::augment_args` does.
     pub settings: Option<fn(Command) -> Command>,
     pub commands: &'static [Subcommand],
+    /// Draws what it adds to the Connect page.
+    pub connecting: Option<fn(&Call) -> Result<String>>,
     /// Is handed the command line at start-up, so a handler holds its settings as their own type.
     pub handlers: fn(&ArgMatches) -> anyhow::Result<Handlers>,
     pub archive: fn() -> Archive,
@@ -53,7 +55,7 @@ pub struct Handlers {
 /// any that it could not. The workspace's lock is held.
 pub type Farewell = Box<dyn Fn(&mut Call) -> BoxFuture<'_, Result<Vec<String>>> + Send + Sync>;
 
-/// A command of the binary's that needs no server.
+/// A command of the binary's that starts no server.
 pub struct Subcommand {
     pub define: fn() -> Command,
     /// Returns what to print.

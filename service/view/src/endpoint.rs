@@ -1,10 +1,10 @@
-//! An address that other servers call with no credential of ours, and that lets them in as
-//! [guests](carryover_kernel::guest).
+//! An address at which a domain speaks another program's format. It lets the caller in as a
+//! [guest](carryover_kernel::guest), or invokes an operation with their token.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use carryover_kernel::{Kernel, Result};
+use carryover_kernel::{Kernel, Presented, Result};
 use futures_util::future::BoxFuture;
 
 type Answer = dyn Fn(Arc<Kernel>, Request) -> BoxFuture<'static, Result<Response>> + Send + Sync;
@@ -13,6 +13,7 @@ pub struct Endpoint {
     /// With `{name}` for each part that varies.
     pub path: &'static str,
     /// `None` for one that is only read. A longer body is cut one byte past this, for it to refuse.
+    /// More than an operation's usual limit is read only with a good token.
     pub takes_bytes: Option<usize>,
     answer: Box<Answer>,
 }
@@ -38,6 +39,9 @@ impl Endpoint {
 
 pub struct Request {
     pub parameters: HashMap<String, String>,
+    pub query: HashMap<String, String>,
+    /// A bearer token, if there is a well-formed one. Cookies do not count here.
+    pub token: Option<Presented>,
     /// By their lower-case names.
     pub headers: HashMap<String, String>,
     pub body: Vec<u8>,

@@ -37,6 +37,7 @@ pub async fn all(app: &App) -> Vec<(Client, String)> {
 async fn with_things_to_answer(app: &App) -> Client {
     let (mut model, owner) = Model::at_work(app).await;
     model.write("yield", json!({ "summary": "Stuck", "question": "Oak?" })).await;
+    owner.ok("steer_goal", model.about(json!({ "text": "No nails" }))).await;
     Job::with_two_sources(&owner).await.draft().await;
     add_source(&owner, "Spare", "Not in any briefing", &[]).await;
 

@@ -1,8 +1,12 @@
+mod brief;
 mod deadlines;
+mod hooks;
 mod model;
 mod pages;
+mod runner;
 mod view;
 
+pub use runner::Runner;
 use serde_json::{Value, json};
 
 use crate::support::{App, Client, merged, new_id};
@@ -10,7 +14,15 @@ use crate::support::{App, Client, merged, new_id};
 pub const RECOVERY_SECONDS: i64 = 300;
 
 fn tool(verb: &str) -> String {
-    format!("ui_goal_phase_{verb}_{}", if verb == "controller_attach" { "v059" } else { "v055" })
+    match verb {
+        "note" | "plan" | "resume" => format!("{verb}_goal"),
+        "controller_attach" => format!("ui_goal_phase_{verb}_v059"),
+        _ => format!("ui_goal_phase_{verb}_v055"),
+    }
+}
+
+fn advice(result: &Value) -> &str {
+    result["next"]["advice"].as_str().unwrap()
 }
 
 /// One turn of a model: it knows the goal as its own last result gave it.
@@ -38,12 +50,20 @@ impl Model {
         format!("/goals/{}", self.goal["id"].as_str().unwrap())
     }
 
+    /// `more`, with the goal's id.
+    pub fn about(&self, more: Value) -> Value {
+        merged(json!({ "goal_id": self.goal["id"] }), more)
+    }
+
     /// `more`, with the ids that the verb takes.
     fn input(&self, verb: &str, more: Value) -> Value {
         let (id, turn) = (&self.goal["id"], &self.goal["turn"]);
         let ids = match verb {
             "consume" => json!({ "goal_id": id, "wake_id": self.goal["wake"]["id"] }),
-            "commit" | "finish" | "stop" => json!({ "goal_id": id, "turn": turn }),
+            "resume" => json!({ "goal_id": id }),
+            "commit" | "finish" | "stop" | "note" | "plan" => {
+                json!({ "goal_id": id, "turn": turn })
+            }
             _ => {
                 let phase = self.goal["phases"].as_array().unwrap().last().unwrap();
                 json!({ "goal_id": id, "turn": turn, "phase_id": phase["id"] })
@@ -82,6 +102,13 @@ impl Model {
         let mut next = Self { client: self.client.clone(), goal: self.state().await };
         assert_eq!(next.write("consume", json!({})).await["already_consumed"], false);
         next
+    }
+
+    /// Another turn, which has taken the goal over, and what it was told.
+    async fn newcomer(&self, more: Value) -> (Self, Value) {
+        let mut next = self.clone();
+        let told = next.write("resume", more).await;
+        (next, told)
     }
 
     pub async fn view(&self) -> View {

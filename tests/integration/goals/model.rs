@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Model, tool};
+use super::{Model, advice, tool};
 use crate::support::{App, assert_says, each, merged, new_id};
 
 #[tokio::test]
@@ -324,7 +324,8 @@ async fn next_says_when_a_turn_must_read_on_or_take_over() {
     let mut model = Model { goal: client.ok(&tool("start"), start).await["goal"].take(), client };
     model.write("commit", json!({ "title": "Shelves" })).await;
     let looked = model.client.ok(&tool("state"), json!({ "invocation_key": "k" })).await;
-    assert_says(looked["next"]["advice"].as_str().unwrap(), "If you are taking over");
+    assert_says(advice(&looked), "If you are taking over, or have lost track, call resume_goal");
+    assert_eq!(looked["next"]["tool"], "resume_goal");
 
     model.hand_over().await;
     let woken = model.write("consume", json!({})).await;

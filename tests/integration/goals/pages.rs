@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Model, RECOVERY_SECONDS, tool};
-use crate::support::{App, assert_says};
+use crate::support::{App, Via, assert_says};
 
 #[tokio::test]
 async fn an_answer_on_the_page_wakes_the_goal_and_only_for_the_question_shown() {
@@ -85,7 +85,7 @@ async fn wake_again_revives_a_stalled_goal_but_spares_a_turn_that_has_just_arriv
     assert_says(&stalled.text_of("#ticket"), "No assistant carried on No open chat is showing");
     assert_says(
         &stalled.text_of("#resuming-prompt"),
-        &format!("{} with goal_id {}", tool("state"), model.goal["id"].as_str().unwrap()),
+        &format!("{} with goal_id {}", tool("resume"), model.goal["id"].as_str().unwrap()),
     );
 
     for _ in 0..2 {
@@ -146,4 +146,90 @@ async fn the_sample_is_labelled_loads_once_and_goes_alone() {
         [model.goal["id"].as_str().unwrap()]
     );
     assert_eq!(owner.ok("list_goals", json!({})).await["summary"], "Found 1 goal.");
+}
+
+#[tokio::test]
+async fn nudging_again_ends_the_old_turn_at_once_and_loses_no_answer() {
+    let app = App::start().await;
+    let (mut model, owner) = Model::at_work(&app).await;
+    model.write("yield", json!({ "summary": "Stuck", "question": "Oak?" })).await;
+    owner.fill(&model.path(), "[id^=answer-]", &[("answer", "Birch")]).await;
+    owner.fill(&model.path(), "#wake_goal", &[]).await;
+
+    let asking = model.refusal("yield", json!({ "summary": "Stuck", "question": "Glue?" })).await;
+    assert_eq!([&asking["code"], &asking["answer"]], ["answer_waiting", "Birch"]);
+    for (verb, field) in
+        [("checkpoint", "summary"), ("complete", "evidence"), ("note", "text"), ("stop", "reason")]
+    {
+        assert_eq!(model.refusal(verb, json!({ field: "Late" })).await["code"], "stale_turn");
+    }
+    assert_eq!(model.successor().await.goal["answer"], "Birch");
+}
+
+#[tokio::test]
+async fn the_owner_starts_plans_and_edits_a_goal_on_the_page() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let typed = [
+        ("goal", "Move the shop"),
+        ("label", "Shop"),
+        ("items", "- [ ] Dump\r\n- [ ] Restore\r\n  after: Dump"),
+    ];
+    let page = owner.fill("/goals", "#create-goal", &typed).await;
+    assert_says(&page.text_of("#ticket"), "0 of 2 done Not begun Now Waiting for an assistant");
+    assert_eq!(page.text_of(".planned"), "Dump Next Restore After “Dump” Waiting");
+    assert_says(&page.text_of("#hooks-codex"), &format!("'{}/hooks/codex?label=shop'", app.url));
+
+    let goal = owner.ok("list_goals", json!({})).await["goals"][0].take();
+    let (mut model, _) = Model { client: owner.assistant().await, goal }.newcomer(json!({})).await;
+    assert_eq!(model.goal["turn"], 1);
+    let (path, outdated) = (model.path(), owner.get(&model.path()).await);
+    model.write("commit", json!({ "title": "Dump" })).await;
+    model.write("complete", json!({ "evidence": "4 GB" })).await;
+
+    // Saved as typed, it would bring back what has been done since.
+    let refused =
+        owner.submit(&path, &outdated, "#plan-form", &[("items", "Dump\nRestore\nSwitch")]).await;
+    assert_says(&refused.text_of("#troubles"), "was changed while you were editing it");
+    let page = owner.submit(&path, &refused, "#plan-form", &[("items", "Restore\nSwitch")]).await;
+    assert_eq!(page.text_of(".planned"), "Dump Done Restore Next Switch Ready");
+
+    owner
+        .fill(
+            &format!("{path}/edit"),
+            "#edit_goal",
+            &[("goal", "Move the shop by May"), ("label", "")],
+        )
+        .await;
+    owner.fill(&path, "#pin", &[("text", "Tills close at 6")]).await;
+    let told = model.write("commit", json!({ "title": "Restore" })).await;
+    assert_eq!(
+        [&told["goal"]["text"], &told["notes"][0]["text"], &told["plan"][1]["title"]],
+        ["Move the shop by May", "Tills close at 6", "Switch"]
+    );
+    assert_eq!(told["goal"].get("label"), None);
+    let page = owner.fill(&path, "#plan-form", &[("items", "")]).await;
+    assert_eq!(page.text_of(".planned"), "Dump Done Restore Under way");
+}
+
+#[tokio::test]
+async fn the_samples_script_is_credited_with_its_own_doings_and_nobody_elses() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    owner.ok("load_sample", json!({ "domain": "goals" })).await;
+    let which = json!({ "goal_id": owner.ok("list_goals", json!({})).await["goals"][0]["id"] });
+    let assistant = owner.assistant().await;
+    let mut actors = Vec::new();
+    for (client, name) in [
+        (owner.via(Via::Mcp), "resume_goal"),
+        (assistant, "resume_goal"),
+        (owner.clone(), "stop_goal"),
+    ] {
+        client.ok(name, which.clone()).await;
+        actors.push(
+            owner.ok("list_history", json!({})).await["history"][0]["actor"]["name"]
+                == "The sample's script",
+        );
+    }
+    assert_eq!(actors, [true, false, false]);
 }

@@ -7,7 +7,7 @@ mod whole;
 use serde_json::{Value, json};
 
 use crate::briefings::Job;
-use crate::goals::Model;
+use crate::goals::{Model, Runner};
 use crate::household::{Family, agree, day};
 use crate::pursuits::{SMALL, Team, WINNER, fresh};
 use crate::support::{App, Client, new_id};
@@ -48,7 +48,21 @@ impl Busy {
         model.write("commit", json!({ "title": "Shelves" })).await;
         model.hand_over().await;
         model = model.successor().await;
+        model
+            .write(
+                "plan",
+                json!({ "items": ["Shelves", { "title": "Jars", "after": ["Shelves"] }] }),
+            )
+            .await;
+        model.write("note", json!({ "text": "Mind the wasps" })).await;
+        owner.ok("steer_goal", model.about(json!({ "text": "No nails" }))).await;
+        owner
+            .ok("edit_goal", model.about(json!({ "goal": "Sort the shed", "label": "shed" })))
+            .await;
+        let runner = Runner::checking(&model).await;
         model.write("complete", json!({ "evidence": "All up" })).await;
+        runner.check(true).await;
+        app.pass(30).await;
         model.view().await.acquire().await;
 
         owner.ok("load_sample", json!({ "domain": "pursuits" })).await;

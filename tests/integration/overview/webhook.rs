@@ -26,7 +26,8 @@ async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
                 .iter()
                 .filter(|line| line.contains("text/plain") && line.contains(url.as_str().unwrap()))
                 .count(),
-            1
+            1,
+            "{url} in {lines:#?}"
         );
     }
     for private in ["Maya", "soccer", "Parks", "Ahmads", "Fair", "shed", "Oak", "Library"] {

@@ -35,6 +35,7 @@ pub const DOMAIN: Domain = Domain {
     script: Some("briefings.js"),
     settings: None,
     commands: &[],
+    connecting: None,
     handlers: |_| {
         let (operations, pages) = (operations::all(), pages::all());
         Ok(Handlers {

@@ -11,6 +11,8 @@ import { pair, write } from "../../apps/text.js";
  * @property {"question" | "wake_unconsumed" | "no_progress"} [attention]
  * @property {string} [question]
  * @property {number} turn
+ * @property {"view" | "terminal" | "runner"} [driver]
+ * @property {{ done: number, total: number }} [progress]
  * @property {{ id: string, state: "pending" | "leased" | "dispatching" | "delivered" }} [wake]
  * @property {{ number: number, title: string, status: string, last_checkpoint?: string }[]} phases
  * @property {number} phases_completed
@@ -24,9 +26,11 @@ import { pair, write } from "../../apps/text.js";
  * @property {boolean} isFenced
  * @property {boolean} [onlyWatches] Its host does not let it take charge.
  * @property {boolean} isCutOff
- * @property {{ wakeId: string, message: string, outcome: "sending" | "accepted" | "declined" }} [sent]
+ * @property {{ wakeId: string, message: string, outcome: "sending" | "accepted" | "declined", at: number }} [sent]
  */
 
+/** Some hosts accept a message, and only put it in the box that the person types in. */
+const PICKED_UP_WITHIN_MS = 8000;
 const STATUSES = { active: "Under way", needs_attention: "Needs you", finished: "Finished", stopped: "Stopped" };
 
 /** @param {Goal} goal */
@@ -46,9 +50,13 @@ function news(goal, { isFenced, onlyWatches, isCutOff, sent }) {
   if (goal.status === "stopped") return ["This goal was stopped unfinished."];
   if (isCutOff) return ["Carryover is not answering. Nothing is lost, and this view keeps trying."];
   if (onlyWatches) return ["This view only watches, so nudges still go to the chat that has the goal."];
+  if (goal.driver === "terminal" || goal.driver === "runner") return [`A ${goal.driver} has this goal now, so this view sends nothing.`];
   if (isFenced) return ["A newer view is in charge of this goal, so this one sends nothing."];
   if (goal.attention === "question") return ["The assistant has a question. Answer it on the goal's page.", goal.question];
   if (mine?.outcome === "declined") return ["The chat did not take the message. You can send it yourself:", mine.message];
+  if (mine && Date.now() - mine.at > PICKED_UP_WITHIN_MS) {
+    return ["The assistant has not picked this up. Press Enter if it is in your message box, or else send it yourself:", mine.message];
+  }
   if (goal.wake?.state === "dispatching" && !mine) {
     return ["The message may not have arrived, and is never resent by itself. The goal's page offers Nudge again."];
   }
@@ -77,7 +85,8 @@ export function draw(goal, local) {
   write("title", goal.title);
   write("news", sentence);
   write("words", words ?? "");
-  write("tally", `${goal.phases_completed} ${goal.phases_completed === 1 ? "phase" : "phases"} completed`);
+  const completed = `${goal.phases_completed} ${goal.phases_completed === 1 ? "phase" : "phases"} completed`;
+  write("tally", goal.progress ? `${goal.progress.done} of ${goal.progress.total} planned items done` : completed);
   document.getElementById("phases")?.replaceChildren(...goal.phases.slice(-3).map(row));
   document.getElementById("footer")?.removeAttribute("hidden");
 }

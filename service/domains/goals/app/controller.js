@@ -129,7 +129,7 @@ async function brief() {
  */
 async function send(wakeId, message) {
   /** @type {NonNullable<typeof local.sent>} */
-  const sent = (local.sent = { wakeId, message, outcome: "sending" });
+  const sent = (local.sent = { wakeId, message, outcome: "sending", at: Date.now() });
   try {
     await host.sendMessage(message);
     sent.outcome = "accepted";

@@ -1,10 +1,11 @@
-//! Goals in a workspace's export. The view in charge stays behind, and so does its hold on a wake.
+//! Goals in a workspace's export. The view, runner or terminal in charge stays behind, and so does its
+//! hold on a wake.
 
 use carryover_kernel::archive::{Archive, LooseEnd, table};
 use carryover_kernel::{Call, Result, Sql, Timestamp};
 use uuid::Uuid;
 
-use super::rules::{GoalId, PhaseStatus, Status, WakeState, Work};
+use super::rules::{Brief, Check, GoalId, Label, PhaseStatus, Status, WakeState, Work};
 use super::store::WATCHDOG;
 
 pub fn archive() -> Archive {
@@ -14,12 +15,16 @@ pub fn archive() -> Archive {
             status: Status, turn: u64, touched_at: Timestamp,
         })
         .cleaned("work", released)
+        .optional::<Label>("label")
+        .optional::<Brief>("brief")
         .withholding("controller", "NULL")
+        .withholding("terminals", "NULL")
         .real_if("NOT sample"),
         table!(goal_phases by goal_id, number {
             goal_id: Uuid, number: u32, id: Uuid, title: String, last_checkpoint: Option<String>,
             status: PhaseStatus, ending: String,
-        }),
+        })
+        .optional::<Check>("check_result"),
         table!(goal_turns by goal_id, wake_id { goal_id: Uuid, wake_id: Uuid, turn: u64 }),
     ];
     Archive { settle: |call| Box::pin(watch_again(call)), ..Archive::of(tables) }

@@ -4,12 +4,15 @@
 mod app;
 mod archive;
 mod guidance;
+mod hooks;
+mod memory;
 mod notices;
 mod operations;
 mod overview;
 mod pages;
 mod results;
 mod rules;
+mod run;
 mod sample;
 mod store;
 mod voice;
@@ -24,19 +27,20 @@ struct Static;
 pub const DOMAIN: Domain = Domain {
     name: "goals",
     title: "Goals",
-    instructions: "Goals (the ui_goal_phase_ tools) keeps a job going that is too long for one turn. \
-        Start it, commit to one phase, checkpoint as you work, and complete the phase with evidence \
-        or yield it. Either raises a wake, and consuming that wake begins the next turn. Finish with \
-        evidence, or stop. The next field of each result says what to do.",
+    instructions: "Goals keeps a job going that is too long for one turn. Start one, or take one up with \
+        resume_goal. Plan it, commit to one phase at a time, checkpoint, pin lessons, and complete each \
+        with evidence. A goal's instructions are its owner's: follow them, and each result's next field.",
     accent: Accent { light: "#7d3470", dark: "#e5a9da" },
     assets: Assets::of::<Static>(),
     script: Some("scripted-model.js"),
     settings: None,
-    commands: &[],
+    commands: &[run::COMMAND],
+    connecting: Some(pages::connecting),
     handlers: |_| {
         Ok(Handlers {
             operations: operations::all(),
             pages: pages::all(),
+            endpoints: vec![hooks::endpoint()],
             jobs: vec![store::WATCHDOG.run_by(watchdog::look)],
             ..Handlers::default()
         })

@@ -15,9 +15,17 @@ pub fn of_ending(goal: &Goal, by: &str) -> Option<Notice> {
     match &goal.work.standing {
         Standing::Active { .. } | Standing::NeedsAttention(_) => None,
         Standing::Finished { .. } => {
-            let text = format!("{by} says that it is finished. Look at the evidence.");
+            let open = goal.left_open();
+            let despite =
+                open.as_ref().map(|open| format!(", with {open} left open")).unwrap_or_default();
+            let text = match &goal.work.check {
+                Some(check) if check.passed => {
+                    format!("It is finished{despite}, and passed its check.")
+                }
+                _ => format!("{by} says that it is finished{despite}. Look at the evidence."),
+            };
             Some(Notice {
-                is_mild: true,
+                is_mild: open.is_none() && goal.failed_check().is_none(),
                 ..notice().saying("Finished", "A goal is finished", text)
             })
         }

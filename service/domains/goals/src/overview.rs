@@ -7,7 +7,7 @@ use carryover_view::{
 };
 use serde_json::json;
 
-use super::guidance::STATE;
+use super::guidance::{RESUME, STATE};
 use super::rules::{Attention, Goal, GoalId};
 use super::store::{self, Stalled};
 use super::voice;
@@ -60,7 +60,9 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
             ),
         };
         let item = Item::new(excerpt(&text, 80), sample, format!("/goals/{id}"), touched_at);
-        let item = Item { state: state.into(), next_step, call: Some(reading(id)), ..item };
+        // There is no turn to take until the question is answered.
+        let call = if attention.0 == Attention::Question { reading(id) } else { resuming(id) };
+        let item = Item { state: state.into(), next_step, call: Some(call), ..item };
         Waiting {
             key: format!("{id} {turn} {state}{asked}"),
             line,
@@ -84,12 +86,16 @@ fn item(goal: &Goal) -> Item {
             (_, Some(phase)) => format!("An assistant carries on with {}.", quoted(&phase.title)),
             _ => "An assistant commits to the next phase.".into(),
         },
-        call: Some(reading(goal.id)),
+        call: Some(resuming(goal.id)),
+        progress: goal.brief.plan.progress(),
         ..Item::new(goal.title(), goal.sample, format!("/goals/{}", goal.id), goal.touched_at)
     }
 }
 
-/// Its result names the next call.
+fn resuming(id: GoalId) -> ToolCall {
+    ToolCall::write(RESUME, json!({ "goal_id": id }))
+}
+
 fn reading(id: GoalId) -> ToolCall {
     ToolCall::read(STATE, json!({ "goal_id": id }))
 }

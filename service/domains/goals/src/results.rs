@@ -3,15 +3,15 @@
 
 use std::cmp::Reverse;
 
-use carryover_kernel::Timestamp;
 use carryover_kernel::paging::Budget;
 use carryover_kernel::text::excerpt;
+use carryover_kernel::{Call, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{
-    Attention, Goal, GoalId, Phase, PhaseId, PhaseStatus, Reason, Standing, Status, Turn, WakeId,
-    WakeState,
+    Attention, Check, Driver, Goal, GoalId, Label, Phase, PhaseId, PhaseStatus, Reason, Standing,
+    Status, Turn, WakeId, WakeState,
 };
 
 /// What is always there, however long the texts are.
@@ -21,6 +21,8 @@ pub struct GoalCard {
     /// The start of its text.
     title: String,
     invocation_key: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<Label>,
     status: Status,
     /// Why it needs attention.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,12 +34,29 @@ pub struct GoalCard {
     recovery_deadline: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wake: Option<WakeView>,
+    /// What will deliver its next wake.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    driver: Option<Driver>,
+    /// Against its plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<Progress>,
+    /// What it was finished without.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_open: Option<String>,
+    /// Of its text, settings and plan.
+    revision: Revision,
     phases_total: i32,
     phases_completed: i32,
     sample: bool,
     pub touched_at: Timestamp,
     /// Its page, for the person.
     url: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Progress {
+    done: usize,
+    total: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -51,7 +70,7 @@ struct WakeView {
 pub struct GoalView {
     #[serde(flatten)]
     card: GoalCard,
-    /// What is to be achieved. Given by start, state and consume.
+    /// What is to be achieved. Given to a turn that arrives, and after an edit.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +82,12 @@ pub struct GoalView {
     evidence: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stop_reason: Option<String>,
+    /// Evidence that waits for a runner's check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claim: Option<String>,
+    /// The check that sent the work back, or that the finished goal passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<Check>,
     /// The latest, oldest first.
     phases: Vec<PhaseView>,
 }
@@ -79,6 +104,9 @@ struct PhaseView {
     evidence: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     abandon_reason: Option<String>,
+    /// Without one that passed, the evidence is only claimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<Check>,
 }
 
 /// One text's place in the order: the goal's own, then each phase's from the newest back.
@@ -90,6 +118,7 @@ impl Place {
     pub const FIRST: Self = Self(Reverse(Self::OF_THE_GOAL), 0);
     /// For a caller who knows what the goal is.
     pub const AFTER_THE_TEXT: Self = Self(Reverse(Self::OF_THE_GOAL), 1);
+    pub const PAST_ALL: Self = Self(Reverse(0), 0);
 
     pub fn newest_phase(self) -> i32 {
         self.0.0
@@ -99,25 +128,32 @@ impl Place {
 pub struct Dealer {
     budget: Budget,
     from: Place,
-    /// A page of a read takes its first text whatever that costs, so that paging always moves on.
+    /// A later page of a read takes its first text whatever that costs, so that paging always moves on.
     owes_a_text: bool,
     stopped_at: Option<Place>,
 }
 
 impl Dealer {
-    pub fn for_a_read(from: Place, beside: &impl Serialize) -> Self {
-        Self { budget: Budget::beside(beside), from, owes_a_text: true, stopped_at: None }
+    /// `from` is `None` for the first page.
+    pub fn for_a_read(from: Option<Place>, beside: &impl Serialize) -> Self {
+        let (owes_a_text, from) = (from.is_some(), from.unwrap_or(Place::FIRST));
+        Self { budget: Budget::beside(beside), from, owes_a_text, stopped_at: None }
     }
 
-    pub fn for_a_write(from: Place, beside: &impl Serialize) -> Self {
-        let mut budget = Budget::of_a_write();
+    /// A replay holds a write's result twice, all but what is kept out of its receipt.
+    pub fn for_a_write(from: Place, beside: &impl Serialize, unrecorded: &impl Serialize) -> Self {
+        let mut budget = Budget::beside(unrecorded).halved();
         budget.spend(beside);
         Self { budget, from, owes_a_text: false, stopped_at: None }
     }
 
     /// `phases` run from the newest back. Also returns where the next page begins, if there is one.
-    pub fn deal(mut self, goal: &Goal, url: String, phases: &[Phase]) -> (GoalView, Option<Place>) {
-        let card = GoalCard::of(goal, url);
+    pub fn deal(
+        mut self,
+        goal: &Goal,
+        card: GoalCard,
+        phases: &[Phase],
+    ) -> (GoalView, Option<Place>) {
         self.budget.spend(&card);
         let (evidence, stop_reason) = match &goal.work.standing {
             Standing::Finished { evidence } => (Some(evidence.as_str()), None),
@@ -127,8 +163,12 @@ impl Dealer {
         let asked = goal.work.question.as_ref();
         let (question, answer) =
             (asked.map(|asked| &*asked.text), asked.and_then(|asked| asked.answer.as_deref()));
-        let [text, question, answer, evidence, stop_reason] = self
-            .texts(Place::OF_THE_GOAL, [Some(&goal.text), question, answer, evidence, stop_reason]);
+        let (claim, check) = (goal.work.claim.as_deref(), goal.work.check.as_ref());
+        let texts =
+            [Some(&*goal.text), question, answer, evidence, stop_reason, claim, output_of(check)];
+        let [text, question, answer, evidence, stop_reason, claim, output] =
+            self.texts(Place::OF_THE_GOAL, texts);
+        let check = self.check(check, output);
 
         let mut shown: Vec<PhaseView> = Vec::new();
         for phase in phases {
@@ -143,7 +183,17 @@ impl Dealer {
         }
         let older = shown.last().map(|last| last.number - 1).filter(|number| *number > 0);
         shown.reverse();
-        let view = GoalView { card, text, question, answer, evidence, stop_reason, phases: shown };
+        let view = GoalView {
+            card,
+            text,
+            question,
+            answer,
+            evidence,
+            stop_reason,
+            claim,
+            check,
+            phases: shown,
+        };
         (view, self.stopped_at.or(older.map(|number| Place(Reverse(number), 0))))
     }
 
@@ -154,8 +204,10 @@ impl Dealer {
             phase.last_checkpoint.as_deref(),
             phase.evidence(),
             phase.abandon_reason(),
+            output_of(phase.check.as_ref()),
         ];
-        let [title, last_checkpoint, evidence, abandon_reason] = self.texts(number, texts);
+        let [title, last_checkpoint, evidence, abandon_reason, output] = self.texts(number, texts);
+        let check = self.check(phase.check.as_ref(), output);
         // The rest of it takes room too.
         self.budget.spend(&(
             id,
@@ -164,7 +216,14 @@ impl Dealer {
             ["id", "number", "title", "status", "last_checkpoint", "abandon_reason"],
         ));
         let title = title.unwrap_or_else(|| excerpt(&phase.title, 120));
-        PhaseView { id, number, title, status, last_checkpoint, evidence, abandon_reason }
+        PhaseView { id, number, title, status, last_checkpoint, evidence, abandon_reason, check }
+    }
+
+    /// `output` is as much of its own as was dealt.
+    fn check(&mut self, check: Option<&Check>, output: Option<String>) -> Option<Check> {
+        let bare = Check { output: None, ..check?.clone() };
+        self.budget.spend(&bare);
+        Some(Check { output, ..bare })
     }
 
     fn texts<const N: usize>(
@@ -187,13 +246,22 @@ impl Dealer {
     }
 }
 
+fn output_of(check: Option<&Check>) -> Option<&str> {
+    check?.output.as_deref()
+}
+
 impl GoalCard {
-    pub fn of(goal: &Goal, url: String) -> Self {
+    pub fn of(goal: &Goal, call: &Call) -> Self {
         let wake = goal.work.wake.as_ref();
         Self {
             id: goal.id,
             title: goal.title(),
             invocation_key: goal.invocation_key.clone(),
+            label: goal.label.clone(),
+            driver: goal.driver(call.now).filter(|_| !goal.is_closed()),
+            progress: goal.brief.plan.progress().map(|(done, total)| Progress { done, total }),
+            left_open: goal.left_open().filter(|_| goal.status() == Status::Finished),
+            revision: goal.brief.revision,
             status: goal.status(),
             attention: goal.attention(),
             turn: goal.turn,
@@ -204,7 +272,7 @@ impl GoalCard {
             phases_completed: goal.work.phases_completed,
             sample: goal.sample,
             touched_at: goal.touched_at,
-            url,
+            url: call.link(&goal.path()),
         }
     }
 }

@@ -3,13 +3,15 @@
 use carryover_kernel::history::{self, Event};
 use carryover_kernel::jobs::{Job, Lane};
 use carryover_kernel::paging::Before;
-use carryover_kernel::{Call, Named, Refusal, Result, Sql, Timestamp, Tx};
+use carryover_kernel::{Call, Interface, Named, Refusal, Result, Sql, Timestamp, Tx};
 use chrono::TimeDelta;
+use serde::de::DeserializeOwned;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
-use super::rules::{Attention, Change, Goal, GoalId, Phase, PhaseId, Turn, WakeId};
+use super::rules::{Attention, Change, Goal, GoalId, Label, Phase, PhaseId, Turn, WakeId};
+use super::sample::STAND_IN;
 
 /// Falls due at a goal's deadline.
 pub static WATCHDOG: Job = Job {
@@ -21,11 +23,12 @@ pub static WATCHDOG: Job = Job {
 };
 
 macro_rules! select_goals_where {
-    ($rest:literal) => {
+    ($($rest:literal),+) => {
         concat!(
-            "SELECT id, invocation_key, text, recovery_seconds, sample, turn, work, controller, touched_at
+            "SELECT id, invocation_key, text, label, recovery_seconds, sample, turn, work, brief, controller,
+                    terminals, touched_at
              FROM goals WHERE workspace_id = $1 AND ",
-            $rest
+            $($rest),+
         )
     };
 }
@@ -33,7 +36,7 @@ macro_rules! select_goals_where {
 macro_rules! select_phases_where {
     ($rest:literal) => {
         concat!(
-            "SELECT id, number, title, last_checkpoint, status, ending FROM goal_phases
+            "SELECT id, number, title, last_checkpoint, status, ending, check_result FROM goal_phases
              WHERE workspace_id = $1 AND goal_id = $2 AND ",
             $rest
         )
@@ -61,6 +64,24 @@ pub fn lock(id: GoalId) -> Sql {
 
 pub fn lock_by_key(key: &str) -> Sql {
     Sql::new(select_goals_where!("invocation_key = $2 FOR NO KEY UPDATE")).bind(key.to_owned())
+}
+
+/// The open goals with that label, in the order in which they were started. `$2` is the label.
+macro_rules! select_labelled {
+    ($locking:literal) => {
+        select_goals_where!(
+            "label = $2 AND status IN ('active', 'needs_attention') ORDER BY id LIMIT 50",
+            $locking
+        )
+    };
+}
+
+pub async fn labelled(tx: &mut Tx, label: Label) -> Result<Vec<Goal>> {
+    tx.all(Sql::new(select_labelled!("")).bind(label)).await
+}
+
+pub async fn lock_labelled(tx: &mut Tx, label: Label) -> Result<Vec<Goal>> {
+    tx.all(Sql::new(select_labelled!(" FOR NO KEY UPDATE")).bind(label)).await
 }
 
 pub async fn count(tx: &mut Tx) -> Result<usize> {
@@ -122,55 +143,68 @@ pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Timestamp) -> Vec
         id,
         invocation_key,
         text,
+        label,
         recovery_seconds,
         sample,
         turn,
         work,
+        brief,
         controller,
+        terminals,
         touched_at,
     } = goal.clone();
     let upsert = Sql::new(
-        "INSERT INTO goals (workspace_id, id, invocation_key, text, recovery_seconds, sample,
-                            status, turn, work, controller, touched_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+        "INSERT INTO goals (workspace_id, id, invocation_key, sample, text, label, recovery_seconds,
+                            status, turn, work, brief, controller, terminals, touched_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
          ON CONFLICT (workspace_id, id)
-         DO UPDATE SET status = $7, turn = $8, work = $9, controller = $10, touched_at = $11",
+         DO UPDATE SET text = $5, label = $6, recovery_seconds = $7, status = $8, turn = $9, work = $10,
+                       brief = $11, controller = $12, terminals = $13, touched_at = $14",
     );
-    let upsert =
-        upsert.bind(id).bind(invocation_key).bind(text).bind(recovery_seconds).bind(sample);
-    tx.stage(
-        upsert
-            .bind(status)
-            .bind(turn.0)
-            .bind(Json(work))
-            .bind(controller.map(Json))
-            .bind(touched_at),
-    );
+    let upsert = upsert.bind(id).bind(invocation_key).bind(sample).bind(text).bind(label);
+    let upsert = upsert.bind(recovery_seconds).bind(status).bind(turn.0).bind(Json(work));
+    let upsert = upsert.bind(unless_empty(brief)).bind(controller.map(Json));
+    tx.stage(upsert.bind(unless_empty(terminals)).bind(touched_at));
     WATCHDOG.schedule(tx, id, goal.deadline(), now);
 
-    if let Some(Phase { id: phase_id, number, title, last_checkpoint, status, ending }) =
+    if let Some(Phase { id: phase_id, number, title, last_checkpoint, status, ending, check }) =
         change.ended_phase
     {
         let insert = Sql::new(
-            "INSERT INTO goal_phases (workspace_id, goal_id, number, id, title, last_checkpoint, status, ending)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            "INSERT INTO goal_phases (workspace_id, goal_id, number, id, title, last_checkpoint, status,
+                                      ending, check_result)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
         );
         let insert = insert.bind(id).bind(number).bind(phase_id).bind(title);
-        tx.stage(insert.bind(last_checkpoint).bind(Named(status)).bind(ending));
+        tx.stage(
+            insert.bind(last_checkpoint).bind(Named(status)).bind(ending).bind(check.map(Json)),
+        );
     }
     change.events.into_iter().map(|event| event.about(id)).collect()
 }
 
+fn unless_empty<T: Default + PartialEq>(value: T) -> Option<Json<T>> {
+    (value != T::default()).then_some(Json(value))
+}
+
 pub fn save_in(call: &mut Call, goal: &mut Goal, change: Change) {
+    let is_scripted =
+        goal.sample && call.caller.is_browser && call.caller.interface == Interface::Mcp;
+    save_as(call, goal, change, is_scripted.then_some(STAND_IN));
+}
+
+pub fn save_as(call: &mut Call, goal: &mut Goal, change: Change, stand_in: Option<&'static str>) {
     if !change.events.is_empty()
-        && let Some(notice) = crate::notices::of_ending(goal, &call.caller.name)
+        && let Some(notice) = crate::notices::of_ending(goal, stand_in.unwrap_or(&call.caller.name))
     {
         notice.raise(&mut call.tx, call.now);
     }
-    save(&mut call.tx, goal, change, call.now).into_iter().for_each(|event| call.record(event));
+    for event in save(&mut call.tx, goal, change, call.now) {
+        call.record(event.acted_by(stand_in));
+    }
 }
 
-/// For a view that only says that it is still there.
+/// For a controller that only says that it is still there.
 pub fn save_lease(tx: &mut Tx, goal: &Goal) {
     let update = "UPDATE goals SET controller = $3 WHERE workspace_id = $1 AND id = $2";
     tx.stage(Sql::new(update).bind(goal.id).bind(goal.controller.clone().map(Json)));
@@ -225,13 +259,14 @@ impl FromRow<'_, PgRow> for Goal {
             id: row.try_get("id")?,
             invocation_key: row.try_get("invocation_key")?,
             text: row.try_get("text")?,
+            label: row.try_get("label")?,
+            brief: json_if_any(row, "brief")?.unwrap_or_default(),
+            terminals: json_if_any(row, "terminals")?.unwrap_or_default(),
             recovery_seconds: row.try_get("recovery_seconds")?,
             sample: row.try_get("sample")?,
             turn: Turn(row.try_get("turn")?),
             work: row.try_get::<Json<_>, _>("work")?.0,
-            controller: row
-                .try_get::<Option<Json<_>>, _>("controller")?
-                .map(|Json(controller)| controller),
+            controller: json_if_any(row, "controller")?,
             touched_at: row.try_get("touched_at")?,
         })
     }
@@ -246,6 +281,11 @@ impl FromRow<'_, PgRow> for Phase {
             last_checkpoint: row.try_get("last_checkpoint")?,
             status: row.try_get::<Named<_>, _>("status")?.0,
             ending: row.try_get("ending")?,
+            check: json_if_any(row, "check_result")?,
         })
     }
+}
+
+fn json_if_any<T: DeserializeOwned>(row: &PgRow, column: &str) -> sqlx::Result<Option<T>> {
+    Ok(row.try_get::<Option<Json<T>>, _>(column)?.map(|Json(value)| value))
 }

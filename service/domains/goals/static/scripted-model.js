@@ -74,6 +74,11 @@ async function open(stage, workspace) {
     await beat();
     const { goal, already_consumed } = await call("consume", { wake_id: message.match(/wake_id ([\w-]+)/)?.[1] });
     if (already_consumed) return post("Script", "Another turn has carried on, so I stand down.");
+    await playTurn(goal);
+  }
+
+  /** @param {Turn["goal"] & { turn: number, phases: { id: string }[] }} goal */
+  async function playTurn(goal) {
     const phase_id = goal.phases.at(-1)?.id;
     await play({
       goal,
@@ -88,6 +93,10 @@ async function open(stage, workspace) {
   }
 
   const { goal } = await call("state", {});
+  const isOver = goal.status === "finished" || goal.status === "stopped";
+  // The page that had the turn, or that was sent its nudge, has been left.
+  const wasLeft = !isOver && goal.wake?.state !== "pending" && goal.wake?.state !== "leased";
+  const resumed = wasLeft && (await callTool(workspace, "resume_goal", { goal_id }).then(outcomeOf));
   const input = { invocation_key: goal.invocation_key, goal: goal.text };
   showApp(stage.querySelector("#stage-view") ?? stage, {
     path: stage.dataset.app ?? "",
@@ -98,9 +107,11 @@ async function open(stage, workspace) {
     result: await callTool(workspace, "ui_goal_phase_start_v055", input),
     onMessage: (message) => takeTurn(message).catch(giveUp),
   });
-  if (goal.status === "finished" || goal.status === "stopped") post("Script", "This run is over. Remove the sample to watch another.");
-  else if (goal.turn === 1) post("Script", "Drawer 1 is listed, and my turn is running out. (commit, yield)");
+  if (isOver) post("Script", "This run is over. Remove the sample to watch another.");
+  else if (resumed) post("Script", "This is a new chat, so I take the goal up where it was left. (resume)");
+  else if (goal.turn === 1) post("Script", "Drawer 1 is listed, and my turn is running out. (plan, commit, note, yield)");
   else post("Script", "(This is a new chat, and I wait for the view to nudge me.)");
+  if (resumed) await playTurn(resumed.goal);
 }
 
 /**
@@ -110,6 +121,8 @@ async function open(stage, workspace) {
 function runScript(stage, workspace) {
   const pause = document.getElementById("pause-script");
   pause?.addEventListener("click", () => (pause.ariaPressed = String(pause.ariaPressed !== "true")));
+  // A page that the browser kept for Back has lost the calls that were under way.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   open(stage, workspace).catch(giveUp);
 }
 

@@ -51,6 +51,7 @@ pub const DOMAIN: Domain = Domain {
     script: None,
     settings: Some(Settings::augment_args),
     commands: &[],
+    connecting: None,
     handlers,
     archive: archive::archive,
     overview: overview::OVERVIEW,

@@ -44,6 +44,7 @@ pub const DOMAIN: Domain = Domain {
     script: Some("proof-console.js"),
     settings: None,
     commands: &[verify::COMMAND],
+    connecting: None,
     handlers: |_| {
         Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
     },

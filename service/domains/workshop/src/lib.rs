@@ -34,6 +34,7 @@ pub const DOMAIN: Domain = Domain {
     script: None,
     settings: None,
     commands: &[],
+    connecting: None,
     handlers: |_| {
         Ok(Handlers { operations: operations::all(), pages: pages::all(), ..Handlers::default() })
     },

@@ -47,6 +47,7 @@ pub(crate) async fn admit(
             read_only: row.try_get("caller_read_only")?,
         },
         interface: presented.interface,
+        is_browser: role == Role::Owner,
     };
     let workspace = Workspace::from_row(&row)?;
     let mut call = Call::new(

@@ -70,6 +70,8 @@ pub struct Caller {
     pub role: Role,
     pub reach: Reach,
     pub interface: Interface,
+    /// Whether the credential is an owner's, whatever role it has in this call.
+    pub is_browser: bool,
 }
 
 impl Caller {

@@ -225,6 +225,12 @@ impl Declaration {
         self
     }
 
+    /// For large fields of the result that [a replay](Self::on_replay) gives afresh.
+    pub fn keeping_out_of_receipts(mut self, fields: &[&'static str]) -> Self {
+        self.secrets.extend(fields);
+        self
+    }
+
     /// The kernel checks it before the handler runs, for [`Call::gave_passphrase`].
     /// No tool lists the field, so that no model is led to ask for it.
     pub fn taking_passphrase_as(self, field: &'static str) -> Self {

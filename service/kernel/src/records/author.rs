@@ -53,7 +53,16 @@ impl Author {
     /// A browser that has just become an owner.
     pub fn newcomer(credential: CredentialId, name: &str, interface: Interface) -> Self {
         let (name, person, reach) = (name.into(), String::new(), Reach::default());
-        (&Caller { credential, name, person, role: Role::Owner, reach, interface }).into()
+        (&Caller {
+            credential,
+            name,
+            person,
+            role: Role::Owner,
+            reach,
+            interface,
+            is_browser: true,
+        })
+            .into()
     }
 
     /// An OAuth client, acting on its own grant.

@@ -18,18 +18,25 @@ const BEFORE_QUOTATION: &str = "\n\n";
 pub struct Event {
     subject: Option<Uuid>,
     description: String,
+    stand_in: Option<&'static str>,
 }
 
 impl Event {
     /// A change to the workspace as a whole.
     pub fn new(description: impl Into<String>) -> Self {
-        Self { subject: None, description: description.into() }
+        Self { subject: None, description: description.into(), stand_in: None }
     }
 
     /// Files the change under one record too.
     #[must_use]
     pub fn about<T>(self, subject: Id<T>) -> Self {
         Self { subject: Some(subject.uuid()), ..self }
+    }
+
+    /// Credits a sample's script, which acts with the credential of the browser that shows it.
+    #[must_use]
+    pub fn acted_by(self, stand_in: Option<&'static str>) -> Self {
+        Self { stand_in, ..self }
     }
 
     /// Keeps someone's words whole, under the description.
@@ -92,7 +99,7 @@ pub(crate) fn insert(action: &'static str, event: Event, author: Author, now: Ti
     .bind(event.description)
     .bind(author.credential)
     .bind(author.actor.role)
-    .bind(author.actor.name)
+    .bind(event.stand_in.map_or(author.actor.name, Into::into))
     .bind(author.channel)
 }
 
@@ -119,6 +126,18 @@ pub async fn of<T>(
 ) -> Result<Vec<Entry>> {
     let query = Sql::new(newest_entries_where!("subject_id = $5"));
     tx.all(query.bind(at).bind(id).bind(rows).bind(subject.uuid())).await
+}
+
+/// Those of a record's entries whose descriptions begin in one of these ways.
+pub async fn beginning_with<T>(
+    tx: &mut Tx,
+    subject: Id<T>,
+    beginnings: &'static [&'static str],
+    Before(at, id): Before,
+    rows: i64,
+) -> Result<Vec<Entry>> {
+    let query = Sql::new(newest_entries_where!("subject_id = $5 AND description ^@ ANY ($6)"));
+    tx.all(query.bind(at).bind(id).bind(rows).bind(subject.uuid()).bind(beginnings)).await
 }
 
 pub async fn latest<T>(tx: &mut Tx, subject: Id<T>, rows: i64) -> Result<Vec<Entry>> {

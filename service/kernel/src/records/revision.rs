@@ -42,6 +42,12 @@ impl Revision {
     }
 }
 
+impl Default for Revision {
+    fn default() -> Self {
+        Self::FIRST
+    }
+}
+
 impl std::fmt::Display for Revision {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)

@@ -17,12 +17,19 @@ struct Connect<'a> {
     oauth_url: String,
     is_local: bool,
     roll: Roll,
+    /// The domains' own, as markup.
+    sections: Vec<String>,
 }
 
 pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let (mcp_url, oauth_url) = (call.public_link("/mcp"), call.public_link("/connect/mcp"));
     let (is_local, roll) = (!oauth_url.starts_with("https:"), Roll::of(call).await?);
-    Screen::new("Connect an assistant", &Connect { visit, mcp_url, oauth_url, is_local, roll })
+    let sections = DOMAINS.iter().filter_map(|domain| domain.connecting).map(|draw| draw(call));
+    let sections = sections.collect::<Result<_>>()?;
+    Screen::new(
+        "Connect an assistant",
+        &Connect { visit, mcp_url, oauth_url, is_local, roll, sections },
+    )
 }
 
 /// One way to set an assistant up.

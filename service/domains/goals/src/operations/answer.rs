@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::guidance::{Caller, Next};
-use crate::results::{Dealer, GoalView, Place};
+use crate::memory::Memory;
+use crate::results::{Dealer, GoalCard, GoalView, Place};
 use crate::rules::{Change, Goal, GoalId, Turn};
 use crate::store;
 
@@ -36,6 +37,8 @@ pub struct Answer<More = ()> {
     #[serde(flatten)]
     pub more: More,
     pub goal: GoalView,
+    #[serde(flatten)]
+    pub memory: Memory,
     pub next: Next,
     /// Give this to the state tool for older phases, and for any text that did not fit.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,17 +64,30 @@ pub async fn reply<More>(
     caller: Caller,
     more: More,
 ) -> Result<Reply<Answer<More>>> {
-    let from = if caller.may_be_new() { Place::FIRST } else { Place::AFTER_THE_TEXT };
+    let is_rereading = caller != Caller::Controller && goal.is_edited_in_this_turn();
+    let is_told_all = caller.may_be_new() || is_rereading;
+    let from = if is_told_all { Place::FIRST } else { Place::AFTER_THE_TEXT };
+    let memory = match caller {
+        Caller::Controller | Caller::Overtaken => Memory::default(),
+        _ if caller.may_be_new() => Memory::whole(&mut call.tx, goal).await?,
+        _ if is_rereading || caller == Caller::Revising => Memory::of_brief(goal),
+        _ => Memory::of_instructions(goal),
+    };
     let phases =
         store::phases(&mut call.tx, goal, from.newest_phase(), PHASES_AFTER_A_WRITE).await?;
     let (summary, next) = (format!("{said}; {}.", goal.spoken()), Next::of(goal, caller, call.now));
     let newest = goal.work.phases_begun;
-    let (goal, rest) =
-        Dealer::for_a_write(from, &(&summary, &next)).deal(goal, call.link(&goal.path()), &phases);
-    let lacks_the_latest =
-        caller.may_be_new() && rest.is_some_and(|rest| rest.newest_phase() >= newest);
+    let (goal, rest) = Dealer::for_a_write(from, &(&summary, &next), &memory).deal(
+        goal,
+        GoalCard::of(goal, call),
+        &phases,
+    );
+    let lacks_the_latest = is_told_all && rest.is_some_and(|rest| rest.newest_phase() >= newest);
     let next = if lacks_the_latest { next.after_reading_on() } else { next };
-    Ok(Reply::new(summary, Answer { more, goal, next, next_cursor: rest.as_ref().map(Cursor::at) }))
+    Ok(Reply::new(
+        summary,
+        Answer { more, goal, memory, next, next_cursor: rest.as_ref().map(Cursor::at) },
+    ))
 }
 
 /// All that a replay needs of a stored result.
@@ -95,13 +111,27 @@ impl FirstOutcome {
         more: More,
     ) -> Result<Reply<Answer<More>>> {
         let goal = store::found(call.tx.optional(store::lock(self.goal.id)).await?)?;
-        let caller = if goal.turn == self.goal.turn { caller } else { Caller::Overtaken };
+        let has_no_turn = matches!(caller, Caller::Looking | Caller::Controller);
+        let is_current = goal.turn == self.goal.turn && (has_no_turn || !goal.is_turn_ended());
+        let caller = if is_current { caller } else { Caller::Overtaken };
         reply(call, &goal, "That had already been done", caller, more).await
     }
 }
 
 pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Answer>> {
     first.replay(call, Caller::Looking, ()).await
+}
+
+pub async fn at_work(call: &mut Call, first: FirstOutcome) -> Result<Reply<Answer>> {
+    first.replay(call, Caller::Working, ()).await
+}
+
+pub async fn revised(call: &mut Call, first: FirstOutcome) -> Result<Reply<Answer>> {
+    first.replay(call, Caller::Revising, ()).await
+}
+
+pub async fn arrived(call: &mut Call, first: FirstOutcome) -> Result<Reply<Answer>> {
+    first.replay(call, Caller::Arriving, ()).await
 }
 
 pub async fn handed_over(call: &mut Call, first: FirstOutcome) -> Result<Reply<Answer>> {

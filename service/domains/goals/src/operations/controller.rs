@@ -1,4 +1,4 @@
-//! The view's calls.
+//! The view's calls. A runner passes the fence with the last two.
 
 use carryover_kernel::{Call, Reply, Result, Sql};
 use schemars::JsonSchema;
@@ -18,7 +18,7 @@ pub struct Attach {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Attached {
-    generation: Generation,
+    pub generation: Generation,
 }
 
 pub fn lock_by_key(input: &Attach) -> Sql {
@@ -31,7 +31,7 @@ pub async fn attach(
 ) -> Result<Reply<Answer<Attached>>> {
     let mut goal = store::found(goal)?;
     let (generation, change) = goal.attach(&input.controller_id, call.now)?;
-    save(call, goal, change, Caller::View, Attached { generation }).await
+    save(call, goal, change, Caller::Controller, Attached { generation }).await
 }
 
 pub async fn acquire(call: &mut Call, locked: Locked<Holder>) -> Result<Reply<Answer>> {
@@ -39,10 +39,10 @@ pub async fn acquire(call: &mut Call, locked: Locked<Holder>) -> Result<Reply<An
     let wake_before = goal.work.wake.clone();
     let change = goal.acquire(&holder, call.now)?;
     if goal.work.wake != wake_before {
-        return save(call, goal, change, Caller::View, ()).await;
+        return save(call, goal, change, Caller::Controller, ()).await;
     }
     store::save_lease(&mut call.tx, &goal);
-    reply(call, &goal, &change.said, Caller::View, ()).await
+    reply(call, &goal, &change.said, Caller::Controller, ()).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -65,7 +65,8 @@ pub async fn prepare(call: &mut Call, locked: Locked<OfWake>) -> Result<Reply<An
     let consumed = store::turn_begun_by(&mut call.tx, &goal, wake_id).await?;
     let (leave, change) = goal.prepare(&holder, wake_id, consumed)?;
     let message = leave.map(|reason| wake_message(goal.id, wake_id, reason));
-    save(call, goal, change, Caller::View, Prepared { may_send: message.is_some(), message }).await
+    save(call, goal, change, Caller::Controller, Prepared { may_send: message.is_some(), message })
+        .await
 }
 
 /// Nobody can know whether the first answer arrived and its message went out.
@@ -73,12 +74,12 @@ pub async fn prepared_before(
     call: &mut Call,
     first: FirstOutcome,
 ) -> Result<Reply<Answer<Prepared>>> {
-    first.replay(call, Caller::View, Prepared { may_send: false, message: None }).await
+    first.replay(call, Caller::Controller, Prepared { may_send: false, message: None }).await
 }
 
 pub async fn acknowledge(call: &mut Call, locked: Locked<OfWake>) -> Result<Reply<Answer>> {
     let (OfWake { holder, wake_id }, mut goal) = opened(locked)?;
     let consumed = store::turn_begun_by(&mut call.tx, &goal, wake_id).await?;
     let change = goal.acknowledge(&holder, wake_id, consumed)?;
-    save(call, goal, change, Caller::View, ()).await
+    save(call, goal, change, Caller::Controller, ()).await
 }

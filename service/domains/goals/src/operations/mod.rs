@@ -1,21 +1,29 @@
 //! Goals' operations, and the words that tell a model when to use each.
 
 mod answer;
+mod brief;
 mod controller;
 mod model;
 mod owner;
 mod reads;
+pub mod runner;
+pub mod terminal;
 
 use answer::lock;
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 
 use super::app::CONTROLLER;
-use super::guidance::{CHECKPOINT, COMMIT, COMPLETE, CONSUME, FINISH, START, STATE, STOP, YIELD};
+use super::guidance::{
+    CHECKPOINT, COMMIT, COMPLETE, CONSUME, FINISH, NOTE, PLAN, RESUME, START, STATE, STOP, YIELD,
+};
+use super::memory::Memory;
 
 pub fn all() -> Vec<Operation> {
     let mut all = for_the_model();
     all.extend(for_the_view());
+    all.extend([hook_at_start(), hook_at_stop()]);
+    all.extend(for_the_runner());
     all.extend(for_the_page());
     all
 }
@@ -25,21 +33,44 @@ fn for_the_model() -> Vec<Operation> {
         write(
             START,
             Adds,
-            "Start a goal: a job too long for one turn, done in phases. Then commit to the first phase, \
-             and follow each result's next field. Where the chat can show it, this opens a view that \
-             sends you a message whenever it is time to carry on. The same invocation_key and text \
+            "Start a goal: a job too long for one turn, done in phases. Then follow each result's next \
+             field. Where the chat can show it, this opens a view that tells you when to carry on. The same invocation_key and text \
              return the same goal, and reopen its view.",
         )
         .showing(&CONTROLLER)
+        .on_replay(answer::as_it_is_now)
         .run(model::start),
+        answering(
+            RESUME,
+            Adds,
+            "Carry on with a goal: takes its turn, so that no earlier one can write, and returns its text, \
+             notes, plan, last checkpoint, answers, instructions and the next call.",
+        )
+        .on_replay(answer::arrived)
+        .open_and_run(lock, model::resume),
         Operation::declare(
             STATE,
             Reads,
-            "Read a goal by goal_id or invocation_key: its text, turn, phases and waiting wake, and the \
-             call to make next. Use it when you are asked to carry on with a goal, or have lost track. \
-             next_cursor leads to older phases and to any text that did not fit.",
+            "Read a goal by goal_id or invocation_key, without taking its turn. next_cursor leads to older \
+             phases and to any text that did not fit, and checkpoints_cursor to earlier checkpoints.",
         )
         .run(reads::state),
+        write(
+            NOTE,
+            Replaces,
+            "Pin a lesson or constraint that every later turn of a goal must know. A checkpoint is replaced \
+             by the next; a note stays.",
+        )
+        .on_replay(answer::revised)
+        .open_and_run(lock, brief::note),
+        write(
+            PLAN,
+            Replaces,
+            "Set all that remains of a goal's plan, in order. Committing a phase with an item's title takes \
+             it up, and completing that ticks it off.",
+        )
+        .on_replay(answer::revised)
+        .open_and_run(lock, brief::plan),
         write(
             COMMIT,
             Adds,
@@ -97,7 +128,9 @@ fn for_the_model() -> Vec<Operation> {
 }
 
 fn for_the_view() -> Vec<Operation> {
-    let view = |name, description| write(name, Adds, description).offered_to(Audience::App);
+    let view = |name, description| {
+        write(name, Adds, description).on_replay(answer::as_it_is_now).offered_to(Audience::App)
+    };
     vec![
         view(
             "ui_goal_phase_controller_attach_v059",
@@ -125,19 +158,55 @@ fn for_the_view() -> Vec<Operation> {
     ]
 }
 
+pub fn hook_at_start() -> Operation {
+    let description = "For a terminal's hook: where its goals stand, when a conversation starts or was compacted.";
+    Operation::declare("greet_goal_terminal", Reads, description)
+        .offered_to(Audience::ApiOnly)
+        .run(terminal::at_start)
+}
+
+pub fn hook_at_stop() -> Operation {
+    let description =
+        "For a terminal's hook: whether its assistant, which has come to a stop, should carry on.";
+    Operation::declare("nudge_goal_terminal", Adds, description)
+        .offered_to(Audience::ApiOnly)
+        .with_secret("message")
+        .run(terminal::at_stop)
+}
+
+fn for_the_runner() -> Vec<Operation> {
+    let runners =
+        |name, description| answering(name, Adds, description).offered_to(Audience::ApiOnly);
+    vec![
+        runners("attach_goal_runner", "For a runner: takes charge of a goal's wakes, from any view, terminal or other runner.")
+            .open_and_run(lock, runner::attach),
+        runners("report_goal_runner", "For a runner: renews its 30-second lease, and says what it should do.")
+            .open_and_run(lock, runner::report),
+        runners("record_goal_check", "For a runner: the result of its check, which lets a claim count or sends the work back.")
+            .open_and_run(lock, runner::record_check),
+    ]
+}
+
 fn for_the_page() -> Vec<Operation> {
     let owners = |name, effect, description| {
         Operation::declare(name, effect, description).offered_to(Audience::Owner)
     };
     let changing = |name, effect, description| {
-        owners(name, effect, description)
-            .on_replay(answer::as_it_is_now)
-            .with_passing(&["next_cursor"])
+        answering(name, effect, description).offered_to(Audience::Owner)
     };
     vec![
         Operation::declare("list_goals", Reads, "List the goals, last touched first.")
             .offered_to(Audience::ApiOnly)
             .run(reads::list_goals),
+        changing("create_goal", Adds, "Start a goal, which then waits for an assistant.").run(owner::create),
+        changing("edit_goal", Replaces, "Set a goal's text, label and longest silence.").open_and_run(lock, owner::edit),
+        changing("edit_goal_plan", Replaces, "Set all that remains of a goal's plan.").open_and_run(lock, brief::plan_as_owner),
+        changing("edit_goal_note", Replaces, "Pin, replace or retire one of a goal's notes.").open_and_run(lock, brief::note_as_owner),
+        changing("steer_goal", Adds, "Give an instruction, which every result carries to the assistant until it is withdrawn.")
+            .open_and_run(lock, brief::steer),
+        changing("withdraw_goal_instruction", Replaces, "Withdraw an instruction, by its number.")
+            .even_when_full()
+            .open_and_run(lock, brief::withdraw),
         changing(
             "answer_goal",
             Adds,
@@ -147,7 +216,7 @@ fn for_the_page() -> Vec<Operation> {
         changing(
             "wake_goal",
             Replaces,
-            "Raise a new wake, in place of any other, and revive the goal.",
+            "End the current turn, and raise a new wake in place of any other.",
         )
         .open_and_run(lock, owner::wake),
         changing("stop_goal", Replaces, "Stop a goal for good, whichever turn it is in.")
@@ -160,8 +229,13 @@ fn for_the_page() -> Vec<Operation> {
 }
 
 fn write(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
+    answering(name, effect, description).safe_to_repeat().on_replay(answer::at_work)
+}
+
+/// For one whose result is an [`answer::Answer`].
+fn answering(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
     Operation::declare(name, effect, description)
-        .safe_to_repeat()
         .on_replay(answer::as_it_is_now)
         .with_passing(&["next_cursor"])
+        .keeping_out_of_receipts(Memory::FIELDS)
 }

@@ -1,15 +1,15 @@
 //! The model's writes.
 
-use carryover_kernel::{Call, Reply, Result};
+use carryover_kernel::{Call, Reply, Result, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, FirstOutcome, Locked, opened, reply, save};
 use crate::guidance::Caller;
-use crate::rules::{Goal, GoalId, InvocationKey, PhaseId, Turn, WakeId, Words};
+use crate::rules::{Goal, GoalId, InvocationKey, Label, PhaseId, TerminalId, Turn, WakeId, Words};
 use crate::store;
 
-const USUAL_RECOVERY_SECONDS: i32 = 300;
+pub const USUAL_RECOVERY_SECONDS: i32 = 300;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Start {
@@ -20,6 +20,22 @@ pub struct Start {
     /// How long you may be silent before a new turn is woken. Default 300.
     #[schemars(range(min = 2, max = 86_400))]
     recovery_seconds: Option<i32>,
+    /// For hooks that serve the goals with this label.
+    label: Option<Text<60>>,
+    #[serde(flatten)]
+    place: InTerminal,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct InTerminal {
+    /// Only if a hook gave you one.
+    terminal: Option<String>,
+}
+
+impl InTerminal {
+    fn id(&self) -> Result<Option<TerminalId>> {
+        self.terminal.as_deref().map(TerminalId::parse).transpose()
+    }
 }
 
 pub async fn start(call: &mut Call, input: Start) -> Result<Reply<Answer>> {
@@ -28,7 +44,7 @@ pub async fn start(call: &mut Call, input: Start) -> Result<Reply<Answer>> {
         let said = goal.start_again(&input.goal)?.said;
         return reply(call, &goal, &said, Caller::Looking, ()).await;
     }
-    let (goal, change) = Goal::start(
+    let (mut goal, change) = Goal::start(
         GoalId::generate(),
         input.invocation_key.into(),
         input.goal,
@@ -36,12 +52,23 @@ pub async fn start(call: &mut Call, input: Start) -> Result<Reply<Answer>> {
         store::count(&mut call.tx).await?,
         call.now,
     )?;
+    goal.label = input.label.as_deref().map(Label::new).transpose()?;
+    goal.terminals.hand_to(input.place.id()?);
+    save(call, goal, change, Caller::Arriving, ()).await
+}
+
+pub async fn resume(call: &mut Call, locked: Locked<InTerminal>) -> Result<Reply<Answer>> {
+    let (place, mut goal) = opened(locked)?;
+    let (consumed, change) = goal.resume(place.id()?, call.now)?;
+    if let Some(wake_id) = consumed {
+        store::save_turn(&mut call.tx, &goal, wake_id);
+    }
     save(call, goal, change, Caller::Arriving, ()).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Commit {
-    /// The turn that start or your consume returned.
+    /// As your last result gave it.
     turn: Turn,
     /// The piece of work, in a line.
     title: Words,
@@ -152,7 +179,7 @@ pub struct Finish {
 
 pub async fn finish(call: &mut Call, locked: Locked<Finish>) -> Result<Reply<Answer>> {
     let (Finish { turn, evidence }, mut goal) = opened(locked)?;
-    let change = goal.finish(turn, &evidence)?;
+    let change = goal.finish(turn, &evidence, call.now)?;
     save(call, goal, change, Caller::Working, ()).await
 }
 

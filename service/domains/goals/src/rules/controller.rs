@@ -1,4 +1,4 @@
-//! The view that delivers a goal's wakes. One is in charge at a time, and each wake passes the
+//! The view or runner that delivers a goal's wakes. One is in charge at a time, and each wake passes the
 //! fence once: a message may be lost, but it is never sent twice.
 
 use carryover_kernel::{Refusal, Result, Text, Timestamp};
@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::wake::stale_wake;
-use super::{Change, Generation, Goal, Reason, Turn, Wake, WakeId, WakeState};
+use super::{Change, Generation, Goal, Reason, Runner, Turn, Wake, WakeId, WakeState};
 
 const LEASE: TimeDelta = TimeDelta::seconds(30);
 /// One that is forgotten counts as new, and can take charge early. The fence holds regardless.
@@ -23,6 +23,18 @@ pub struct Controller {
     pub seen_at: Timestamp,
     /// Newest first.
     pub former: Vec<String>,
+    /// `None` for a view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runner: Option<Runner>,
+}
+
+/// What will deliver the goal's next wake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Driver {
+    View,
+    Terminal,
+    Runner,
 }
 
 /// A view's claim to be in charge.
@@ -40,12 +52,33 @@ impl Controller {
 }
 
 impl Goal {
+    pub fn driver(&self, now: Timestamp) -> Option<Driver> {
+        if self.terminals.holder.is_some() {
+            return Some(Driver::Terminal);
+        }
+        let live = self.controller.as_ref().filter(|controller| controller.is_live(now))?;
+        Some(if live.runner.is_some() { Driver::Runner } else { Driver::View })
+    }
+
     pub fn attach(&mut self, view: &ViewId, now: Timestamp) -> Result<(Generation, Change)> {
+        // Scrolling back to an old chat must not end a run.
+        if self.driver(now) == Some(Driver::Runner) {
+            return Err(stale_controller());
+        }
+        self.take_charge(view, "A view in the chat took charge of nudging", now)
+    }
+
+    pub(super) fn take_charge(
+        &mut self,
+        view: &ViewId,
+        said: &'static str,
+        now: Timestamp,
+    ) -> Result<(Generation, Change)> {
         let (generation, mut former) = match &mut self.controller {
             None => (Generation(1), Vec::new()),
             Some(holder) if holder.id == **view => {
                 holder.seen_at = now;
-                return Ok((holder.generation, Change::unrecorded("This view is still in charge")));
+                return Ok((holder.generation, Change::unrecorded("It is still in charge")));
             }
             Some(holder) if holder.is_live(now) && holder.former.iter().any(|id| id == &**view) => {
                 return Err(stale_controller());
@@ -57,17 +90,25 @@ impl Goal {
         };
         former.retain(|id| id != &**view);
         former.truncate(FORMER_REMEMBERED);
-        self.controller =
-            Some(Controller { id: view.to_string(), generation, seen_at: now, former });
+        self.controller = Some(Controller {
+            id: view.to_string(),
+            generation,
+            seen_at: now,
+            former,
+            runner: None,
+        });
         // Scrolling back to an old chat is no news of a goal that is over.
         let told = if self.is_closed() { Change::unrecorded } else { Change::recorded };
-        Ok((generation, told("A view in the chat took charge of nudging")))
+        Ok((generation, told(said)))
     }
 
     pub fn acquire(&mut self, holder: &Holder, now: Timestamp) -> Result<Change> {
         self.check_in_charge(holder)?;
         if let Some(controller) = &mut self.controller {
             controller.seen_at = now;
+        }
+        if self.terminals.holder.is_some() {
+            return Ok(Change::unrecorded("A terminal has the goal, and its hooks send the wakes"));
         }
         let Some(wake) = self.work.wake.as_mut().filter(|wake| !wake.is_past_fence()) else {
             return Ok(Change::unrecorded("There is no wake to send"));
@@ -83,11 +124,16 @@ impl Goal {
         wake_id: WakeId,
         consumed_before: Option<Turn>,
     ) -> Result<(Option<Reason>, Change)> {
+        let said = if self.has_runner() {
+            "Began to start an assistant"
+        } else {
+            "The view began to send the nudge"
+        };
         match self.wake_for(holder, wake_id, consumed_before)? {
             Some(wake) if !wake.is_past_fence() => {
                 check_held(wake, holder)?;
                 wake.state = WakeState::Dispatching;
-                Ok((Some(wake.reason), Change::recorded("The view began to send the nudge")))
+                Ok((Some(wake.reason), Change::recorded(said)))
             }
             _ => Ok((None, Change::unrecorded("That wake has passed the fence, so send nothing"))),
         }
@@ -99,6 +145,8 @@ impl Goal {
         wake_id: WakeId,
         consumed_before: Option<Turn>,
     ) -> Result<Change> {
+        let said =
+            if self.has_runner() { "Started an assistant" } else { "The chat accepted the nudge" };
         let Some(wake) = self.wake_for(holder, wake_id, consumed_before)? else {
             return Ok(Change::unrecorded("That wake has already been consumed"));
         };
@@ -108,7 +156,7 @@ impl Goal {
             WakeState::Delivered => Ok(Change::unrecorded("That delivery was already recorded")),
             WakeState::Dispatching => {
                 wake.state = WakeState::Delivered;
-                Ok(Change::recorded("The chat accepted the nudge"))
+                Ok(Change::recorded(said))
             }
         }
     }
@@ -128,7 +176,7 @@ impl Goal {
         self.work.wake.as_mut().filter(|wake| wake.id == wake_id).map(Some).ok_or_else(stale_wake)
     }
 
-    fn check_in_charge(&self, holder: &Holder) -> Result<()> {
+    pub(super) fn check_in_charge(&self, holder: &Holder) -> Result<()> {
         let is_in_charge = self.controller.as_ref().is_some_and(|controller| {
             controller.id == *holder.controller_id && controller.generation == holder.generation
         });

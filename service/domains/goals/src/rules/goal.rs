@@ -1,12 +1,14 @@
 //! A goal, and how it starts and ends.
 
-use carryover_kernel::text::{counted, excerpt, named};
+use carryover_kernel::text::{counted, excerpt, listed, named};
 use carryover_kernel::{Digest, Id, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Controller, MOST_GOALS, OpenPhase, Wake, Words};
+use super::{
+    Brief, Change, Check, Controller, Label, MOST_GOALS, OpenPhase, Terminals, Turn, Wake, Words,
+};
 
 pub type GoalId = Id<Goal>;
 
@@ -15,11 +17,14 @@ pub struct Goal {
     pub id: GoalId,
     pub invocation_key: String,
     pub text: String,
+    pub label: Option<Label>,
     pub recovery_seconds: i32,
     pub sample: bool,
     pub turn: Turn,
     pub work: Work,
+    pub brief: Brief,
     pub controller: Option<Controller>,
+    pub terminals: Terminals,
     pub touched_at: Timestamp,
 }
 
@@ -32,12 +37,24 @@ pub struct Work {
     pub phases_completed: i32,
     /// The one active wake. A cancelled one is forgotten, and a consumed one has begun a turn.
     pub wake: Option<Wake>,
-    /// Recoveries since the last progress.
+    /// How often it has been told to carry on since the last progress, by the watchdog, a hook or a runner.
     pub idle_recoveries: u8,
     /// The latest. Once answered it stays, in case the turn that is woken for it vanishes.
     pub question: Option<Question>,
     /// Set while a yield is the model's last word, so that a repeat of it can be told.
     pub last_yield: Option<Digest>,
+    /// The latest question that a model went on from without an answer here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unanswered: Option<String>,
+    /// The latest turn that took the goal over, and was not woken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resumed: Option<Turn>,
+    /// Evidence that waits for a runner's check: for the open phase, or with none, for the goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim: Option<String>,
+    /// The one that sent the work back, or the one that the finished goal passed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +88,9 @@ pub struct Question {
     pub turn: Turn,
     pub text: String,
     pub answer: Option<String>,
+    /// Answered, and no result has carried that to a model yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unread: bool,
 }
 
 impl Question {
@@ -78,9 +98,6 @@ impl Question {
         Digest::of(format!("{}\n{}", self.turn.0, self.text))
     }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, Deserialize, JsonSchema)]
-pub struct Turn(#[schemars(range(min = 0))] pub i64);
 
 impl Goal {
     pub fn start(
@@ -106,16 +123,23 @@ impl Goal {
             idle_recoveries: 0,
             question: None,
             last_yield: None,
+            unanswered: None,
+            resumed: None,
+            claim: None,
+            check: None,
         };
         let goal = Self {
             id,
             invocation_key,
             text: text.into(),
+            label: None,
             recovery_seconds,
             sample: false,
             turn: Turn(1),
             work,
+            brief: Brief::default(),
             controller: None,
+            terminals: Terminals::default(),
             touched_at: now,
         };
         Ok((goal, Change::recorded("Started the goal")))
@@ -123,7 +147,7 @@ impl Goal {
 
     /// A second start under this goal's key.
     pub fn start_again(&self, text: &str) -> Result<Change> {
-        if text == self.text {
+        if text == self.text || self.brief.started_as == Some(Digest::of(text)) {
             return Ok(Change::unrecorded("That key had already started this goal"));
         }
         let message =
@@ -161,6 +185,10 @@ impl Goal {
         }
     }
 
+    pub fn waits_for_owner(&self) -> bool {
+        matches!(self.attention(), Some(Attention::Question | Attention::NoProgress))
+    }
+
     pub fn open_question(&self) -> Option<&Question> {
         self.work.question.as_ref().filter(|_| self.attention() == Some(Attention::Question))
     }
@@ -176,10 +204,21 @@ impl Goal {
             Standing::Active { .. } => format!("is under way, with {done} completed"),
             Standing::NeedsAttention(Attention::Question) => "waits for an answer".into(),
             Standing::NeedsAttention(_) => "has stalled and needs attention".into(),
-            Standing::Finished { .. } => format!("is finished, with {done} completed"),
+            Standing::Finished { .. } => match self.left_open() {
+                Some(open) => format!("is finished, with {done} completed and {open} left open"),
+                None => format!("is finished, with {done} completed"),
+            },
             Standing::Stopped { .. } => "was stopped unfinished".into(),
         };
         format!("{} {standing}", named(&self.text, self.sample))
+    }
+
+    /// In words, what a finish would leave open, or did.
+    pub fn left_open(&self) -> Option<String> {
+        let items = self.brief.plan.remaining().count();
+        let items = (items > 0).then(|| counted(items, "planned item"));
+        let question = self.work.unanswered.as_ref().map(|_| "a question".into());
+        Some(listed(items.into_iter().chain(question))).filter(|words| !words.is_empty())
     }
 
     pub(super) fn check_open(&self) -> Result<()> {
@@ -201,14 +240,20 @@ impl Goal {
 
     /// Revives it. A question that is still open has been overtaken.
     pub(super) fn carry_on(&mut self, now: Timestamp) {
-        self.work.question.take_if(|question| question.answer.is_none());
+        self.pass_over_question();
         self.move_deadline(now);
     }
 
     pub(super) fn close(&mut self, standing: Standing) {
-        self.work.question.take_if(|question| question.answer.is_none());
-        self.work.wake = None;
+        self.pass_over_question();
+        (self.work.wake, self.work.claim) = (None, None);
         self.work.standing = standing;
+    }
+
+    fn pass_over_question(&mut self) {
+        if let Some(question) = self.work.question.take_if(|question| question.answer.is_none()) {
+            self.work.unanswered = Some(question.text);
+        }
     }
 
     /// Whoever stops it, no success is claimed: an open phase is abandoned.

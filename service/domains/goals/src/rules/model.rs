@@ -3,8 +3,8 @@
 use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
 use super::{
-    Attention, Change, Goal, MOST_PHASES, OpenPhase, Phase, PhaseId, Question, Reason, Standing,
-    Turn, WakeId, Words,
+    ASKED, Attention, CHECKPOINTED, Change, Goal, MOST_PHASES, OpenPhase, Phase, PhaseId, Question,
+    Reason, Standing, Turn, WakeId, Words, YIELDED,
 };
 
 impl Goal {
@@ -36,7 +36,7 @@ impl Goal {
                     "A goal has at most 500 phases. Finish or stop this one, and start another.";
                 return Err(Refusal::limit_reached(MOST_PHASES.unsigned_abs() as usize, message));
             }
-            _ => {}
+            _ => self.brief.plan.check_ready(title)?,
         }
 
         let given_up = self.work.open_phase.take().zip(abandon_reason).map(|(old, reason)| {
@@ -48,7 +48,10 @@ impl Goal {
         let number = self.work.phases_begun;
         let phase =
             OpenPhase { id, number, title: title.to_string(), last_checkpoint: None, opened_by };
-        let change = Change::recorded(format!("Committed to {}", phase.named()));
+        let plan = &self.brief.plan;
+        let is_aside = plan.remaining().next().is_some() && !plan.lists(title);
+        let aside = if is_aside { ", which is not an item of the plan" } else { "" };
+        let change = Change::recorded(format!("Committed to {}{aside}", phase.named()));
         self.work.open_phase = Some(phase);
         Ok((id, change.after(given_up).after(self.heard_from(now))))
     }
@@ -64,7 +67,7 @@ impl Goal {
         self.admit(turn)?;
         let name = self.open(phase)?.named();
         let change = if self.note_progress(summary) {
-            Change::recorded(format!("Recorded a checkpoint in {name}")).quoting(summary)
+            Change::recorded(format!("{CHECKPOINTED} {name}")).quoting(summary)
         } else {
             Change::unrecorded("That checkpoint was already recorded")
         };
@@ -80,21 +83,16 @@ impl Goal {
         wake_id: WakeId,
         now: Timestamp,
     ) -> Result<Change> {
+        let this_yield = Some(fingerprint(turn, summary, question));
+        let is_repeat = self.work.last_yield == this_yield;
+        if question.is_some() && !is_repeat && turn == self.turn {
+            self.check_open()?;
+            self.check_answer_read()?;
+        }
         self.admit(turn)?;
         let name = self.open(phase)?.named();
-        let this_yield = Some(fingerprint(turn, summary, question));
-        if self.work.last_yield == this_yield {
+        if is_repeat {
             return Ok(Change::unrecorded(format!("You had already yielded {name}")));
-        }
-        if question.is_some()
-            && self.work.wake.as_ref().is_some_and(|wake| wake.reason == Reason::Answered)
-        {
-            let answer = self.work.question.as_ref().and_then(|question| question.answer.clone());
-            let message =
-                "The owner has answered your last question, and no turn has read that yet.";
-            return Err(Refusal::conflict("answer_waiting", message)
-                .advising("Consume the goal's wake before you ask another.")
-                .with("answer", answer));
         }
 
         self.note_progress(summary);
@@ -103,20 +101,25 @@ impl Goal {
         let change = match question {
             None => {
                 let wake = self.hand_over(wake_id, Reason::Yielded, now);
-                Change::recorded(format!("Yielded {name}, and {wake}")).quoting(summary)
+                Change::recorded(format!("{YIELDED} {name}, and {wake}")).quoting(summary)
             }
             Some(question) => {
-                self.work.question =
-                    Some(Question { turn, text: question.to_string(), answer: None });
+                self.work.question = Some(Question {
+                    turn,
+                    text: question.to_string(),
+                    answer: None,
+                    is_unread: false,
+                });
+                self.work.unanswered.take_if(|earlier| *earlier == **question);
                 self.work.standing = Standing::NeedsAttention(Attention::Question);
-                let yielded = Change::recorded(format!("Yielded {name}")).quoting(summary);
-                Change::recorded("Asked a question").quoting(question).after(Some(yielded))
+                let yielded = Change::recorded(format!("{YIELDED} {name}")).quoting(summary);
+                Change::recorded(ASKED).quoting(question).after(Some(yielded))
             }
         };
         Ok(change.after(cancelled))
     }
 
-    /// The only way that a phase is ever completed.
+    /// The only way to a completed phase. Where a runner checks, it is a claim until that passes.
     pub fn complete(
         &mut self,
         turn: Turn,
@@ -130,20 +133,17 @@ impl Goal {
             return Ok(Change::unrecorded(format!("Phase {} was already completed", phase.number)));
         }
         let open = self.open(phase)?.clone();
-
-        self.work.open_phase = None;
-        self.work.phases_completed += 1;
-        self.work.idle_recoveries = 0;
+        if self.is_checked() {
+            return Ok(self.claim(&open.named(), evidence, now));
+        }
         let cancelled = self.heard_from(now);
-        let wake = self.hand_over(wake_id, Reason::PhaseCompleted, now);
-        let change =
-            Change::recorded(format!("Completed {}, and {wake}", open.named())).quoting(evidence);
-        Ok(Change { ended_phase: Some(open.completed(evidence)), ..change }.after(cancelled))
+        Ok(self.end_phase(open, evidence, wake_id, now).after(cancelled))
     }
 
-    pub fn finish(&mut self, turn: Turn, evidence: &Words) -> Result<Change> {
-        let finished = Standing::Finished { evidence: evidence.to_string() };
-        if (turn, &finished) == (self.turn, &self.work.standing) {
+    pub fn finish(&mut self, turn: Turn, evidence: &Words, now: Timestamp) -> Result<Change> {
+        if turn == self.turn
+            && self.work.standing == (Standing::Finished { evidence: evidence.to_string() })
+        {
             return Ok(Change::unrecorded("That had already been done"));
         }
         self.admit(turn)?;
@@ -151,8 +151,39 @@ impl Goal {
             return Err(phase_open(open)
                 .advising("Complete it with evidence first, or else stop the goal."));
         }
-        self.close(finished);
-        Ok(Change::recorded("Finished the goal").quoting(evidence))
+        if self.brief.is_unread {
+            return Err(self.changed_unseen());
+        }
+        Ok(if self.is_checked() {
+            self.claim("the goal", evidence, now)
+        } else {
+            self.end_goal(evidence)
+        })
+    }
+
+    pub(super) fn end_phase(
+        &mut self,
+        open: OpenPhase,
+        evidence: &str,
+        wake_id: WakeId,
+        now: Timestamp,
+    ) -> Change {
+        self.work.open_phase = None;
+        self.work.phases_completed += 1;
+        self.work.idle_recoveries = 0;
+        if self.brief.plan.tick(&open.title) {
+            self.brief.revise();
+        }
+        let wake = self.hand_over(wake_id, Reason::PhaseCompleted, now);
+        let change = Change::recorded(format!("Completed {}, and {wake}", open.named()));
+        let ended = Phase { check: self.work.check.take(), ..open.completed(evidence) };
+        Change { ended_phase: Some(ended), ..change.quoting(evidence) }
+    }
+
+    pub(super) fn end_goal(&mut self, evidence: &str) -> Change {
+        self.close(Standing::Finished { evidence: evidence.into() });
+        let open = self.left_open().map(|open| format!(", with {open} left open"));
+        Change::recorded(format!("Finished the goal{}", open.unwrap_or_default())).quoting(evidence)
     }
 
     pub fn stop(&mut self, turn: Turn, reason: &Words) -> Result<Change> {
@@ -164,21 +195,16 @@ impl Goal {
         self.admit(turn).map(|()| self.halt(reason))
     }
 
-    /// The refusal does not name the current turn, which would only tempt a dead one to claim it.
-    fn admit(&self, turn: Turn) -> Result<()> {
-        self.check_open()?;
-        let (message, advice) = match turn {
-            _ if turn == self.turn => return Ok(()),
-            _ if (Turn(1)..self.turn).contains(&turn) => (
-                "A later turn has taken this goal over, so nothing was saved.",
-                "Stand down: do no more work on it, and do not retry with another turn.",
-            ),
-            _ => (
-                "That turn has not begun, so nothing was saved.",
-                "Send the turn that your last result gave. Only consuming a wake raises it.",
-            ),
-        };
-        Err(Refusal::conflict("stale_turn", message).advising(advice))
+    /// A second question would take the first one's answer away with it.
+    fn check_answer_read(&self) -> Result<()> {
+        let is_woken_for_it =
+            self.work.wake.as_ref().is_some_and(|wake| wake.reason == Reason::Answered);
+        let unread = self.work.question.as_ref().filter(|asked| asked.is_unread || is_woken_for_it);
+        let Some(Question { answer, .. }) = unread else { return Ok(()) };
+        let message = "The owner has answered your last question, and no turn has read that yet.";
+        Err(Refusal::conflict("answer_waiting", message)
+            .advising("Consume the goal's wake before you ask another.")
+            .with("answer", answer))
     }
 
     fn open(&self, phase: &Phase) -> Result<&OpenPhase> {
@@ -202,10 +228,11 @@ impl Goal {
     }
 
     /// The model is alive, so it needs no waking and no attention.
-    fn heard_from(&mut self, now: Timestamp) -> Option<Change> {
+    pub(super) fn heard_from(&mut self, now: Timestamp) -> Option<Change> {
         let was_stalled = self.attention().is_some();
         self.carry_on(now);
-        self.work.last_yield = None;
+        self.mark_read();
+        (self.work.last_yield, self.work.claim) = (None, None);
         match self.work.wake.take_if(|wake| !wake.is_past_fence()) {
             Some(_) => Some(Change::recorded("Carried on, which cancelled the waiting nudge")),
             None => was_stalled.then(|| Change::recorded("Carried on")),

@@ -1,10 +1,16 @@
-//! What the person does on the page. They alone may replace a wake that is past the fence.
+//! What the person does on the page. They may replace a wake that is past the fence.
 
 use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
-use super::{Change, Goal, Reason, Turn, WakeId, Words};
+use super::{ANSWERED, Change, Goal, Reason, Terminals, Turn, WakeId, Words};
 
 impl Goal {
+    /// For a goal that the owner has just started: no turn has begun, and a wake waits for the first.
+    pub fn await_first_turn(&mut self, wake_id: WakeId, now: Timestamp) {
+        self.turn = Turn(0);
+        self.raise_wake(wake_id, Reason::Requested, now);
+    }
+
     /// `seen` is the turn on their page. A later one has just arrived, and is not to be cut short.
     pub fn wake_again(&mut self, seen: Turn, wake_id: WakeId, now: Timestamp) -> Result<Change> {
         self.check_open()?;
@@ -21,6 +27,8 @@ impl Goal {
             Some(_) => "Replaced the nudge with a new one",
             None => "Asked for the next turn",
         };
+        // The terminal that had it may be closed for good.
+        self.terminals = Terminals::default();
         self.revive(wake_id, Reason::Requested, now);
         Ok(Change::recorded(said))
     }
@@ -40,9 +48,9 @@ impl Goal {
                 "That question is no longer waiting for an answer, so yours was not sent.";
             return Err(Refusal::conflict("question_changed", message));
         };
-        question.answer = Some(answer.to_string());
+        (question.answer, question.is_unread) = (Some(answer.to_string()), true);
         self.revive(wake_id, Reason::Answered, now);
-        Ok(Change::recorded("Answered the question, and asked for the next turn").quoting(answer))
+        Ok(Change::recorded(format!("{ANSWERED}, and asked for the next turn")).quoting(answer))
     }
 
     /// It names no turn, since a stop must work however busy the model is.
@@ -51,7 +59,7 @@ impl Goal {
         Ok(self.halt(reason.map_or("The owner stopped it.", |reason| reason)))
     }
 
-    fn revive(&mut self, wake_id: WakeId, reason: Reason, now: Timestamp) {
+    pub(super) fn revive(&mut self, wake_id: WakeId, reason: Reason, now: Timestamp) {
         self.work.idle_recoveries = 0;
         self.carry_on(now);
         self.raise_wake(wake_id, reason, now);

@@ -5,7 +5,7 @@ use carryover_kernel::{Digest, Id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Words;
+use super::Check;
 
 pub type PhaseId = Id<Phase>;
 
@@ -29,6 +29,8 @@ pub struct Phase {
     pub status: PhaseStatus,
     /// The evidence, or the reason for giving up.
     pub ending: Option<String>,
+    /// The last that was run on it, if it is completed.
+    pub check: Option<Check>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,8 +46,8 @@ impl OpenPhase {
         format!("phase {}, {}", self.number, quoted(&self.title))
     }
 
-    pub(super) fn completed(self, evidence: &Words) -> Phase {
-        Phase { status: PhaseStatus::Completed, ending: Some(evidence.to_string()), ..self.into() }
+    pub(super) fn completed(self, evidence: &str) -> Phase {
+        Phase { status: PhaseStatus::Completed, ending: Some(evidence.into()), ..self.into() }
     }
 
     pub(super) fn abandoned(self, reason: &str) -> Phase {
@@ -55,7 +57,15 @@ impl OpenPhase {
 
 impl From<OpenPhase> for Phase {
     fn from(OpenPhase { id, number, title, last_checkpoint, .. }: OpenPhase) -> Self {
-        Self { id, number, title, last_checkpoint, status: PhaseStatus::Open, ending: None }
+        Self {
+            id,
+            number,
+            title,
+            last_checkpoint,
+            status: PhaseStatus::Open,
+            ending: None,
+            check: None,
+        }
     }
 }
 

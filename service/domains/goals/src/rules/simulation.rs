@@ -1,10 +1,10 @@
-//! Models, views, the owner and the clock act on one goal in any order, each from what it last
-//! heard, and any request may arrive again much later.
+//! Models, views, terminals, runners, the owner and the clock act on one goal in any order, each from
+//! what it last heard, and any request may arrive again much later.
 
 use std::collections::{HashMap, HashSet};
 
 use carryover_kernel::testing::seeded;
-use carryover_kernel::{Id, Result, Timestamp};
+use carryover_kernel::{Digest, Id, Result, Timestamp};
 use chrono::TimeDelta;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -29,6 +29,33 @@ enum Request {
     WakeAgain(Turn),
     Answer,
     Watch,
+    Resume(Option<TerminalId>),
+    Note(Turn, NoteChange),
+    Plan(Turn, Vec<Wanted>),
+    Steer(u8),
+    Withdraw(u32),
+    Replan(Vec<Wanted>),
+    /// With whether the hook names the goal.
+    HookStop(TerminalId, bool),
+    AttachRunner(ViewId, bool),
+    Report(Holder, Activity, bool),
+    RecordCheck(Holder, Digest, bool),
+}
+
+impl Request {
+    fn turn(&self) -> Option<Turn> {
+        use Request::*;
+        match self {
+            Commit(turn, ..)
+            | Checkpoint(turn, ..)
+            | Yield(turn, ..)
+            | Complete(turn, ..)
+            | Finish(turn, _)
+            | Note(turn, _)
+            | Plan(turn, _) => Some(*turn),
+            _ => None,
+        }
+    }
 }
 
 /// What happens next, with choices that are resolved against the world as it then is.
@@ -43,7 +70,7 @@ struct Step {
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let seconds = prop_oneof![6 => Just(0), 3 => 1..90_i64, 1 => 90..10_000_000_i64];
-    let step = (0..28_u8, proptest::option::weighted(0.15, any::<Index>()), 0..8_u8, seconds);
+    let step = (0..48_u8, proptest::option::weighted(0.15, any::<Index>()), 0..8_u8, seconds);
     let step = step.prop_map(|(kind, behind, text, seconds)| Step { kind, behind, text, seconds });
     proptest::collection::vec(step, 1..120)
 }
@@ -57,6 +84,7 @@ struct World {
     phases: Vec<PhaseId>,
     wakes: Vec<WakeId>,
     holders: Vec<Holder>,
+    claims: Vec<Digest>,
     requests: Vec<Request>,
     sent: HashSet<WakeId>,
 }
@@ -72,6 +100,7 @@ impl World {
             phases: Vec::new(),
             wakes: Vec::new(),
             holders: Vec::new(),
+            claims: Vec::new(),
             requests: Vec::new(),
             sent: HashSet::new(),
         }
@@ -86,6 +115,14 @@ impl World {
         let (wake, holder) = (recall(&self.wakes, step), recall(&self.holders, step));
         let (text, rarely) =
             (words(&step.text.to_string()), (step.text == 0).then(|| words("why")));
+        let terminal = TerminalId::of(Client::Codex, &(step.text % 2).to_string());
+        let (number, checks) = (u32::from(step.text), !step.text.is_multiple_of(4));
+        // A chain of items, whose titles are among those that commits have.
+        let item = |n: u8| Wanted {
+            title: words(&n.to_string()),
+            after: (n > step.text).then(|| vec![words(&(n - 1).to_string())]),
+        };
+        let plan = (step.text..8).take(3).map(item).collect();
         Some(match step.kind {
             0..3 => Request::Commit(turn, text, rarely),
             3 => Request::Checkpoint(turn, phase?, text),
@@ -99,6 +136,28 @@ impl World {
             19 => Request::Acknowledge(holder?, wake?),
             20 => rarely.map_or(Request::Answer, |_| Request::WakeAgain(turn)),
             21..24 => Request::Watch,
+            24 => Request::Resume((step.text < 3).then_some(terminal)),
+            25 => Request::Note(turn, NoteChange::Pin(words(&text))),
+            26 if step.text < 4 => Request::Note(turn, NoteChange::Retire(number)),
+            26 => Request::Note(turn, NoteChange::Replace(number - 3, words(&text))),
+            27 => Request::Plan(turn, plan),
+            28 if step.text < 3 => Request::Steer(step.text),
+            28 if step.text < 6 => Request::Withdraw(number - 2),
+            28 => Request::Replan(plan),
+            29 | 30 => Request::HookStop(terminal, step.text < 4),
+            31 if step.text < 4 => {
+                Request::AttachRunner(words(&format!("runner {}", step.text)), checks)
+            }
+            31..36 => Request::Report(
+                holder?,
+                if step.text < 6 { Activity::Idle } else { Activity::Busy },
+                checks,
+            ),
+            36..39 => Request::RecordCheck(holder?, recall(&self.claims, step)?, step.text < 3),
+            39 | 40 => Request::Complete(turn, phase?, text),
+            41 if step.text < 2 => Request::Finish(turn, text),
+            42 if step.text < 5 => Request::Yield(turn, phase?, text.clone(), Some(text)),
+            43 => Request::Answer,
             _ => recall(&self.requests, step)?,
         })
     }
@@ -131,7 +190,7 @@ impl World {
                 Request::Complete(turn, phase, text) => {
                     goal.complete(*turn, &self.phase(*phase), text, Id::generate(), now)?
                 }
-                Request::Finish(turn, text) => goal.finish(*turn, text)?,
+                Request::Finish(turn, text) => goal.finish(*turn, text, now)?,
                 Request::Consume(wake) => goal.consume(*wake, consumed(wake), now)?,
                 Request::Attach(view) => goal.attach(view, now)?.1,
                 Request::Acquire(holder) => goal.acquire(holder, now)?,
@@ -151,6 +210,36 @@ impl World {
                     None => return Ok(None),
                 },
                 Request::Watch => return Ok(goal.look_for_silence(Id::generate(), now)),
+                Request::Resume(terminal) => goal.resume(terminal.clone(), now)?.1,
+                Request::Note(turn, change) => goal.pin(*turn, change, now)?,
+                Request::Plan(turn, items) => goal.plan(*turn, items, now)?,
+                Request::Steer(text) => {
+                    goal.steer(&words(&text.to_string()), Id::generate(), now)?
+                }
+                Request::Withdraw(number) => goal.withdraw(*number)?.1,
+                Request::Replan(items) => goal.plan_as_owner(None, items)?,
+                Request::HookStop(terminal, is_named) => {
+                    return Ok(goal.at_stop(terminal, *is_named, Id::generate(), now).map(
+                        |(at_stop, change)| Change {
+                            said: format!("may send: {}", matches!(at_stop, AtStop::CarryOn(..))),
+                            ..change
+                        },
+                    ));
+                }
+                Request::AttachRunner(id, checks) => goal.attach_runner(id, *checks, now)?.1,
+                Request::Report(holder, activity, checks) => {
+                    goal.hear_from_runner(holder, (*activity, *checks), Id::generate(), now)?.1
+                }
+                Request::RecordCheck(holder, claim, passed) => {
+                    let check = Check {
+                        command: "true".into(),
+                        passed: *passed,
+                        output: None,
+                        by: "CI".into(),
+                        at: now,
+                    };
+                    goal.record_check(holder, claim, check, Id::generate(), now)?
+                }
             }))
         })();
         let before = std::mem::replace(&mut self.goal, goal);
@@ -164,37 +253,114 @@ impl World {
             return assert_eq!(&self.goal, before, "{request:?}");
         };
 
-        if let (Request::Prepare(_, wake), "may send: true") = (request, &*change.said) {
-            assert!(self.sent.insert(*wake), "a second may_send for one wake");
-        }
-        let completed = self.goal.work.phases_completed - before.work.phases_completed;
-        let evidence = change.ended_phase.as_ref().and_then(Phase::evidence);
-        match request {
-            Request::Complete(turn, _, given) if completed == 1 => {
-                assert_eq!((*turn, evidence), (before.turn, Some(&**given)));
-            }
-            _ => assert_eq!((completed, evidence), (0, None), "{request:?} completed a phase"),
-        }
-        if self.goal.status() == Status::Finished && !before.is_closed() {
-            assert!(matches!(request, Request::Finish(turn, _) if *turn == before.turn));
-            assert_eq!(before.work.open_phase, None);
+        self.check_delivery(request, before, change);
+        self.check_completion(request, before, change);
+        self.check_brief(request, before);
+
+        let after = &self.goal;
+        if let Some(turn) = request.turn().filter(|_| after != before) {
+            assert!(
+                turn == before.turn && !before.is_turn_ended(),
+                "a fenced turn wrote {request:?}"
+            );
         }
         if matches!(request, Request::Watch) {
             assert!(before.deadline().unwrap() <= self.now);
-            assert_eq!(self.goal.work.open_phase, before.work.open_phase);
+            assert_eq!(after.work.open_phase, before.work.open_phase);
         }
-        assert!(self.goal.turn == before.turn || matches!(request, Request::Consume(_)));
+        assert!(
+            after.turn == before.turn
+                || matches!(request, Request::Consume(_) | Request::Resume(_))
+        );
+    }
 
-        // Only the owner, a consume or the goal's end may take a wake away once its message may be out.
-        let sent = before.work.wake.as_ref().filter(|wake| self.sent.contains(&wake.id));
-        if sent
-            .is_some_and(|sent| self.goal.work.wake.as_ref().is_none_or(|wake| wake.id != sent.id))
+    fn check_delivery(&mut self, request: &Request, before: &Goal, change: &Change) {
+        let wake = self.goal.work.wake.as_ref().map(|wake| wake.id);
+        if change.said == "may send: true" {
+            assert!(self.sent.insert(wake.unwrap()), "a second message for one wake");
+        }
+        if let (Request::HookStop(terminal, is_named), "may send: true") = (request, &*change.said)
         {
+            assert!(!before.waits_for_owner() && !before.is_closed());
+            let driver = before.driver(self.now);
+            let is_anothers = driver.is_some() && !before.is_held_by(terminal);
+            let was_silent = before.work.wake.is_some() && driver == Some(Driver::Terminal);
+            assert!(!is_anothers || (*is_named && was_silent), "a hook seized {before:?}");
+        }
+        // Once its message may be out, a wake goes only with a new turn, with the goal's end, or by
+        // the act of someone who knows that its reader is gone.
+        let sent = before.work.wake.as_ref().filter(|wake| self.sent.contains(&wake.id));
+        if sent.is_some_and(|sent| wake != Some(sent.id)) {
+            use Request::*;
             let may = matches!(
                 request,
-                Request::Consume(_) | Request::WakeAgain(_) | Request::Answer | Request::Finish(..)
+                Consume(_)
+                    | Resume(_)
+                    | Finish(..)
+                    | WakeAgain(_)
+                    | Answer
+                    | Steer(_)
+                    | HookStop(..)
+                    | RecordCheck(..)
+                    | Report(_, Activity::Idle, _)
             );
             assert!(may, "{request:?} dropped a wake that was past the fence");
+        }
+    }
+
+    fn check_completion(&self, request: &Request, before: &Goal, change: &Change) {
+        let after = &self.goal;
+        let evidence = match &after.work.standing {
+            Standing::Finished { evidence } if !before.is_closed() => {
+                assert!(before.work.open_phase.is_none() && !before.brief.is_unread);
+                Some(&**evidence)
+            }
+            _ => change.ended_phase.as_ref().and_then(Phase::evidence),
+        };
+        let allowed = match request {
+            Request::Complete(_, _, given) | Request::Finish(_, given) if !before.is_checked() => {
+                Some(&**given)
+            }
+            Request::RecordCheck(_, claim, true)
+                if before.claim_digest().as_ref() == Some(claim) =>
+            {
+                before.work.claim.as_deref()
+            }
+            _ => None,
+        };
+        assert!(evidence.is_none() || evidence == allowed, "{request:?} completed something");
+        let completed = change.ended_phase.as_ref().filter(|phase| phase.evidence().is_some());
+        assert_eq!(
+            after.work.phases_completed - before.work.phases_completed,
+            i32::from(completed.is_some())
+        );
+        let done = |goal: &Goal| goal.brief.plan.progress().unwrap_or_default().0;
+        let was_planned = completed.is_some_and(|phase| before.brief.plan.lists(&phase.title));
+        assert_eq!(done(after), done(before) + usize::from(was_planned));
+    }
+
+    fn check_brief(&self, request: &Request, before: &Goal) {
+        let (was, brief) = (&before.brief, &self.goal.brief);
+        for lost in was.notes.iter().filter(|note| !brief.notes.contains(note)) {
+            use NoteChange::{Replace, Retire};
+            assert!(
+                matches!(request, Request::Note(_, Replace(number, _) | Retire(number)) if *number == lost.number)
+            );
+        }
+        for lost in was.instructions.iter().filter(|each| !brief.instructions.contains(each)) {
+            assert!(matches!(request, Request::Withdraw(number) if *number == lost.number));
+        }
+        assert_eq!(brief.plan.next_ready().is_some(), brief.plan.remaining().next().is_some());
+        if let (Request::Commit(_, title, _), true) =
+            (request, self.goal.work.phases_begun > before.work.phases_begun)
+        {
+            assert!(
+                was.plan.remaining().all(|item| item.title != **title || item.after.is_empty())
+            );
+        }
+        let unread = |goal: &Goal| goal.work.question.clone().filter(|asked| asked.is_unread);
+        if unread(before).is_some() && self.goal.open_question().is_some() {
+            panic!("{request:?} lost an answer unread");
         }
     }
 
@@ -207,7 +373,11 @@ impl World {
         learn(&mut self.turns, Some(self.goal.turn));
         learn(&mut self.phases, self.goal.work.open_phase.as_ref().map(|open| open.id));
         learn(&mut self.wakes, self.goal.work.wake.as_ref().map(|wake| wake.id));
+        learn(&mut self.claims, self.goal.claim_digest());
         match (request, &self.goal.controller) {
+            (Request::Resume(_), _) => {
+                self.consumed.extend(before.work.wake.iter().map(|wake| (wake.id, self.goal.turn)))
+            }
             (Request::Consume(wake), _) if self.goal.turn != before.turn => {
                 assert_eq!(
                     self.consumed.insert(*wake, self.goal.turn),
@@ -215,7 +385,10 @@ impl World {
                     "one wake began two turns"
                 );
             }
-            (Request::Attach(view), Some(Controller { generation, .. })) => {
+            (
+                Request::Attach(view) | Request::AttachRunner(view, _),
+                Some(Controller { generation, .. }),
+            ) => {
                 self.holders.push(Holder { controller_id: view.clone(), generation: *generation });
             }
             _ => {}
@@ -244,8 +417,8 @@ fn wakes_are_single_and_only_evidence_completes() {
             let outcome = world.send(&request);
             assert!(world.active_wakes() <= 1);
 
-            // Whatever a model or a view sends, sending it again at once changes nothing more.
-            if !matches!(request, Request::WakeAgain(_)) {
+            // Unless it asks for a new turn, sending it again at once changes nothing more.
+            if !matches!(request, Request::WakeAgain(_) | Request::Resume(_)) {
                 let once = world.goal.clone();
                 let again = world.send(&request).ok().flatten().map(|change| change.events);
                 assert_eq!(
@@ -260,16 +433,26 @@ fn wakes_are_single_and_only_evidence_completes() {
                 outcome.err().map_or(String::new(), |refusal| refusal.code.into()),
                 format!("{:?}", world.goal.attention()),
                 format!("{:?}", world.goal.status()),
+                format!("{:?}", world.goal.driver(world.now)),
+                format!(
+                    "checked:{:?}",
+                    world
+                        .ended
+                        .last()
+                        .and_then(|phase| phase.check.as_ref())
+                        .map(|check| check.passed)
+                ),
                 format!("{:?}", wake.map(|wake| wake.state)),
                 format!("{:?}", wake.map(|wake| wake.reason)),
             ]);
         }
         Ok(())
     };
-    TestRunner::new(seeded(600)).run(&steps(), run).unwrap();
+    TestRunner::new(seeded(900)).run(&steps(), run).unwrap();
 
     let wanted = "stale_turn stale_wake stale_controller phase_open phase_closed goal_closed wake_not_held Finished \
-        Some(Question) Some(WakeUnconsumed) Some(NoProgress) Some(Delivered) Some(Recovery) Some(Answered) Some(Requested)";
+        Some(Question) Some(WakeUnconsumed) Some(NoProgress) Some(Delivered) Some(Recovery) Some(Answered) Some(Requested) \
+        Some(CheckFailed) Some(Terminal) Some(Runner) checked:Some(true) answer_waiting claim_changed goal_changed item_waiting note_gone";
     let missed: Vec<_> =
         wanted.split(' ').filter(|each| !reached.borrow().contains(*each)).collect();
     assert_eq!(missed, [""; 0], "the simulation never got there");

@@ -270,7 +270,7 @@ fn the_owner_replaces_a_sent_wake_but_not_a_turn_that_they_have_not_seen() {
 #[test]
 fn finishing_needs_every_phase_ended_and_stopping_claims_nothing() {
     let Scenario { mut goal, phase } = Scenario::past_the_fence();
-    assert_eq!(code(goal.finish(Turn(1), &words("All done"))), "phase_open");
+    assert_eq!(code(goal.finish(Turn(1), &words("All done"), START)), "phase_open");
     let stopped = goal.stop(Turn(1), &words("No wood")).unwrap();
     assert_eq!(
         (stopped.ended_phase.unwrap().status, &goal.work.wake),
@@ -279,7 +279,7 @@ fn finishing_needs_every_phase_ended_and_stopping_claims_nothing() {
 
     assert_eq!(goal.stop(Turn(1), &words("No wood")).unwrap().events, []);
     assert_eq!(code(goal.stop(Turn(1), &words("No nails"))), "goal_closed");
-    assert_eq!(code(goal.finish(Turn(1), &words("No wood"))), "goal_closed");
+    assert_eq!(code(goal.finish(Turn(1), &words("No wood"), START)), "goal_closed");
     assert_eq!(code(goal.checkpoint(Turn(1), &phase, &words("more"), START)), "goal_closed");
 }
 

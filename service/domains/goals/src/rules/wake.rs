@@ -25,6 +25,7 @@ pub enum Reason {
     Recovery,
     Answered,
     Requested,
+    CheckFailed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -72,12 +73,7 @@ impl Goal {
             }
             None => self.work.wake.take_if(|wake| wake.id == wake_id).ok_or_else(stale_wake)?,
         };
-        self.turn = Turn(self.turn.0.saturating_add(1));
-        self.work.last_yield = None;
-        // A message that was already out when the question was asked does not answer it.
-        if self.open_question().is_none() {
-            self.move_deadline(now);
-        }
+        self.begin_turn(now);
         Ok(Change::recorded(format!("Carried on, and began turn {}", self.turn.0)))
     }
 }

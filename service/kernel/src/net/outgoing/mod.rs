@@ -193,7 +193,7 @@ impl Outgoing {
 }
 
 /// The roots are built in, because the container image has none.
-fn tls() -> Result<rustls::ClientConfig, rustls::Error> {
+pub fn tls() -> Result<rustls::ClientConfig, rustls::Error> {
     let roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     #[expect(deprecated, reason = "ring is not post-quantum, but it spares us building aws-lc")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());

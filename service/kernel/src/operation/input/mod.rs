@@ -13,8 +13,7 @@ mod tests;
 use std::borrow::Cow;
 
 pub use attachment::Attachment;
-pub use pasted::Pasted;
-use pasted::pasted_list;
+pub use pasted::{Pasted, pasted_list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -107,7 +106,9 @@ impl Reader {
         }
         let items = items.into_iter().enumerate();
         Ok(items
-            .map(|(index, value)| self.read(item, value, &format!("{path}[{index}]")))
+            .map(|(index, value)| {
+                self.read(item, spelled_out(item, value), &format!("{path}[{index}]"))
+            })
             .collect())
     }
 
@@ -157,6 +158,20 @@ impl Reader {
         if self.problems.len() < PROBLEMS_REPORTED {
             self.problems.push(Problem { field, problem });
         }
+    }
+}
+
+/// A bare text in a list of objects stands for the one field that such an object needs.
+fn spelled_out(shape: &Shape, value: Value) -> Value {
+    let (Shape::Object(properties), Some(text)) = (shape, value.as_str()) else { return value };
+    let required: Vec<_> = properties.iter().filter(|property| property.required).collect();
+    match required[..] {
+        [Property { name, shape: Shape::Text { .. }, .. }]
+            if json::nested::<Fields>(text).is_none() =>
+        {
+            Fields::from_iter([(name.clone(), value)]).into()
+        }
+        _ => value,
     }
 }
 

@@ -1,22 +1,34 @@
 //! Goals' pages. Their forms name the operations; nothing here writes.
 
+mod setup;
+mod words;
+
+use std::fmt::Display;
+
 use askama::Template;
 use carryover_kernel::history::{self, Entry};
 use carryover_kernel::paging::{Before, Cursor};
-use carryover_kernel::text::{counted, excerpt};
 use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Page, Screen, Visit, history_page, parts};
 
+use self::setup::Setup;
+pub use self::setup::connecting;
+use self::words::{has_passed, silences};
 use super::app::CONTROLLER;
 use super::guidance::{opening_prompt, resuming_prompt};
-use super::rules::{Attention, Goal, Phase, PhaseStatus, Question, Standing, Status, WakeState};
+use super::rules::{Client, Goal, Phase, Question, Standing, Status};
 use super::store;
+
+const PLAN_HINT: &str = "One item on each line. If one must wait for another, write “after:” and that one's title on the line below it.";
+const LABEL_HINT: &str =
+    "One word, such as your project's name. A terminal's hooks serve the goals with their label.";
 
 pub fn all() -> Vec<Page> {
     vec![
         Page::at("/goals", list),
         Page::at("/goals/{id}", one),
         Page::at("/goals/{id}/history", whole_timeline),
+        Page::at("/goals/{id}/edit", edit),
         Page::at("/goals/{id}/stop", stop),
         Page::at("/goals/{id}/delete", delete),
     ]
@@ -49,6 +61,7 @@ struct GoalPage<'a> {
     phases: Vec<Phase>,
     older: Option<Cursor>,
     timeline: Vec<Entry>,
+    setup: Setup,
     now: Timestamp,
 }
 
@@ -61,7 +74,8 @@ async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
             .await?;
     let (phases, older) = paging.by_count(phases, |phase| phase.number - 1);
     let timeline = history::latest(&mut call.tx, goal.id, ENTRIES_SHOWN).await?;
-    Screen::new(goal.title(), &GoalPage { visit, goal, phases, older, timeline, now: call.now })
+    let (setup, now) = (Setup::for_goal(call, goal), call.now);
+    Screen::new(goal.title(), &GoalPage { visit, goal, phases, older, timeline, setup, now })
 }
 
 impl GoalPage<'_> {
@@ -71,27 +85,21 @@ impl GoalPage<'_> {
         form.with("goal_id", self.goal.id).with("digest", question.digest()).quoting(&question.text)
     }
 
-    /// What has become of the wake, and what the person can do about it.
-    fn wake_news(&self) -> Option<&'static str> {
-        let has_view = self.goal.controller.as_ref().is_some_and(|view| view.is_live(self.now));
-        Some(match self.goal.work.wake.as_ref()?.state {
-            WakeState::Pending | WakeState::Leased if has_view => {
-                "The view in the chat is about to nudge the assistant."
-            }
-            WakeState::Pending | WakeState::Leased => {
-                "No open chat is showing this goal's view. Go back to that chat and the nudge is sent, or \
-                 paste the prompt below into any assistant."
-            }
-            WakeState::Dispatching => {
-                "The message may not have arrived, and it is never resent by itself. If the chat does not \
-                 show it, use Nudge again."
-            }
-            WakeState::Delivered => {
-                "The chat accepted the message, and the assistant has not picked it up yet. If it does not, \
-                 use Nudge again."
-            }
-        })
+    fn form(&self, id: impl Display, operation: &'static str) -> Form<'_> {
+        self.visit.forms.form(id, operation).with("goal_id", self.goal.id)
     }
+}
+
+#[derive(Template)]
+#[template(path = "edit.html")]
+struct EditPage<'a> {
+    visit: &'a Visit,
+    goal: &'a Goal,
+}
+
+async fn edit(call: &mut Call, visit: &Visit) -> Result<Screen> {
+    let goal = &store::get(&mut call.tx, visit.id("goal")?).await?;
+    Screen::new(format!("Edit {}", goal.title()), &EditPage { visit, goal })
 }
 
 #[derive(Template)]
@@ -117,7 +125,6 @@ async fn whole_timeline(call: &mut Call, visit: &Visit) -> Result<Screen> {
     history_page(call, visit, goal.id, &goal.title(), goal.sample, &goal.path()).await
 }
 
-/// What the templates ask of a goal.
 impl Goal {
     pub fn path(&self) -> String {
         format!("/goals/{}", self.id)
@@ -125,45 +132,5 @@ impl Goal {
 
     fn form<'a>(&self, visit: &'a Visit, operation: &'static str) -> Form<'a> {
         visit.forms.form(operation, operation).with("goal_id", self.id)
-    }
-
-    fn state(&self) -> &'static str {
-        match self.status() {
-            Status::Active => "Under way",
-            Status::NeedsAttention => "Needs you",
-            Status::Finished => "Finished",
-            Status::Stopped => "Stopped",
-        }
-    }
-
-    fn headline(&self) -> String {
-        match (&self.work.standing, &self.work.wake, &self.work.open_phase) {
-            (Standing::Finished { .. }, ..) => "Finished, with evidence",
-            (Standing::Stopped { .. }, ..) => "Stopped unfinished",
-            (Standing::NeedsAttention(Attention::Question), ..) => "The assistant has a question",
-            (Standing::NeedsAttention(Attention::WakeUnconsumed), ..) => "No assistant carried on",
-            (Standing::NeedsAttention(Attention::NoProgress), ..) => {
-                "Nudging it brought no progress"
-            }
-            (Standing::Active { .. }, Some(_), _) => "Waiting for the next turn",
-            (Standing::Active { .. }, None, Some(open)) => return excerpt(&open.title, 120),
-            (Standing::Active { .. }, None, None) => "Choosing the next phase",
-        }
-        .into()
-    }
-
-    fn tally(&self) -> String {
-        let completed = counted(self.work.phases_completed, "phase");
-        format!("{completed} completed · turn {}", self.turn.0)
-    }
-}
-
-impl Phase {
-    fn state(&self) -> &'static str {
-        match self.status {
-            PhaseStatus::Open => "Open",
-            PhaseStatus::Completed => "Completed",
-            PhaseStatus::Abandoned => "Abandoned",
-        }
     }
 }
