@@ -28,7 +28,7 @@ async function setUp(t, script, server = shared) {
   const turns = async () => (await readFile(join(cwd, "log"), "utf8")).split("\n").slice(0, -1).map((line) => JSON.parse(line));
 
   function run(options = [], command = ASSISTANT, env = {}) {
-    const all = ["goal", "run", "--url", server.url, "--goal", goal.url, ...options, "--", ...command];
+    const all = ["goal", "run", "--goal", goal.url, ...options, "--", ...command];
     const runner = spawn(BINARY, all, { cwd, env: { PATH: process.env.PATH, SERVER: server.url, CARRYOVER_TOKEN: token, ...env }, stdio: ["ignore", "pipe", "pipe"] });
     t.after(() => runner.kill());
     runner.printed = "";
@@ -110,12 +110,29 @@ describe("goal run", { concurrency: 3 }, () => {
     await Promise.all([first, second, third].map(({ pid }) => isGone(pid)));
   });
 
+  test("lets go of the goal when it is interrupted, and checks one that was finished without it", async (t) => {
+    const { run, turn, owner } = await setUp(t, ["hang"]);
+    const runner = run(["--check", "false"]);
+    const { pid } = await turn(1);
+    runner.kill("SIGINT");
+    assert.equal(await runner.ended, 1);
+    await isGone(pid);
+
+    const { goal } = await owner("resume_goal");
+    await owner("ui_goal_phase_complete_v055", { turn: goal.turn, phase_id: goal.phases[0].id, evidence: "Up" });
+    await owner("ui_goal_phase_finish_v055", { turn: goal.turn, evidence: "Up" });
+    const late = run(["--check", "false"]);
+    assert.equal(await late.ended, 1);
+    assert.match(late.printed, /marked as finished, but it fails its check/);
+  });
+
   test("keeps to its caps, and says why it ended", async (t) => {
     const { run } = await setUp(t, []);
     for (const [options, command, words, env] of [
       [["--max-turns", "1"], ["true"], /unfinished after 1 turn, which is --max-turns/],
       [["--max-time", "1s"], ["sleep", "600"], /unfinished after 1s, which is --max-time/],
       [["--max-turn-time", "50ms"], ["sh", "-c", "sleep 600 & wait"], /Ended the assistant after 50ms[^]*stopped making progress/],
+      [["--max-turn-time", "200ms"], ["timeout", "600", "sh", "-c", "kill -s STOP 0"], /Ended the assistant after 200ms[^]*stopped making progress/],
       [[], ["false"], /ended with exit status: 1[^]*stopped making progress/],
       [[], ["no-such-assistant"], /cannot start no-such-assistant/],
       [[], ["true"], /token or cookie is not known/, { CARRYOVER_TOKEN: "wrong" }],

@@ -146,8 +146,14 @@ async fn a_goal_stays_with_its_terminal_until_another_takes_it_up() {
     second.carries_on(&mut model).await;
 
     app.pass(60).await;
-    let (in_a_chat, _) = model.newcomer(json!({})).await;
+    let (mut in_a_chat, _) = model.newcomer(json!({})).await;
     assert_eq!([first.stop().await, second.stop().await], [None, None]);
+    in_a_chat.hand_over().await;
+    let mut in_a_chat = in_a_chat.successor().await;
+    assert_eq!([first.stop().await, second.stop().await], [None, None]);
+    // The chat may have been that very terminal, which forgot to name itself.
+    in_a_chat.hand_over().await;
+    second.carries_on(&mut in_a_chat).await;
     assert_eq!(
         in_a_chat.refusal("resume", json!({ "terminal": "bash" })).await["field"],
         "terminal"

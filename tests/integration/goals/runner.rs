@@ -142,3 +142,29 @@ async fn a_claim_outlasts_its_runner_but_a_later_turn_waits_for_no_check() {
         (&json!(1), None)
     );
 }
+
+#[tokio::test]
+async fn no_nudge_outage_or_terminal_gets_a_claim_past_its_check() {
+    let app = App::start().await;
+    let (mut model, owner) = Model::at_work(&app).await;
+    let runner = Runner::checking(&model).await;
+    model.write("complete", json!({ "evidence": "Done" })).await;
+    owner.fill(&model.path(), "#wake_goal", &[]).await;
+    assert_eq!(runner.report("checking").await["step"], "continue");
+    runner.check(false).await;
+
+    let wake = json!({ "wake_id": runner.report("idle").await["goal"]["wake"]["id"] });
+    runner.call(&tool("resume_prepare"), wake.clone()).await.unwrap();
+    app.pass(60).await;
+    model.write("consume", wake).await;
+    let cut_off = model.write("complete", json!({ "evidence": "Done" })).await;
+    assert_says(advice(&cut_off), "a runner that has gone quiet");
+    runner.check(false).await;
+
+    let (mut model, _) = model.newcomer(json!({ "terminal": "codex-0123456789ab" })).await;
+    model.write("complete", json!({ "evidence": "Done" })).await;
+    assert_eq!(
+        (&model.goal["driver"], &model.goal["phases_completed"]),
+        (&json!("runner"), &json!(0))
+    );
+}

@@ -92,7 +92,7 @@ impl Next {
         let next = match (&goal.work.wake, caller) {
             _ if goal.open_question().is_some() => Self::only(format!(
                 "Give the person the question and the goal's url, and end your turn: their answer \
-                 there wakes you. If they answer you directly, record that with {CHECKPOINT} and go on."
+                 there wakes you. If they answer you directly, pin question and answer with {NOTE}, and go on."
             )),
             (_, Caller::Second) => {
                 return Self::only(format!(
@@ -102,6 +102,12 @@ impl Next {
             }
             (Some(_), Caller::ReadingOn) | (_, Caller::Looking | Caller::Controller) => {
                 return Self::arrive(goal, now);
+            }
+            _ if goal.awaited_check().is_some() && goal.driver(now).is_none() => {
+                Self::only(format!(
+                    "End your turn now. Your claim waits for a runner that has gone quiet, so tell the person: \
+                 they can start it again, or have you go on unchecked with {RESUME}."
+                ))
             }
             _ if goal.awaited_check().is_some() => Self::only(
                 "End your turn now, and change no more files. A check will be run on your claim, and \
@@ -151,10 +157,15 @@ impl Next {
             None if goal.turn == Turn(1) && goal.work.phases_begun == 0 => Self::work(goal),
             _ => Self::call(
                 RESUME,
-                Arguments::of(goal),
+                Arguments {
+                    turn: Some(goal.turn),
+                    phase_id: goal.work.open_phase.as_ref().map(|open| open.id),
+                    ..Arguments::of(goal)
+                },
                 format!(
-                    "If you are taking over, or have lost track, call {RESUME}: after it no other chat can \
-                 write. If this turn is yours already, simply go on with it."
+                    "If you are taking over, or have lost track, call {RESUME}, adding any terminal that a \
+                     hook gave you: after it no other chat can write. If this turn is yours already, simply \
+                     go on with it."
                 ),
             ),
         }
@@ -212,7 +223,7 @@ impl Next {
                 CHECKPOINT,
                 Arguments { phase_id: Some(open.id), ..arguments },
                 format!(
-                    "Do the open phase's work, going on from its last_checkpoint, and checkpoint real \
+                    "Do the open phase's work, going on from any last_checkpoint, and checkpoint real \
                  progress before recovery_deadline. With the same arguments, call {COMPLETE} once you \
                  have evidence that it is done, or {YIELD} if it needs another turn. Pin what every \
                  later turn must know with {NOTE}."
@@ -251,13 +262,20 @@ impl Next {
 fn news(goal: &Goal, caller: Caller) -> Vec<&'static str> {
     let is_arriving = caller == Caller::Arriving;
     let answered = goal.work.question.as_ref().filter(|asked| asked.answer.is_some());
-    let is_sent_back = goal.failed_check().is_some() && goal.work.claim.is_none();
+    let is_sent_back = goal.failed_check().is_some()
+        && goal.work.claim.is_none()
+        && goal.open_question().is_none();
+    let is_steered = !goal.brief.instructions.is_empty();
     let all = [
         (
             !is_arriving && goal.is_edited_in_this_turn(),
             "The owner has edited the goal during this turn: go by the text, notes, plan and instructions in this result.",
         ),
-        (!goal.brief.instructions.is_empty(), "Follow the owner's instructions in this result."),
+        (is_steered, "Follow the owner's instructions in this result."),
+        (
+            is_steered && goal.brief.plan.remaining().next().is_some(),
+            "They outrank the plan, so where they differ, change the plan first.",
+        ),
         (is_arriving && !goal.brief.notes.is_empty(), "Keep to the pinned notes."),
         (
             answered.is_some_and(|asked| is_arriving || asked.turn == goal.turn),

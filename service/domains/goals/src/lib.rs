@@ -29,7 +29,7 @@ pub const DOMAIN: Domain = Domain {
     title: "Goals",
     instructions: "Goals keeps a job going that is too long for one turn. Start one, or take one up with \
         resume_goal. Plan it, commit to one phase at a time, checkpoint, pin lessons, and complete each \
-        with evidence. A goal's instructions are its owner's: follow them, and each result's next field.",
+        with evidence (ui_goal_phase_*). A goal's instructions are its owner's: follow them, and each result's next field.",
     accent: Accent { light: "#7d3470", dark: "#e5a9da" },
     assets: Assets::of::<Static>(),
     script: Some("scripted-model.js"),

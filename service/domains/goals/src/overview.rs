@@ -1,7 +1,7 @@
 //! Goals' open work: those that have stalled or asked something, and those that are active.
 
 use carryover_kernel::text::{excerpt, quoted};
-use carryover_kernel::{Call, Digest, Fields, Result, Tx};
+use carryover_kernel::{Call, Digest, Fields, Result, Timestamp, Tx};
 use carryover_view::{
     FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
 };
@@ -75,14 +75,20 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
     let (goals, total) = store::active(&mut call.tx, rows).await?;
-    Ok(UnderWay { items: goals.iter().map(item).collect(), total })
+    Ok(UnderWay { items: goals.iter().map(|goal| item(goal, call.now)).collect(), total })
 }
 
-fn item(goal: &Goal) -> Item {
+fn item(goal: &Goal, now: Timestamp) -> Item {
     Item {
         state: "Under way".into(),
         next_step: match (&goal.work.wake, &goal.work.open_phase) {
-            (Some(_), _) => "An assistant begins the next turn.".into(),
+            (Some(_), _) if goal.driver(now).is_some() => {
+                "An assistant is about to be told to carry on.".into()
+            }
+            (Some(_), _) if goal.failed_check().is_some() => {
+                "It failed its check, and nothing is running it. Have an assistant carry on.".into()
+            }
+            (Some(_), _) => "Nothing is running it. Have an assistant carry on.".into(),
             (_, Some(phase)) => format!("An assistant carries on with {}.", quoted(&phase.title)),
             _ => "An assistant commits to the next phase.".into(),
         },

@@ -57,8 +57,19 @@ pub async fn start(call: &mut Call, input: Start) -> Result<Reply<Answer>> {
     save(call, goal, change, Caller::Arriving, ()).await
 }
 
-pub async fn resume(call: &mut Call, locked: Locked<InTerminal>) -> Result<Reply<Answer>> {
-    let (place, mut goal) = opened(locked)?;
+#[derive(Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "`next` also gives the ids of the turn at work, for its own holder")]
+pub struct Resume {
+    #[serde(flatten)]
+    place: InTerminal,
+    /// Ignored.
+    turn: Option<Turn>,
+    /// Ignored.
+    phase_id: Option<PhaseId>,
+}
+
+pub async fn resume(call: &mut Call, locked: Locked<Resume>) -> Result<Reply<Answer>> {
+    let (Resume { place, .. }, mut goal) = opened(locked)?;
     let (consumed, change) = goal.resume(place.id()?, call.now)?;
     if let Some(wake_id) = consumed {
         store::save_turn(&mut call.tx, &goal, wake_id);

@@ -58,7 +58,7 @@ pub async fn at_start(call: &mut Call, hook: Hook) -> Result<Reply<Greeting>> {
     };
     // A runner tells its own assistants what to do.
     goals.retain(|goal| !goal.is_closed() && goal.driver(call.now) != Some(Driver::Runner));
-    goals.sort_by_key(|goal| std::cmp::Reverse((goal.is_held_by(&terminal), goal.touched_at)));
+    put_in_order(&mut goals, &terminal);
 
     let mut lines = Vec::new();
     if let Some((goal, others)) = goals.split_first() {
@@ -80,6 +80,11 @@ pub async fn at_start(call: &mut Call, hook: Hook) -> Result<Reply<Greeting>> {
         .first()
         .map_or("No goal is open here.".into(), |goal| format!("The goal {}.", goal.spoken()));
     Ok(Reply::new(summary, Greeting { context: (!lines.is_empty()).then(|| lines.join("\n")) }))
+}
+
+/// Its own goal first, and then those that can be worked on, in the order in which they were started.
+fn put_in_order(goals: &mut [Goal], terminal: &TerminalId) {
+    goals.sort_by_key(|goal| (!goal.is_held_by(terminal), goal.waits_for_owner(), goal.id.uuid()));
 }
 
 fn invitation(goal: &Goal, terminal: &TerminalId) -> String {
@@ -163,8 +168,7 @@ pub async fn at_stop(call: &mut Call, hook: Hook) -> Result<Reply<Verdict>> {
         Served::Labelled(label) => store::lock_labelled(&mut call.tx, label).await?,
     };
     call.look_at_clock();
-    // Its own goal first, and then one that can be worked on, in the order in which they were started.
-    goals.sort_by_key(|goal| (!goal.is_held_by(&terminal), goal.waits_for_owner()));
+    put_in_order(&mut goals, &terminal);
     let served = goals.into_iter().find_map(|mut goal| {
         goal.at_stop(&terminal, is_named, WakeId::generate(), call.now)
             .map(|outcome| (goal, outcome))

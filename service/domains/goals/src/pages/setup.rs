@@ -58,8 +58,9 @@ impl Setup {
     fn hooks(&self, client: &Client) -> String {
         // Gemini would expand a plain variable as it loads the file, and then show and store the token.
         // A hook that fails could hold the terminal up, so this one never does.
+        // A runner's assistant, which has its prompt in the environment, is to do one turn of one goal.
         let command = format!(
-            r#"curl -fsS -m 10 -H "Authorization: Bearer $(printenv CARRYOVER_TOKEN)" --data-binary @- '{}/hooks/{}?{}' || true"#,
+            r#"printenv CARRYOVER_PROMPT >/dev/null || curl -fsS -m 10 -H "Authorization: Bearer $(printenv CARRYOVER_TOKEN)" --data-binary @- '{}/hooks/{}?{}' || true"#,
             self.url,
             client.slug(),
             self.query

@@ -11,6 +11,7 @@ use crate::rules::{
 impl Goal {
     pub(super) fn state(&self) -> &'static str {
         match self.status() {
+            Status::Active if self.turn == Turn(0) => "Not begun",
             Status::Active => "Under way",
             Status::NeedsAttention => "Needs you",
             Status::Finished => "Finished",
@@ -48,7 +49,7 @@ impl Goal {
     pub(super) fn tally(&self) -> String {
         let completed = counted(self.work.phases_completed, "phase");
         if self.turn == Turn(0) {
-            "Not begun".into()
+            "No assistant has had it yet".into()
         } else {
             format!("{completed} completed · turn {}", self.turn.0)
         }

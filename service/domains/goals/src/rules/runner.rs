@@ -21,6 +21,7 @@ pub enum Activity {
     // Neither an assistant nor a check is running.
     Idle,
     Busy,
+    Checking,
     Leaving,
 }
 
@@ -84,6 +85,11 @@ impl Goal {
             (Status::Stopped, _) => Step::Stopped,
             _ if self.terminals.holder.is_some() => Step::TakenOver,
             (_, Activity::Busy) => self.vouch(now),
+            // The owner's new turn can wait for it, since the claim must be judged first either way.
+            (_, Activity::Checking) => {
+                self.vouch(now);
+                Step::Continue
+            }
             _ if self.open_question().is_some() => Step::AwaitAnswer,
             _ if checks && self.work.claim.is_some() => Step::Check,
             _ if self.attention() == Some(Attention::NoProgress) => Step::Stalled,

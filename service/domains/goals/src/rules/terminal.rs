@@ -31,7 +31,7 @@ pub struct TerminalId(String);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Terminals {
     pub holder: Option<TerminalId>,
-    /// The one that it was last taken from, which must not simply take it back.
+    /// The one that it was last taken from, which must not take it back in mid-turn.
     pub former: Option<TerminalId>,
 }
 
@@ -191,10 +191,10 @@ impl Goal {
             Some(Driver::View | Driver::Runner) => false,
             _ if is_named && is_abandoned => true,
             Some(Driver::Terminal) => false,
+            None if let Some(wake) = wake => !wake.is_past_fence(),
             None if self.terminals.former.as_ref() == Some(terminal) => false,
-            None if wake.is_some_and(|wake| wake.is_past_fence()) => false,
             // Whoever took it over named no terminal, and may well be a chat.
-            None => is_named || wake.is_some() || self.work.resumed != Some(self.turn),
+            None => is_named || self.work.resumed.is_none(),
         }
     }
 }

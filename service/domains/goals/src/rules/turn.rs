@@ -18,6 +18,9 @@ impl Goal {
     ) -> Result<(Option<WakeId>, Change)> {
         self.check_open()?;
         let wake = self.work.wake.take();
+        self.forget_vanished_runner(now);
+        // A runner's own assistant may have hooks too, and must not slip its checks through them.
+        let terminal = terminal.filter(|_| !self.has_runner());
         self.begin_turn(now);
         self.work.resumed = Some(self.turn);
         let place = terminal.as_ref().map(|terminal| format!(" in {}", terminal.client_name()));
@@ -34,7 +37,6 @@ impl Goal {
         self.turn = Turn(self.turn.0.saturating_add(1));
         self.work.last_yield = None;
         self.mark_read();
-        self.forget_vanished_runner(now);
         // A message that was already out when the question was asked does not answer it.
         if self.open_question().is_none() {
             self.move_deadline(now);

@@ -62,7 +62,7 @@ impl Goal {
         now: Timestamp,
     ) -> Result<Change> {
         self.check_open()?;
-        match consumed_before {
+        let wake = match consumed_before {
             Some(turn) if turn == self.turn => {
                 let said =
                     "That wake was already consumed, so stand down unless you made the first call";
@@ -73,6 +73,10 @@ impl Goal {
             }
             None => self.work.wake.take_if(|wake| wake.id == wake_id).ok_or_else(stale_wake)?,
         };
+        // A runner that sent this wake is only cut off, and will want to check what comes of it.
+        if !wake.is_past_fence() {
+            self.forget_vanished_runner(now);
+        }
         self.begin_turn(now);
         Ok(Change::recorded(format!("Carried on, and began turn {}", self.turn.0)))
     }

@@ -42,7 +42,9 @@ impl Goal {
             .is_some_and(|wake| wake.reason == Reason::Recovery || wake.state == WakeState::Leased);
         if !is_counted {
             if self.work.idle_recoveries >= MOST_IDLE_RECOVERIES {
-                return Some(self.stall("Three turns in a row brought no progress"));
+                return Some(
+                    self.stall("Being told to carry on brought no progress, twice in a row"),
+                );
             }
             self.work.idle_recoveries += 1;
         }

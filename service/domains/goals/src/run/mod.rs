@@ -28,21 +28,23 @@ enum Goal {
     ///
     /// The assistant gets its prompt on standard input, in CARRYOVER_PROMPT, and in place of any
     /// argument that is exactly {prompt}. It must be connected to Carryover itself.
+    ///
+    /// Exits with 0 only if the goal is finished. Otherwise, run it again to carry on.
     Run(Options),
 }
 
 #[derive(clap::Args)]
 struct Options {
-    /// The server's address.
+    /// The server's address, unless --goal has it.
     #[arg(long)]
-    url: Url,
+    url: Option<Url>,
     /// The goal's id, or the address of its page.
-    #[arg(long, value_parser = goal_id)]
-    goal: GoalId,
+    #[arg(long, value_parser = Which::read)]
+    goal: Which,
     /// From the Connect page. Prefer the variable: other users can see a command line.
     #[arg(long, env = "CARRYOVER_TOKEN", hide_env_values = true)]
     token: String,
-    /// A shell command that must succeed before a phase or the goal counts as done.
+    /// A shell command that must succeed, in this folder, before a phase or the goal counts as done.
     #[arg(long, value_name = "COMMAND", value_parser = CheckCommand::new)]
     check: Option<CheckCommand>,
     /// The most assistants to start.
@@ -65,9 +67,26 @@ fn run(command_line: &ArgMatches) -> anyhow::Result<String> {
     runtime.block_on(session::run(&options))
 }
 
-fn goal_id(text: &str) -> anyhow::Result<GoalId> {
-    let last = text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    last.parse().ok().context("that is not a goal's id; its page gives the whole command")
+#[derive(Clone)]
+struct Which {
+    id: GoalId,
+    page: Option<Url>,
+}
+
+impl Which {
+    fn read(text: &str) -> anyhow::Result<Self> {
+        let last = text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let id = last.parse().ok();
+        let id = id.context("that is not a goal's id; its page gives the whole command")?;
+        Ok(Self { id, page: text.parse().ok() })
+    }
+}
+
+impl Options {
+    fn server(&self) -> anyhow::Result<&Url> {
+        let given = self.url.as_ref().or(self.goal.page.as_ref());
+        given.context("give --url, or the address of the goal's page as --goal")
+    }
 }
 
 fn duration(text: &str) -> anyhow::Result<Duration> {

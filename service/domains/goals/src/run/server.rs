@@ -45,6 +45,12 @@ pub struct Goal {
     pub left_open: Option<String>,
     pub phases_completed: u32,
     pub phases: Vec<Phase>,
+    pub check: Option<Checked>,
+}
+
+#[derive(Deserialize)]
+pub struct Checked {
+    pub passed: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -89,19 +95,18 @@ impl<'a> Server<'a> {
         }
         let client = Client::builder().tls_backend_preconfigured(outgoing::tls()?);
         let client = client.redirect(redirect::Policy::none()).timeout(PATIENCE).build()?;
-        let (api, id) = (options.url.join("/api/v1/")?, Uuid::new_v4());
-        let holder = json!({ "goal_id": options.goal, "controller_id": id });
+        let url = options.server()?;
+        let (api, id) = (url.join("/api/v1/")?, Uuid::new_v4());
+        let holder = json!({ "goal_id": options.goal.id, "controller_id": id });
         let server = Self { client, options, api, holder };
         match server.send("attach_goal_runner", &json!({ "checks": options.check.is_some() })).await
         {
             Answer::Given(Attached { generation, goal }) => {
-                let holder = json!({ "goal_id": options.goal, "controller_id": id, "generation": generation });
+                let holder = json!({ "goal_id": options.goal.id, "controller_id": id, "generation": generation });
                 Ok((Self { holder, ..server }, goal))
             }
             Answer::Refused(refused) => bail!(refused.explained()),
-            Answer::Missing(cause) => {
-                Err(cause.context(format!("no Carryover answers at {}", options.url)))
-            }
+            Answer::Missing(cause) => Err(cause.context(format!("no Carryover answers at {url}"))),
         }
     }
 

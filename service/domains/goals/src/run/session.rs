@@ -11,6 +11,7 @@ use carryover_kernel::text::{counted, excerpt, quoted};
 use jiff::SignedDuration;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
 use super::Options;
@@ -24,6 +25,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_secs(1);
 /// A failure's output is the next assistant's lead. A success needs only its last lines.
 const KEPT_OF_A_FAILURE: usize = 3_500;
 const KEPT_OF_A_SUCCESS: usize = 400;
+const INTERRUPTED: &str = "interrupted; run this again to carry on";
 
 struct Session<'a> {
     options: &'a Options,
@@ -43,14 +45,18 @@ pub async fn run(options: &Options) -> anyhow::Result<String> {
     let (server, goal) = Server::attach(options).await?;
     say(format!("Working on {}: {}", quoted(&goal.title), goal.url));
     let mut session = Session { options, server, turns: 0, shown: String::new() };
-    let outcome = timeout(options.max_time, session.see_through()).await;
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let outcome = tokio::select! {
+        outcome = session.see_through() => outcome,
+        () = sleep(options.max_time) => {
+            Err(anyhow!("the goal is unfinished after {}, which is --max-time", spoken(options.max_time)))
+        }
+        _ = interrupt.recv() => Err(anyhow!(INTERRUPTED)),
+        _ = terminate.recv() => Err(anyhow!(INTERRUPTED)),
+    };
     session.server.leave().await;
-    outcome.unwrap_or_else(|_| {
-        Err(anyhow!(
-            "the goal is unfinished after {}, which is --max-time",
-            spoken(options.max_time)
-        ))
-    })
+    outcome
 }
 
 /// A line of progress. It may hold the server's words, so it holds no control codes.
@@ -69,6 +75,9 @@ impl Session<'_> {
                 (Step::Wake, Some(wake), _) => self.take_turn(wake).await?,
                 (Step::Check, _, Some(claim)) => self.check(&claim).await?,
                 (Step::Finished, ..) => {
+                    if !goal.check.is_some_and(|check| check.passed) {
+                        self.check_afterwards().await?;
+                    }
                     let open = goal
                         .left_open
                         .map(|open| format!(", with {} left open", excerpt(&open, 80)));
@@ -94,7 +103,7 @@ impl Session<'_> {
         let Options { goal, command, max_turns, .. } = self.options;
         ensure!(
             self.turns < *max_turns,
-            "the goal is unfinished after {}, which is --max-turns",
+            "the goal is unfinished after {}, which is --max-turns; run this again to carry on",
             counted(max_turns, "turn")
         );
         if !self.server.pass_fence(wake.id).await? {
@@ -103,7 +112,7 @@ impl Session<'_> {
         self.turns += 1;
         say(format!("Starting assistant {} of at most {max_turns}.", self.turns));
 
-        let prompt = wake_message(*goal, wake.id, wake.reason);
+        let prompt = wake_message(goal.id, wake.id, wake.reason);
         let (program, arguments) = command.split_first().context("there is no command")?;
         let takes_argument = arguments.iter().any(|argument| argument == "{prompt}");
         let mut command = Command::new(program);
@@ -123,7 +132,7 @@ impl Session<'_> {
         }
         self.server.acknowledge(wake.id).await;
 
-        match self.watch(assistant).await? {
+        match self.watch(assistant, Activity::Busy).await? {
             Ending::Exited(status) if status.success() => {}
             Ending::Exited(status) => say(format!("The assistant ended with {status}.")),
             Ending::TimedOut => {
@@ -141,6 +150,22 @@ impl Session<'_> {
             .as_deref()
             .context("the server asked for a check, but there is none")?;
         say(format!("Checking the claim: {line}"));
+        let Some((passed, output)) = self.run_check(line).await? else { return Ok(()) };
+        say(if passed { "The check passed." } else { "The check failed, so the work goes back." });
+        self.server.record_check(claim, line, passed, &output).await
+    }
+
+    /// For a goal that was finished while the server had not heard from this runner.
+    async fn check_afterwards(&mut self) -> anyhow::Result<()> {
+        let Some(line) = self.options.check.as_deref() else { return Ok(()) };
+        say(format!("The goal was finished unchecked. Checking it now: {line}"));
+        let passed = self.run_check(line).await?.is_some_and(|(passed, _)| passed);
+        ensure!(passed, "the goal is marked as finished, but it fails its check");
+        Ok(())
+    }
+
+    /// Whether it passed, and the end of what it printed. `None` if it is no longer wanted.
+    async fn run_check(&mut self, line: &str) -> anyhow::Result<Option<(bool, String)>> {
         let mut command = Command::new("sh");
         command
             .args(["-c", &format!("exec 2>&1\n{line}")])
@@ -155,13 +180,13 @@ impl Session<'_> {
             std::future::pending().await
         };
         let ending = tokio::select! {
-            ending = self.watch(check) => ending?,
+            ending = self.watch(check, Activity::Checking) => ending?,
             never = following => never,
         };
         // Something that it left running in a group of its own may hold the pipe open.
         let _ = timeout(BETWEEN_REPORTS, tail.follow(&mut printed)).await;
 
-        let (passed, output) = match ending {
+        Ok(Some(match ending {
             Ending::Exited(status) if status.success() => (true, tail.text(KEPT_OF_A_SUCCESS)),
             Ending::Exited(status) => {
                 (false, format!("{}\n({status})", tail.text(KEPT_OF_A_FAILURE)))
@@ -174,27 +199,25 @@ impl Session<'_> {
                     spoken(self.options.max_turn_time)
                 ),
             ),
-            Ending::Interrupted => return Ok(()),
-        };
-        say(if passed { "The check passed." } else { "The check failed, so the work goes back." });
-        self.server.record_check(claim, line, passed, &output).await
+            Ending::Interrupted => return Ok(None),
+        }))
     }
 
     /// Keeps the lease while the program runs, and ends it if its turn does.
-    async fn watch(&mut self, mut program: Guarded) -> anyhow::Result<Ending> {
+    async fn watch(&mut self, mut program: Guarded, activity: Activity) -> anyhow::Result<Ending> {
         let ending = tokio::select! {
             status = program.child.wait() => Ok(Ending::Exited(status?)),
             () = sleep(self.options.max_turn_time) => Ok(Ending::TimedOut),
-            outcome = self.until_unwanted() => outcome.map(|()| Ending::Interrupted),
+            outcome = self.until_unwanted(activity) => outcome.map(|()| Ending::Interrupted),
         };
         program.end().await?;
         ending
     }
 
-    async fn until_unwanted(&mut self) -> anyhow::Result<()> {
+    async fn until_unwanted(&mut self, activity: Activity) -> anyhow::Result<()> {
         loop {
             sleep(BETWEEN_REPORTS).await;
-            let Report { orders, goal } = self.server.report(Activity::Busy).await?;
+            let Report { orders, goal } = self.server.report(activity).await?;
             self.show(&goal, orders.step);
             // One that has just finished the goal may say its last words.
             if !matches!(orders.step, Step::Continue | Step::Finished) {
