@@ -2,8 +2,8 @@
 -- Run it with psql, on the coordinator, as a superuser, in the migrated database, with no replica running.
 -- It skips what is distributed already, so run it again after a release that adds a table.
 --
--- These stay on the coordinator, since they are read before a workspace is known: the schemas
--- `directory` and `installation`, and `_sqlx_migrations`. No foreign key leads to or from them.
+-- These stay on the coordinator, since they belong to no workspace: the schemas
+-- `directory`, `feeds` and `installation`, and `_sqlx_migrations`. No foreign key leads to or from them.
 \set ON_ERROR_STOP on
 SET client_min_messages = warning;
 

@@ -86,7 +86,7 @@ test("a team goes from an empty workspace to supersession and revocation on the 
   await fillIn(page, { "New value": "£3.2m" }, "Save change");
   await goTo(page, "Decision");
   await shows(page, "#standstill", "“Café” keeps its 20 hours");
-  await goTo(page, "Review the permit in its way");
+  await goTo(page, "See the permit that holds its hours");
   await press(page, "Propose the swap");
   assert.match(await page.locator(".swap").innerText(), /20 hours for Café.*30 hours for Bridge/s);
   await fillIn(page, { "Your name": "Ada" }, "Approve 30 hours");

@@ -29,12 +29,13 @@ test("the sample's two acts run through WebMCP, and the page follows each call",
   assert.deepEqual(new Set((await page.locator("#custody .quiet").allInnerTexts()).map((text) => text.match(/as (\w+)/)[1])), new Set(["owner", "assistant"]));
 });
 
-test("the page offers exactly the five tools, and a refusal or an outage comes back as a value", async (t) => {
+test("the page offers exactly the tools of Pursuits, and a refusal or an outage comes back as a value", async (t) => {
   const page = await bench.visitor(t);
   await openSample(page);
   await offered(page);
   const names = await page.evaluate(async () => (await document.modelContext.getTools()).map(({ name }) => name));
-  assert.deepEqual(names.sort(), ["compare_opportunities", "issue_pursuit_permit", "retest_pursuit_permit", "search_opportunities", "shortlist_pursuit"]);
+  const expected = "compare_opportunities get_opportunity issue_pursuit_permit propose_triage read_evidence retest_pursuit_permit search_opportunities shortlist_pursuit";
+  assert.equal(names.sort().join(" "), expected);
 
   const call = agentOn(page);
   const refusal = await call("search_opportunities", { min_value: "plenty" });

@@ -63,6 +63,11 @@ async function askForCover(call) {
 async function decideABid(call, owner) {
   await call("load_sample", { domain: "pursuits" });
   assert.equal((await call("search_opportunities", { min_value: 700_000 })).total, 2);
+  const [{ id }] = (await call("search_opportunities", { query: "harbour" })).opportunities;
+  assert.equal((await call("get_opportunity", { opportunity_id: id })).opportunity.gates[0].result, "pass");
+  assert.equal((await call("read_evidence")).profile.name, "Larkfield Digital");
+  const { triage } = await call("propose_triage", { verdicts: [{ opportunity_id: id, verdict: "no_bid", reason: "Abroad" }] });
+  await owner("approve_triage", { triage_id: triage.id, digest: triage.digest });
   const { recommended, revision } = await call("compare_opportunities");
   const { proposal } = await call("shortlist_pursuit", { opportunity_id: recommended, expected_revision: revision, request_id: crypto.randomUUID() });
   const exactly = { proposal_id: proposal.id, digest: proposal.digest };

@@ -127,6 +127,21 @@ export const CASES = {
     },
   },
 
+  "a profile, a set of gates and its undoing on 50,000 tenders": {
+    single: true,
+    async prepare(site) {
+      const owner = await site.owner();
+      await owner("import_opportunities", { name: "all.csv", content: tenders(50_000) });
+      const edit = async (name, input) => owner(name, { ...input, expected_revision: (await owner("read_evidence", {})).revision, request_id: crypto.randomUUID() });
+      await edit("save_gate_set", { name: "Usual", gates: ["Turnover at least £1m", "Certificates includes ISO 9001"], effort_hours: 8 });
+      return async () => {
+        const { triage_id } = await edit("apply_gate_set", { name: "Usual", all_unassessed: true });
+        assert.match((await owner("undo_triage", { triage_id })).summary, /of 50000 tenders/);
+        assert.match((await edit("set_profile", { words: times(50, (n) => `unheard${n}`) })).summary, /50000 tenders outside/);
+      };
+    },
+  },
+
   "four downloads of 50,000 tenders": {
     single: true,
     async prepare(site) {

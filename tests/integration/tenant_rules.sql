@@ -38,7 +38,8 @@ WITH relations AS (
     UNION ALL
     SELECT schemaname || '.' || tablename || ' spans workspaces' FROM pg_tables
     WHERE schemaname NOT IN ('public', 'pg_catalog', 'information_schema') AND schemaname || '.' || tablename
-          NOT IN ('installation.secret', 'directory.pointers', 'directory.tries', 'directory.oauth_clients')
+          NOT IN ('installation.secret', 'directory.pointers', 'directory.tries', 'directory.oauth_clients',
+                  'feeds.sources', 'feeds.releases')
     UNION ALL
     SELECT proname || ' runs as its owner' FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND prosecdef
 )

@@ -88,10 +88,14 @@ export async function* pursuitSamplePages(page) {
     await page.goto(path);
     yield `${path} of the sample`;
   }
+  const call = callerFor(page);
+  await call("complete_permit", { permit_id: (await call("read_evidence")).permits[0].id, outcome: "won", hours_spent: 41, request_id: crypto.randomUUID() });
+  await page.goto("/pursuits/permits");
+  yield "the track record";
 }
 
 export async function* pursuitPages(page) {
-  for (const path of ["", "/opportunities", "/permits", "/ledger", "/evidence", "/import", "/slots"]) {
+  for (const path of ["", "/opportunities", "/permits", "/ledger", "/triage", "/profile", "/evidence", "/import", "/slots"]) {
     await page.goto(`/pursuits${path}`);
     yield `empty /pursuits${path}`;
   }
@@ -121,4 +125,13 @@ export async function* pursuitPages(page) {
   yield "a refused tender";
   await fillIn(page, { Value: "£2m" }, "Save tender");
   yield "a tender";
+  await page.goto("/pursuits/triage?sort=value");
+  await unfold(page, "Assess");
+  yield "a triage by hand";
+  const call = callerFor(page);
+  const [first, second] = (await call("search_opportunities")).opportunities.map(({ id }) => ({ opportunity_id: id, reason: "W".repeat(90) }));
+  const verdicts = [{ ...first, verdict: "assess", gates: [{ gate: "Staff at least 2", passage: "W".repeat(80) }], effort_hours: 8 }, { ...second, verdict: "no_bid" }];
+  await page.goto((await call("propose_triage", { verdicts })).triage.approval_url);
+  await unfold(page, "Correct");
+  yield "a proposed triage";
 }

@@ -25,7 +25,8 @@ export class Server {
   async #launch() {
     const { PATH, HOME, CARRYOVER_BIN } = process.env;
     const defaults = { RUST_LOG: "warn", CARRYOVER_DATA_DIR: this.folder, CARRYOVER_LISTEN: `127.0.0.1:${this.port}`, CARRYOVER_RATE_LIMITS: "off" };
-    const env = { PATH, HOME, ...defaults, ...this.settings };
+    // No test may ask the real publishers for anything.
+    const env = { PATH, HOME, CARRYOVER_TENDER_FEEDS: "off", ...defaults, ...this.settings };
     this.process = spawn(CARRYOVER_BIN ?? "target/debug/carryover-under-test", { env, stdio: ["ignore", "pipe", "pipe"] });
     if (this.log === undefined) this.process.stderr.pipe(process.stderr);
     else this.process.stderr.on("data", (chunk) => (this.log += chunk));

@@ -130,6 +130,24 @@ pub fn to_fields(pairs: impl IntoIterator<Item = (String, String)>) -> Fields {
             _ => append(&mut fields, name, value),
         }
     }
+    gather_items(fields)
+}
+
+/// The objects `steps[a]` and `steps[b]` become `steps`, which input reads as a list.
+fn gather_items(given: Fields) -> Fields {
+    let mut fields = Fields::new();
+    for (name, value) in given {
+        let item = name
+            .strip_suffix(']')
+            .and_then(|name| name.split_once('['))
+            .filter(|_| value.is_object());
+        match item
+            .map(|(list, key)| (fields.entry(list).or_insert_with(|| Fields::new().into()), key))
+        {
+            Some((Value::Object(items), key)) => drop(items.insert(key.into(), value)),
+            _ => drop(fields.insert(name, value)),
+        }
+    }
     fields
 }
 

@@ -1,5 +1,6 @@
 //! One labelled control, with its hint and its error.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::Display;
 
@@ -13,7 +14,7 @@ use crate::outline::{self, ChangedBy, Outline};
 #[must_use]
 pub struct Field<'a> {
     id: String,
-    name: &'static str,
+    name: Cow<'static, str>,
     label: String,
     /// Its form, if that has come back with a refusal.
     sent: Option<&'a Submission>,
@@ -47,7 +48,7 @@ impl askama::filters::HtmlSafe for Field<'_> {}
 impl<'a> Field<'a> {
     pub(super) fn new(
         id: String,
-        name: &'static str,
+        name: Cow<'static, str>,
         label: String,
         sent: Option<&'a Submission>,
         error: Option<String>,
@@ -77,7 +78,9 @@ impl<'a> Field<'a> {
     /// What the record holds. Unless the person edits it, saving leaves the record's own value.
     pub fn saved(self, value: impl Display) -> Self {
         let initial = value.to_string();
-        outline::note(self.outline, |outline| outline.saved.push((self.name, initial.clone())));
+        outline::note(self.outline, |outline| {
+            outline.saved.push((self.name.clone(), initial.clone()))
+        });
         Self { initial, is_saved: true, ..self }
     }
 
@@ -154,13 +157,13 @@ impl<'a> Field<'a> {
     fn value(&self) -> &str {
         match self.sent {
             Some(_) if self.changed() == Some(ChangedBy::Others) => &self.initial,
-            Some(sent) => sent.get(self.name).unwrap_or_default(),
+            Some(sent) => sent.get(&self.name).unwrap_or_default(),
             None => &self.initial,
         }
     }
 
     fn changed(&self) -> Option<ChangedBy> {
-        self.sent.filter(|_| self.is_saved).map(|sent| sent.who_changed(self.name, &self.initial))
+        self.sent.filter(|_| self.is_saved).map(|sent| sent.who_changed(&self.name, &self.initial))
     }
 
     /// What others have saved, in the control's own words, if the person's edit would replace it.

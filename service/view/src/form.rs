@@ -1,5 +1,6 @@
 //! Forms that name an operation, and that come back whole when it refuses them.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 
@@ -39,7 +40,7 @@ pub struct Forms {
 }
 
 struct RedrawnField {
-    name: &'static str,
+    name: String,
     label: String,
     id: String,
 }
@@ -107,7 +108,7 @@ impl Forms {
             return vec![Trouble { words: refusal.message.clone(), field: first }];
         }
         let trouble =
-            |problem: &Problem| match fields.iter().find(|field| is_about(problem, field.name)) {
+            |problem: &Problem| match fields.iter().find(|field| is_about(problem, &field.name)) {
                 Some(field) => Trouble {
                     words: in_words(problem, &field.label),
                     field: Some(field.id.clone()),
@@ -234,11 +235,11 @@ impl<'a> Form<'a> {
     }
 
     /// The id for a group of checkboxes, to which the summary of problems can then link.
-    pub fn group(&self, name: &'static str, label: &str) -> String {
+    pub fn group(&self, name: &str, label: &str) -> String {
         let id = format!("{}-{name}", self.id);
         if self.was_refused() {
             self.forms.redrawn_fields.borrow_mut().push(RedrawnField {
-                name,
+                name: name.into(),
                 label: label.into(),
                 id: id.clone(),
             });
@@ -248,6 +249,13 @@ impl<'a> Form<'a> {
 
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// Whether it was refused for a field whose name begins so.
+    pub fn has_problem_in(&self, start: &str) -> bool {
+        self.returned.is_some_and(|returned| {
+            returned.refusal.problems.iter().any(|it| it.field.starts_with(start))
+        })
     }
 
     pub fn was_refused(&self) -> bool {
@@ -263,11 +271,12 @@ impl<'a> Form<'a> {
         self.field(name, label).passphrase()
     }
 
-    pub fn field(&self, name: &'static str, label: impl Display) -> Field<'a> {
-        let label = label.to_string();
-        let id = self.group(name, &label);
+    /// A name such as `steps[key].title` is a field of one item in a list.
+    pub fn field(&self, name: impl Into<Cow<'static, str>>, label: impl Display) -> Field<'a> {
+        let (name, label) = (name.into(), label.to_string());
+        let id = self.group(&name, &label);
         let mut problems = self.returned.iter().flat_map(|returned| &returned.refusal.problems);
-        let problem = problems.find(|problem| is_about(problem, name));
+        let problem = problems.find(|problem| is_about(problem, &name));
         let error = problem.map(|problem| in_words(problem, &label));
         let sent = self.returned.map(|returned| &returned.submission);
         Field::new(id, name, label, sent, error, self.outline)
@@ -276,12 +285,13 @@ impl<'a> Form<'a> {
 
 fn is_about(problem: &Problem, name: &str) -> bool {
     let is_its_file = problem.field == Attachment::FIELD && name.starts_with("_file.");
-    is_its_file || problem.field.split('[').next() == Some(name)
+    let rest = problem.field.strip_prefix(name);
+    is_its_file || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
 fn in_words(Problem { field, problem }: &Problem, label: &str) -> String {
     let index =
-        field.split_once('[').and_then(|(_, rest)| rest.strip_suffix(']')?.parse::<usize>().ok());
+        field.rsplit_once('[').and_then(|(_, rest)| rest.strip_suffix(']')?.parse::<usize>().ok());
     match index {
         Some(index) => format!("{label}: item {} {problem}.", index.saturating_add(1)),
         None => format!("{label} {problem}."),

@@ -4,6 +4,7 @@
 //! again to learn what it would show now, and the two are merged as edits to a text are: a field
 //! that the person left alone takes its newer value, and one that both sides changed is a clash.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use carryover_kernel::input::Attachment;
@@ -21,7 +22,7 @@ pub(crate) const WAS: &str = "_was_";
 pub struct Outline {
     pub(crate) fixed: Vec<(&'static str, String)>,
     pub(crate) revision: Option<(&'static str, String)>,
-    pub(crate) saved: Vec<(&'static str, String)>,
+    pub(crate) saved: Vec<(Cow<'static, str>, String)>,
 }
 
 pub(crate) fn note(outline: Option<&RefCell<Option<Outline>>>, add: impl FnOnce(&mut Outline)) {
@@ -84,7 +85,7 @@ impl Submission {
             match self.who_changed(name, value) {
                 ChangedBy::ThePerson => {}
                 ChangedBy::Others => merged.set(name, value.clone()),
-                ChangedBy::Both => clashes.push(*name),
+                ChangedBy::Both => clashes.push(&**name),
             }
         }
         if let Some((name, revision)) = &now.revision {
@@ -133,7 +134,7 @@ mod tests {
         Outline {
             fixed: vec![("step_id", step.into())],
             revision: Some(("expected_revision", "9".into())),
-            saved: saved.iter().map(|(name, value)| (*name, (*value).into())).collect(),
+            saved: saved.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect(),
         }
     }
 

@@ -78,7 +78,7 @@ impl Button {
         let arguments = self.names.iter().map(|name| name.strip_prefix("_file.").unwrap_or(name));
         let given: BTreeSet<_> = arguments
             .filter(|name| !name.starts_with('_'))
-            .map(|name| name.split('.').next().unwrap_or(name))
+            .map(|name| name.split(['.', '[']).next().unwrap_or(name))
             .collect();
         // The workbench drops these where the operation does not take them.
         let is_spare = |name: &str| name == "request_id" || self.names.contains("_shared");

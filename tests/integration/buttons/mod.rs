@@ -15,14 +15,17 @@ use reqwest::Method;
 
 use self::button::{Button, OWN_SERVER};
 pub use self::button::{generalised, resolved};
-use crate::support::{Answer, App, CATALOGUE, Client, repository};
+use crate::pursuits::publisher::Publisher;
+use crate::support::{Answer, App, CATALOGUE, Client, TestDatabase, repository};
 
 #[tokio::test]
 async fn every_button_of_every_form_agrees_with_its_operation() {
     // No address that the walk types is fit to mail, but the form shows only if there is a mail server.
     let nobody = TcpListener::bind("127.0.0.1:0").unwrap();
     let mailer = Mailer::new(&format!("smtp://{}", nobody.local_addr().unwrap()), "a@example.com");
-    let app = App::with(Options { mailer: Some(mailer.unwrap()), ..Options::default() }).await;
+    let options = Options { mailer: Some(mailer.unwrap()), ..Options::default() };
+    let (database, feeds) = (TestDatabase::create().await.into(), Publisher::of(Vec::new()));
+    let app = App::with_feeds(&database, &feeds.url, options, Default::default()).await;
     let mut walk = Walk::default();
     for (owner, start) in scenes::all(&app).await {
         walk.press_everything(&app, &owner, start).await;
@@ -35,6 +38,8 @@ async fn every_button_of_every_form_agrees_with_its_operation() {
         .filter(|each| each.is_write())
         .map(|each| each.about.name)
         .chain(CATALOGUE.entrances.iter().map(|entrance| entrance.name))
+        // A page names it only for its console of tools.
+        .filter(|name| *name != "propose_triage")
         .filter(|name| sources.contains(&format!("\"{name}\"")) && !walk.operations.contains(*name))
         .collect();
     assert_eq!(

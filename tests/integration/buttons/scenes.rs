@@ -7,7 +7,7 @@ use crate::briefings::{Job, add_source, says, under};
 use crate::furnished::Furnished;
 use crate::goals::Model;
 use crate::household::{Family, agree, day, sample_soccer};
-use crate::pursuits::{Team, WINNER};
+use crate::pursuits::{SMALL, Team, WINNER};
 use crate::support::{App, Client};
 
 pub async fn all(app: &App) -> Vec<(Client, String)> {
@@ -64,6 +64,7 @@ async fn with_real_work(app: &App) -> Client {
     team.edit("save_gate_set", gates).await;
     team.add(json!({ "title": "Wall", "value": "£1" })).await;
     let sheet = "Title,Value,Deadline\nRoof,£5,03/04/2099";
+    owner.ok("follow_feed", json!({ "feed": "find_a_tender" })).await;
     owner.ok("preview_import", json!({ "name": "tenders.csv", "content": sheet })).await;
     owner
 }
@@ -113,7 +114,11 @@ async fn with_things_to_end(app: &App) -> Client {
     let (mut model, owner) = Model::at_work(app).await;
     model.write("stop", json!({ "reason": "Not needed" })).await;
     owner.ok("load_sample", json!({ "domain": "pursuits" })).await;
-    Team::of(&owner).shortlist(WINNER, json!({})).await.unwrap();
+    let team = Team::of(&owner);
+    team.shortlist(WINNER, json!({})).await.unwrap();
+    let verdict =
+        json!({ "opportunity_id": team.id(SMALL).await, "verdict": "no_bid", "reason": "Small" });
+    owner.ok("propose_triage", json!({ "verdicts": [verdict] })).await;
     owner
 }
 

@@ -74,6 +74,10 @@ async fn a_change_to_anything_under_the_digest_voids_the_approval_even_once_it_i
             "The approval of “Bridge” no longer stands.",
         );
         assert_eq!(changed["proposal"]["approval"], "void");
+        assert_says(
+            changed["summary"].as_str().unwrap(),
+            changed["proposal"]["void_reason"].as_str().unwrap(),
+        );
         assert_void(&team, &proposal, &change).await;
         team.edit(operation, undo.clone()).await;
         assert_void(&team, &proposal, &undo).await;
@@ -115,7 +119,10 @@ async fn no_such_change_alters_an_issued_permit_or_its_receipt() {
     let path = format!("/pursuits/permits/{}/receipt.json", permit["id"].as_str().unwrap());
     let receipt = team.owner.get(&path).await.text;
     for (operation, change, _) in changes(&team).await {
-        assert_eq!(team.edit(operation, change).await["permits"], json!([permit]));
+        let mut now = team.edit(operation, change).await["permits"][0].take();
+        // That one follows the tender.
+        now.as_object_mut().unwrap().remove("deadline");
+        assert_eq!(now, permit);
     }
     assert_eq!(team.owner.get(&path).await.text, receipt);
 }
@@ -184,7 +191,7 @@ async fn an_approval_form_that_was_overtaken_approves_nothing_and_is_not_filled_
 }
 
 #[tokio::test]
-async fn an_assistant_can_write_nothing_but_a_shortlist_and_an_issue() {
+async fn an_assistant_can_write_nothing_but_a_triage_a_shortlist_and_an_issue() {
     let app = App::start().await;
     let team = Team::with_sample(&app).await;
     let proposal = team.shortlist(WINNER, json!({})).await.unwrap();
@@ -198,7 +205,7 @@ async fn an_assistant_can_write_nothing_but_a_shortlist_and_an_issue() {
         .filter(|each| each.is_write() && each.about.audience != Audience::Owner);
     assert_eq!(
         open.map(|each| each.about.name).collect::<Vec<_>>(),
-        ["shortlist_pursuit", "issue_pursuit_permit"]
+        ["propose_triage", "shortlist_pursuit", "issue_pursuit_permit"]
     );
 
     // The generated test in `access` tries every route of every other one. This one has real input.

@@ -1,14 +1,19 @@
 //! Pursuits, through MCP, the JSON API and its pages.
 
 mod approvals;
+mod feeds;
+mod finding;
 mod imports;
 mod journeys;
+mod permits;
+pub mod publisher;
 mod reads;
 mod records;
+mod triage;
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Client, Via, merged, new_id};
+use crate::support::{App, Client, Via, each, merged, new_id};
 
 pub const LARGE: &str = "Patient records migration";
 pub const WINNER: &str = "Library services platform";
@@ -99,6 +104,33 @@ impl Team {
         self.issue(&self.approved(title).await).await.unwrap()["permit"].take()
     }
 
+    pub async fn titles(&self, filter: Value) -> Vec<String> {
+        let found = self
+            .assistant
+            .ok("search_opportunities", merged(json!({ "limit": 200 }), filter))
+            .await;
+        each(&found["opportunities"], "title").into_iter().map(String::from).collect()
+    }
+
+    pub async fn read(&self, title: &str) -> Value {
+        self.assistant
+            .ok("get_opportunity", json!({ "opportunity_id": self.id(title).await }))
+            .await["opportunity"]
+            .take()
+    }
+
+    pub async fn publish(&self, releases: &[Value]) -> Value {
+        let content = json!({ "releases": releases }).to_string();
+        self.owner
+            .ok("import_opportunities", json!({ "name": "notices.json", "content": content }))
+            .await
+    }
+
+    /// The texts of what waits for the owner.
+    pub async fn inbox(&self) -> String {
+        self.owner.get("/").await.text_of("#needs-you")
+    }
+
     pub async fn ledger(&self) -> Value {
         self.owner.ok("read_custody", json!({})).await
     }
@@ -115,4 +147,13 @@ pub fn naming(proposal: &Value) -> Value {
 #[track_caller]
 pub fn code(outcome: Result<Value, Value>) -> String {
     outcome.unwrap_err()["code"].as_str().unwrap().into()
+}
+
+/// A tender notice in OCDS. `tender` is laid over what every one has.
+pub fn release(name: &str, date: &str, tender: Value) -> Value {
+    let usual = json!({
+        "title": name, "status": "active", "value": { "amount": 90_000, "currency": "GBP" },
+        "tenderPeriod": { "endDate": "2099-03-01T12:00:00Z" }, "classification": { "scheme": "CPV", "id": "72413000" },
+    });
+    json!({ "ocid": format!("ocds-demo-{name}"), "date": date, "tag": ["tender"], "tender": merged(usual, tender) })
 }

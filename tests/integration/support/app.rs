@@ -20,7 +20,11 @@ use super::{Client, TestDatabase, wait_until};
 static VAULT: LazyLock<Vault> = LazyLock::new(|| Vault::new("the tests' secret").unwrap());
 
 /// With the usual settings. Its schemas take a while to make, so servers share it.
-pub static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| catalogue(&Options::default()));
+pub static CATALOGUE: LazyLock<Arc<Catalogue>> =
+    LazyLock::new(|| catalogue(&Options::default(), NO_FEEDS));
+
+/// No test may ask the real publishers for anything.
+const NO_FEEDS: &[&str] = &["--tender-feeds=off"];
 
 pub const UNLIMITED: Limits =
     Limits { rate_limits: false, trusted_proxies: None, storage_limit_mb: u16::MAX };
@@ -67,7 +71,26 @@ impl App {
 
     pub async fn with(options: Options) -> Self {
         let database = Arc::new(TestDatabase::create().await);
-        Self::launch(&database, &database.url, None, Some(options), UNLIMITED, Clock::default())
+        Self::launch(
+            &database,
+            &database.url,
+            None,
+            Some((options, NO_FEEDS)),
+            UNLIMITED,
+            Clock::default(),
+        )
+        .await
+    }
+
+    /// With both tender feeds at that address.
+    pub async fn with_feeds(
+        database: &Arc<TestDatabase>,
+        feeds: &str,
+        options: Options,
+        clock: Clock,
+    ) -> Self {
+        let arguments = ["--find-a-tender-url", feeds, "--contracts-finder-url", feeds];
+        Self::launch(database, &database.url, None, Some((options, &arguments)), UNLIMITED, clock)
             .await
     }
 
@@ -75,7 +98,7 @@ impl App {
         database: &Arc<TestDatabase>,
         url: &Url,
         public_url: Option<&str>,
-        options: Option<Options>,
+        options: Option<(Options, &[&str])>,
         limits: Limits,
         clock: Clock,
     ) -> Self {
@@ -83,8 +106,12 @@ impl App {
         let local = PublicUrl::local(listener.local_addr().unwrap());
         let public_url = public_url.map_or(local.clone(), |url| url.parse().unwrap());
         let outgoing = Outgoing::new(PrivatePeers::Allow).unwrap();
-        let catalogue = options.as_ref().map_or_else(|| Arc::clone(&CATALOGUE), catalogue);
-        let (options, vault) = (options.unwrap_or_default(), VAULT.clone());
+        let catalogue = options.as_ref().map_or_else(
+            || Arc::clone(&CATALOGUE),
+            |(options, arguments)| catalogue(options, arguments),
+        );
+        let (options, vault) =
+            (options.map(|(options, _)| options).unwrap_or_default(), VAULT.clone());
         let served = Arc::clone(&catalogue);
         let direct = url.as_str().parse().unwrap();
         let pooler = database
@@ -148,7 +175,8 @@ impl App {
     }
 }
 
-fn catalogue(options: &Options) -> Arc<Catalogue> {
-    let command_line = carryover::domains::extend(clap::Command::new("")).get_matches_from([""]);
+fn catalogue(options: &Options, arguments: &[&str]) -> Arc<Catalogue> {
+    let command_line = carryover::domains::extend(clap::Command::new(""))
+        .get_matches_from([""].iter().chain(arguments));
     Catalogue::gather(&command_line, options).unwrap().into()
 }

@@ -9,7 +9,7 @@ const PACE_MS = 900;
 
 /**
  * @typedef {object} Turn
- * @property {{ phases_completed: number, phases: { status: string }[] }} goal
+ * @property {{ phases_completed: number, phases: { id: string, status: string }[] }} goal
  * @property {(verb: string, input: object, remark: string) => Promise<void>} write
  * @property {(remark: string) => void} say
  */
@@ -77,7 +77,7 @@ async function open(stage, workspace) {
     await playTurn(goal);
   }
 
-  /** @param {Turn["goal"] & { turn: number, phases: { id: string }[] }} goal */
+  /** @param {Turn["goal"] & { turn: number }} goal */
   async function playTurn(goal) {
     const phase_id = goal.phases.at(-1)?.id;
     await play({

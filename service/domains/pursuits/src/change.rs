@@ -1,14 +1,14 @@
 //! One write to the desk. It holds the lock, enters what happens in the ledger and the history, and
-//! voids the approval that it overtakes.
+//! voids the approvals that it overtakes.
 
 use carryover_kernel::history::Event;
 use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{listed, quoted};
-use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision, approvals};
+use carryover_kernel::{Call, Digest, Id, Reply, Result, Revision};
 
-use super::notices;
+use super::overtaking::Exposed;
 use super::results::State;
-use super::rules::{ApprovalState, Deed, Desk, EntryBody, Fact, Judge, Link, ProposalId};
+use super::rules::{Deed, Desk, EntryBody, Fact, Judge, Link, ProposalId};
 use super::store::{custody, desk};
 
 /// What the history and the vault file a workspace's one desk under.
@@ -17,8 +17,9 @@ pub const DESK: Id<Desk> = Id::from_uuid(uuid::uuid!("00000000-0000-8000-8000-70
 pub struct Change<'a> {
     pub call: &'a mut Call,
     pub desk: Desk,
-    /// The proposal whose approval was live at the start, and its tender.
-    approved: Option<(ProposalId, String)>,
+    /// The proposal that the result is about, if not the latest.
+    pub subject: Option<ProposalId>,
+    exposed: Exposed,
     is_noted: bool,
 }
 
@@ -26,11 +27,13 @@ impl<'a> Change<'a> {
     pub async fn begin(call: &'a mut Call) -> Result<Self> {
         call.lock_workspace().await?;
         let desk = desk::load(&mut call.tx).await?;
-        let approved = desk.proposal.as_ref().and_then(|proposal| {
-            let is_live = desk.approval_state(proposal, call.now) == ApprovalState::Approved;
-            is_live.then(|| (proposal.terms.proposal_id, proposal.terms.tender.title.clone()))
-        });
-        Ok(Self { call, desk, approved, is_noted: false })
+        Ok(Self {
+            exposed: Exposed::of(&desk, call.now),
+            call,
+            desk,
+            subject: None,
+            is_noted: false,
+        })
     }
 
     pub async fn at(call: &'a mut Call, expected: Revision) -> Result<Self> {
@@ -43,23 +46,23 @@ impl<'a> Change<'a> {
     }
 
     /// Ends an owner's edit. One that changed nothing raises no revision, so it voids nothing.
-    pub fn edited(mut self, has_changed: bool, summary: String) -> Reply<State> {
+    pub async fn edited(mut self, has_changed: bool, summary: String) -> Result<Reply<State>> {
         if !has_changed {
-            return Reply::new("It was like that already, so nothing changed.", self.finish());
+            return Ok(Reply::new("It was like that already, so nothing changed.", self.finish()));
         }
         self.desk.revise();
-        self.conclude(Deed::Edited, summary, None)
+        self.conclude(Deed::Edited, summary, None).await
     }
 
     /// Ends an edit that removed something. `undo` gets the revision that it must be sent with.
-    pub fn removed(mut self, summary: String, undo: Undo) -> Reply<State> {
+    pub async fn removed(mut self, summary: String, undo: Undo) -> Result<Reply<State>> {
         self.desk.revise();
         self.call.offer_undo(undo.with("expected_revision", self.desk.revision));
-        self.conclude(Deed::Edited, summary, None)
+        self.conclude(Deed::Edited, summary, None).await
     }
 
     /// Ends an edit that adds these facts, or replaces those of their names.
-    pub fn put_facts(mut self, facts: Vec<Fact>) -> Result<Reply<State>> {
+    pub async fn put_facts(mut self, facts: Vec<Fact>) -> Result<Reply<State>> {
         let (mut profile, mut clauses) = (self.desk.profile.clone(), Vec::new());
         for fact in facts {
             let old = profile.fact(&fact.name).filter(|old| old.value != fact.value);
@@ -68,30 +71,34 @@ impl<'a> Change<'a> {
             profile.put(fact)?;
         }
         let has_changed = self.desk.set_profile(profile);
-        Ok(self.edited(has_changed, format!("Recorded {}.", listed(clauses))))
+        self.edited(has_changed, format!("Recorded {}.", listed(clauses))).await
     }
 
-    pub fn conclude(mut self, deed: Deed, summary: String, digest: Option<Digest>) -> Reply<State> {
-        let summary = self.note(deed, summary, digest);
-        Reply::new(summary, self.finish())
+    pub async fn conclude(
+        mut self,
+        deed: Deed,
+        summary: String,
+        digest: Option<Digest>,
+    ) -> Result<Reply<State>> {
+        let summary = self.note(deed, summary, digest).await?;
+        Ok(Reply::new(summary, self.finish()))
     }
 
     /// Call this once the desk has changed. Returns the description as it was entered.
-    pub fn note(&mut self, deed: Deed, mut description: String, digest: Option<Digest>) -> String {
-        if let Some((id, title)) = self.approved.take().filter(|_| deed != Deed::Issued) {
-            approvals::void(&mut self.call.tx, id, self.call.now);
-            notices::of_voiding(self.call, (id, &title), self.desk.sample);
-            description.push_str(&format!(
-                " The approval of {} no longer stands.",
-                self.desk.named(&title)
-            ));
-        } else if deed == Deed::Approved {
-            notices::VOIDED.mend(&mut self.call.tx, DESK);
-        }
+    pub async fn note(
+        &mut self,
+        deed: Deed,
+        mut description: String,
+        digest: Option<Digest>,
+    ) -> Result<String> {
+        let (exposed, judge, call) =
+            (std::mem::take(&mut self.exposed), self.judge(), &mut *self.call);
+        description +=
+            &exposed.settle(&mut call.tx, &mut self.desk, &judge, &call.caller.name).await?;
         let line = EntryBody { digest, ..self.line(deed, &description) };
         let link = self.desk.custody.append(line);
         self.enter(link);
-        description
+        Ok(description)
     }
 
     /// For a retest or a refusal, whose repeats are folded into one entry.
@@ -107,7 +114,7 @@ impl<'a> Change<'a> {
         if self.is_noted {
             desk::save(&mut self.call.tx, &self.desk);
         }
-        State::of(&self.desk, self.call)
+        State::about(self.subject, &self.desk, self.call)
     }
 
     fn line(&self, deed: Deed, description: &str) -> EntryBody {

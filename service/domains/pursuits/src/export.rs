@@ -4,7 +4,7 @@ use carryover_kernel::{Call, Result};
 use carryover_view::{Download, Visit, escape};
 use indexmap::IndexSet;
 
-use super::import::VERDICTS;
+use super::import::{CODES, REGIONS, VERDICTS};
 use super::rules::{Judge, MOST_DETAILS, Opportunity, Place};
 use super::store::{desk, opportunities, permits};
 use super::survey::Survey;
@@ -41,6 +41,12 @@ pub async fn sheet(call: &mut Call, _: &Visit) -> Result<Download> {
         details.extend(opportunities::detail_names(&mut call.tx, places).await?);
         details.truncate(MOST_DETAIL_COLUMNS);
     }
+    if !opportunities::whose_scope(&mut call.tx, |scope| scope.cpv.len() + scope.regions.len() > 0)
+        .await?
+        .is_empty()
+    {
+        details.extend([CODES, REGIONS].map(String::from));
+    }
     let header: Vec<_> =
         COLUMNS.into_iter().chain(VERDICTS).chain(details.iter().map(String::as_str)).collect();
     let name = format!("{}.csv", escape::file_stem("opportunities", desk.sample));
@@ -61,7 +67,11 @@ fn row(
 ) -> Vec<String> {
     let why = judge.why(&opportunity, &place);
     let tender = opportunity.tender;
-    let details = details.iter().map(|name| tender.details.get(name).cloned());
+    let details = details.iter().map(|name| match (tender.details.get(name), name.as_str()) {
+        (None, CODES) => tender.scope.codes_in_words(),
+        (None, REGIONS) => tender.scope.regions_listed(),
+        (text, _) => text.cloned(),
+    });
     let fields = [
         tender.reference,
         Some(tender.title),

@@ -49,7 +49,7 @@ pub async fn go_through(
         Ok(reading) => reading,
         Err(questions) => return Ok(Err(questions)),
     };
-    let (zone, tx) = (change.call.zone(), &mut change.call.tx);
+    let (zone, now, tx) = (change.call.zone(), change.call.now, &mut change.call.tx);
     let (stored, mut plan) = (opportunities::count(tx).await?, Plan::new(skipped, notes));
     let mut notices = notices.into_iter().peekable();
     while notices.peek().is_some() {
@@ -58,11 +58,11 @@ pub async fn go_through(
         let mut known = opportunities::by_key(tx, keys).await?;
         let writes = batch.into_iter().filter_map(|notice| {
             let old = known.remove(&notice.key);
-            plan.take(notice, old, &zone, Id::generate)
+            plan.take(notice, old, (&zone, now), Id::generate)
         });
         let writes = writes.collect();
         if pass == Pass::Saving {
-            opportunities::save_imported(tx, writes).await?;
+            opportunities::save_imported(tx, writes, &change.desk.fit).await?;
         }
     }
     let (currency, report) = (plan.commonest_currency(), plan.into_report());

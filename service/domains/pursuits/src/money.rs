@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use carryover_kernel::Refusal;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
@@ -109,6 +110,12 @@ impl Currency {
         let letters: [u8; 3] = code.trim().as_bytes().try_into().ok()?;
         let is_code = letters.iter().all(u8::is_ascii_alphabetic);
         is_code.then(|| Self(letters.map(|letter| letter.to_ascii_uppercase())))
+    }
+
+    /// Reads the input field `currency`.
+    pub fn from_input(code: Option<&str>) -> Result<Option<Self>, Refusal> {
+        let wrong = || Refusal::invalid("currency", "must be a code of three letters, such as GBP");
+        code.map(|code| Self::new(code).ok_or_else(wrong)).transpose()
     }
 
     pub fn code(&self) -> &str {

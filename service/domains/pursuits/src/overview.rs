@@ -1,4 +1,4 @@
-//! Pursuits' open work: the one open proposal, and the active permits.
+//! Pursuits' open work: proposals, triages and the active permits.
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx, history};
@@ -9,10 +9,11 @@ use serde_json::json;
 
 use super::change::DESK;
 use super::notices;
-use super::results::path_of;
-use super::rules::{Desk, Permit, Proposal};
+use super::rules::notices::{Bid, in_words};
+use super::rules::{Desk, Judge, Proposal, Triage};
 use super::store::desk;
-use super::voice::{self, is_approved, issuing};
+use super::store::triages::{self, Awaiting};
+use super::voice::{self, issuing};
 
 pub const OVERVIEW: Overview = Overview {
     pitch: Pitch {
@@ -48,39 +49,68 @@ pub const OVERVIEW: Overview = Overview {
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
-pub async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
+async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     let desk = desk::load(tx).await?;
-    let Some(proposal) = desk.open_proposal(now).filter(|each| !is_approved(&desk, each, now))
-    else {
+    let triage = |Awaiting { id, proposed_by, proposed_at, count }| {
+        let title = format!("Triage of {}", counted(count, "tender"));
+        let item = Item {
+            state: "Needs approval".into(),
+            next_step: format!("Approve or correct the verdicts of {proposed_by}, on its page."),
+            ..Item::new(title, desk.sample, Triage::path_of(id), proposed_at)
+        };
+        Waiting {
+            key: id.to_string(),
+            line: "A triage of tenders waits for your approval",
+            caused_at: Some(proposed_at),
+            item,
+        }
+    };
+    let mut waiting = proposals_waiting(tx, &desk, now).await?;
+    waiting.extend(triages::awaiting(tx).await?.into_iter().map(triage));
+    Ok(waiting)
+}
+
+pub async fn proposals_waiting(tx: &mut Tx, desk: &Desk, now: Timestamp) -> Result<Vec<Waiting>> {
+    let unapproved: Vec<_> =
+        desk.open_proposals(now).filter(|each| !desk.is_approved(each, now)).collect();
+    if unapproved.is_empty() {
         return Ok(Vec::new());
+    }
+    let touched_at = history::latest(tx, DESK, 1).await?.pop().map_or(now, |entry| entry.at);
+    let waiting = |proposal: &Proposal| {
+        let (terms, lapsed) =
+            (&proposal.terms, proposal.approval.as_ref().map(|old| old.lapses_at()));
+        // Other changes may have come since, and must not pass for its cause.
+        let made_at = proposal.footing.as_ref().map_or(touched_at, |footing| footing.made_at);
+        let item = Item {
+            state: "Needs approval".into(),
+            next_step: format!(
+                "Approve or reject {} for this bid, on its page.",
+                counted(terms.hours, "hour")
+            ),
+            expires_at: terms.eligible_until,
+            ..Item::new(&terms.tender.title, desk.sample, proposal.path(), made_at)
+        };
+        let key = format!("{} {lapsed:?}", terms.proposal_id);
+        Waiting {
+            key,
+            line: "A bid waits for your approval",
+            caused_at: lapsed.is_none().then_some(made_at),
+            item,
+        }
     };
-    let (terms, lapsed) = (&proposal.terms, proposal.approval.as_ref().map(|old| old.lapses_at()));
-    let latest = history::latest(tx, DESK, 1).await?.pop();
-    let item = Item {
-        state: "Needs approval".into(),
-        next_step: format!(
-            "Approve or reject {} for this bid, on its page.",
-            counted(terms.hours, "hour")
-        ),
-        expires_at: terms.eligible_until,
-        ..Item::new(
-            &terms.tender.title,
-            desk.sample,
-            path_of(terms.proposal_id),
-            latest.map_or(now, |entry| entry.at),
-        )
-    };
-    let key = format!("{} {lapsed:?}", terms.proposal_id);
-    let caused_at = lapsed.is_none().then_some(item.touched_at);
-    Ok(vec![Waiting { key, line: "A bid waits for your approval", caused_at, item }])
+    Ok(unapproved.into_iter().map(waiting).collect())
 }
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
     let (desk, now) = (desk::load(&mut call.tx).await?, call.now);
-    let approved = desk.open_proposal(now).filter(|each| is_approved(&desk, each, now));
-    let permits = desk.permits.iter().rev().map(|permit| permitted(&desk, permit));
+    let judge = Judge::new(&desk, call.zone(), now);
+    let approved = desk.open_proposals(now).filter(|each| desk.is_approved(each, now));
+    let bids = notices::bids(&mut call.tx, &desk).await?;
+    let permits = bids.iter().rev().map(|bid| permitted(&desk, bid, &judge));
     let mut items: Vec<_> =
-        approved.and_then(|each| unissued(&desk, each)).into_iter().chain(permits).collect();
+        approved.filter_map(|each| unissued(&desk, each)).chain(permits).collect();
+    items.sort_by_key(|item| !item.is_bad_news);
     let total = items.len();
     items.truncate(rows.try_into().unwrap_or_default());
     Ok(UnderWay { items, total })
@@ -88,22 +118,38 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
 
 fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {
     let (terms, approval) = (&proposal.terms, proposal.approval.as_ref()?);
+    let next_step = match desk.check_room(terms) {
+        Ok(()) => format!(
+            "The owner has approved it. Issue the permit, which commits {}.",
+            counted(terms.hours, "hour")
+        ),
+        Err(_) => {
+            "The owner has approved it, but its slot has no room until another permit ends.".into()
+        }
+    };
     Some(Item {
         state: "Approved".into(),
-        next_step: format!("Issue the permit, which commits {}.", counted(terms.hours, "hour")),
+        next_step,
         call: Some(issuing(proposal)),
         expires_at: terms.eligible_until.into_iter().chain([approval.lapses_at()]).min(),
-        ..Item::new(&terms.tender.title, desk.sample, path_of(terms.proposal_id), approval.given_at)
+        ..Item::new(&terms.tender.title, desk.sample, proposal.path(), approval.given_at)
     })
 }
 
-fn permitted(desk: &Desk, permit: &Permit) -> Item {
+fn permitted(desk: &Desk, bid: &Bid, judge: &Judge) -> Item {
+    let (permit, warning) = (&bid.permit, bid.warning(judge));
+    let who =
+        permit.person.as_ref().map_or("Write".into(), |person| format!("{person} is to write"));
+    let due = permit.deadline.map(|_| format!(", by {}", in_words(permit.deadline, &judge.zone)));
+    let writing = format!(
+        "{who} the bid in {}{}. Once it is sent, an owner completes the permit on its page.",
+        counted(permit.hours, "hour"),
+        due.unwrap_or_default()
+    );
     Item {
-        state: "Active permit".into(),
-        next_step: format!(
-            "Write the bid in its {}, then complete the permit.",
-            counted(permit.hours, "hour")
-        ),
+        is_bad_news: warning.is_some(),
+        state: warning.as_ref().map_or("Active permit", |warning| warning.state).into(),
+        next_step: warning.map_or(writing, |warning| warning.text),
         call: Some(ToolCall::read(
             "retest_pursuit_permit",
             json!({ "receipt_id": permit.receipt_id }),

@@ -110,20 +110,23 @@ pub async fn load(call: &mut Call) -> Result<String> {
             ..Tender::default()
         };
         let gates = Some(Gate::list(gates.iter().copied())?.into());
-        let opportunity = Opportunity { gates, ..Opportunity::new(Id::generate(), tender) };
-        opportunities::save(&mut change.call.tx, &opportunity);
+        let opportunity =
+            Opportunity { gates, ..Opportunity::new(Id::generate(), tender, change.call.now) };
+        opportunities::save(&mut change.call.tx, &opportunity, &change.desk.fit);
     }
 
     let desk = &mut change.desk;
     (desk.sample, desk.currency) = (true, Some(Currency::GBP));
     desk.set_profile(bidder(today));
-    desk.put_slot(Slot { id: Id::generate(), name: "Bid week".into(), hours: 32 })?;
+    desk.put_slot(Slot { id: Id::generate(), name: "Bid week".into(), hours: 32, shared: false })?;
     desk.revise();
-    change.conclude(
-        Deed::Imported,
-        "Loaded four fictional tenders, a bidder and one slot.".into(),
-        None,
-    );
+    change
+        .conclude(
+            Deed::Imported,
+            "Loaded four fictional tenders, a bidder and one slot.".into(),
+            None,
+        )
+        .await?;
     Ok(PATH.into())
 }
 
@@ -151,7 +154,7 @@ pub async fn revise_evidence(call: &mut Call, _: Nothing) -> Result<Reply<State>
             "The Pursuits sample is not loaded, and real evidence is never revised this way.",
         ));
     }
-    change.put_facts(revised_facts())
+    change.put_facts(revised_facts()).await
 }
 
 pub fn is_revised(desk: &Desk) -> bool {
@@ -184,7 +187,7 @@ fn fact(name: &str, value: &str, source: &str) -> Fact {
     Fact { name: name.into(), value: value.into(), expires_on: None, source: source.into() }
 }
 
-/// Takes the recommended tender through to a permit.
+/// Takes the recommended tender through to a permit, and proposes a triage.
 pub const FURNISHING: &[Furnish] = &[
     |_, _| ToolCall::read("compare_opportunities", json!({})),
     |_, results| {
@@ -204,6 +207,12 @@ pub const FURNISHING: &[Furnish] = &[
     |_, results| {
         let [id, digest] = proposal_in(results);
         ToolCall::write("issue_pursuit_permit", json!({ "proposal_id": id, "digest": digest }))
+    },
+    |_, results| {
+        let id = results.pointer("/0/listed_apart/0/id");
+        let verdict =
+            json!({ "opportunity_id": id, "verdict": "no_bid", "reason": "It is abroad" });
+        ToolCall::write("propose_triage", json!({ "verdicts": [verdict] }))
     },
 ];
 

@@ -13,7 +13,7 @@ pub struct Survey {
 }
 
 /// The recommendation, and what a person would ask about it.
-pub struct Verdict {
+pub struct Highlights {
     pub recommended: Option<(Opportunity, Place)>,
     pub larger_loser: Option<(Opportunity, Place)>,
 }
@@ -26,11 +26,19 @@ impl Survey {
         Ok(Self { desk, judge, ranking })
     }
 
-    pub async fn verdict(&self, tx: &mut Tx) -> Result<Verdict> {
-        let (best, larger) = (self.ranking.recommended(), self.ranking.larger_loser());
+    pub fn recommended(&self) -> Option<&Place> {
+        self.desk.recommended(&self.ranking)
+    }
+
+    pub async fn highlights(&self, tx: &mut Tx) -> Result<Highlights> {
+        let best = self.recommended();
+        let larger = self
+            .ranking
+            .larger_loser(best)
+            .filter(|place| self.desk.permit_for(place.id).is_none());
         let mut found = opportunities::at(tx, best.into_iter().chain(larger).collect()).await?;
         let larger_loser = larger.and_then(|_| found.pop());
-        Ok(Verdict { recommended: found.pop(), larger_loser })
+        Ok(Highlights { recommended: found.pop(), larger_loser })
     }
 
     pub async fn retest(&self, tx: &mut Tx, terms: &Terms) -> Result<Vec<Retested>> {
@@ -40,12 +48,12 @@ impl Survey {
 
     /// The active permit that the recommendation would displace.
     pub fn in_the_way(&self, retested: Option<&Permit>) -> Option<&Permit> {
-        self.desk.in_the_way(self.ranking.recommended()?, retested.map(|permit| permit.slot_id))
+        self.desk.in_the_way(self.recommended()?, retested.map(|permit| permit.slot_id))
     }
 
     /// A sentence without its full stop.
-    pub fn recommendation(&self, verdict: &Verdict, in_the_way: Option<&Permit>) -> String {
-        let Some((best, place)) = &verdict.recommended else {
+    pub fn recommendation(&self, highlights: &Highlights, in_the_way: Option<&Permit>) -> String {
+        let Some((best, place)) = &highlights.recommended else {
             return match (self.ranking.all().len(), self.ranking.tier(Tier::Unassessed).len()) {
                 (0, _) => {
                     "There is nothing to recommend until the owner adds or imports tenders".into()
@@ -54,7 +62,7 @@ impl Survey {
                     "No tender is both eligible and comparable, so none is recommended".into()
                 }
                 (_, waiting) => format!(
-                    "Nothing is recommended yet: the owner has to set the gates and effort of {}",
+                    "Nothing is recommended yet: the gates and effort of {} must be set, by a triage or by the owner",
                     counted(waiting, "tender")
                 ),
             };

@@ -1,13 +1,13 @@
 //! What can be said to Pursuits. No spoken word approves a bid.
 
-use carryover_kernel::{Call, Result, Timestamp};
+use carryover_kernel::{Call, Result};
 use carryover_view::phrase::{after_any, plain};
 use carryover_view::{Meaning, ToolCall};
 use serde_json::json;
 
-use super::results::path_of;
-use super::rules::{ApprovalState, Desk, Judge, Proposal};
-use super::store::{desk, opportunities};
+use super::rules::Proposal;
+use super::store::desk;
+use super::survey::Survey;
 
 pub const PHRASES: &[&str] = &[
     "which tender should we bid for?",
@@ -37,12 +37,11 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
 }
 
 async fn shortlist(call: &mut Call) -> Result<Meaning> {
-    let desk = desk::load(&mut call.tx).await?;
-    let candidates = opportunities::candidates(&mut call.tx, "").await?;
-    Ok(match Judge::new(&desk, call.zone(), call.now).rank(&candidates).recommended() {
+    let survey = Survey::of(call).await?;
+    Ok(match survey.recommended() {
         Some(best) => Meaning::Call(ToolCall::write(
             "shortlist_pursuit",
-            json!({ "opportunity_id": best.id, "expected_revision": desk.revision }),
+            json!({ "opportunity_id": best.id, "expected_revision": survey.desk.revision, "keep_others": true }),
         )),
         None => Meaning::Say(
             "No tender is recommended just now. Will you look at why?".into(),
@@ -53,26 +52,24 @@ async fn shortlist(call: &mut Call) -> Result<Meaning> {
 
 async fn go_on(call: &mut Call, may_issue: bool) -> Result<Meaning> {
     let desk = desk::load(&mut call.tx).await?;
-    let Some(proposal) = desk.open_proposal(call.now) else {
+    let is_meant = |proposal: &&Proposal| desk.is_approved(proposal, call.now) == may_issue;
+    let open = || desk.open_proposals(call.now);
+    let Some(proposal) = open().find(is_meant).or(open().next()) else {
         return Ok(Meaning::asking(
             "No bid is proposed. Shall we begin with “which tender should we bid for?”",
         ));
     };
     let title = desk.named(&proposal.terms.tender.title);
-    Ok(match is_approved(&desk, proposal, call.now) {
+    Ok(match desk.is_approved(proposal, call.now) {
         true if may_issue => Meaning::Call(issuing(proposal)),
         true => Meaning::asking(format!(
             "{title} is approved already. Do you want to say “issue the permit”?"
         )),
         false => Meaning::Say(
             format!("A bid is never approved by voice. Will you review {title} on its page?"),
-            Some(path_of(proposal.terms.proposal_id)),
+            Some(proposal.path()),
         ),
     })
-}
-
-pub(super) fn is_approved(desk: &Desk, proposal: &Proposal, now: Timestamp) -> bool {
-    desk.approval_state(proposal, now) == ApprovalState::Approved
 }
 
 pub(super) fn issuing(Proposal { terms, .. }: &Proposal) -> ToolCall {

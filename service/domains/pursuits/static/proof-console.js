@@ -125,7 +125,7 @@ async function openConsole(place, workspace) {
   if (log.calls.length > 0) say("last-call", "Earlier calls in this tab are below.");
   showCounts(tools, log);
   const isOffered = await offerToWebMcp(tools, runFrom("WebMCP"));
-  say("webmcp", isOffered ? "These five tools are offered to this browser's agent through WebMCP." : "This browser has no WebMCP, but the same five tools run here.");
+  say("webmcp", isOffered ? "These tools are offered to this browser's agent through WebMCP." : "This browser has no WebMCP, but the same tools run here.");
 }
 
 const proof = document.getElementById("console");

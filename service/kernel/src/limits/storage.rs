@@ -49,6 +49,14 @@ impl Storage {
         Err(Refusal::limit_reached(self.limit, message))
     }
 
+    /// For a job that adds to a workspace, which no request's check stands before.
+    pub async fn is_used_up(&self, tx: &mut Tx) -> Result<bool> {
+        let stored = tx
+            .value(Sql::new("SELECT stored_bytes FROM workspaces WHERE workspace_id = $1"))
+            .await?;
+        Ok(stored.is_some_and(|bytes| self.is_exceeded_by(bytes)))
+    }
+
     /// For a transaction that has sent all its writes.
     pub(crate) fn note_write(&self, tx: &mut Tx, workspace: &Workspace, now: Timestamp) {
         let mut tallies = unpoisoned(&self.unmeasured);
@@ -66,6 +74,11 @@ impl Storage {
     fn is_exceeded_by(&self, bytes: i64) -> bool {
         usize::try_from(bytes).is_ok_and(|bytes| bytes > self.limit)
     }
+}
+
+/// For such a job too, since only requests are tallied.
+pub fn measure_soon(tx: &mut Tx, now: Timestamp) {
+    MEASURING.schedule(tx, tx.workspace(), Some(now), now);
 }
 
 pub fn measuring() -> JobHandler {

@@ -17,10 +17,10 @@ pub const BYTES_PER_RESULT: usize = 52_000;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct Paging {
-    /// Most items per list. Default 50.
+    /// Default 50.
     #[schemars(range(min = 1, max = 200))]
     pub limit: Option<u16>,
-    /// `next_cursor` from the page before.
+    /// The last next_cursor.
     pub cursor: Option<Cursor>,
 }
 

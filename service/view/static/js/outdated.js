@@ -11,12 +11,12 @@ function hiddenFields(within) {
 }
 
 /**
- * Which record a form is for, whatever state that is in.
+ * Which record a form is for, whatever state that is in and whichever rows it lists.
  * @param {HTMLFormElement} form
  * @returns {string}
  */
 export function subjectOf(form) {
-  const naming = hiddenFields(form).filter(({ name }) => name === "_template" || !/^(_|expected_)/.test(name));
+  const naming = hiddenFields(form).filter(({ name }) => name === "_template" || !/^(_|expected_)|\[/.test(name));
   return naming.map(({ value }) => value.slice(0, 200)).join(" ");
 }
 

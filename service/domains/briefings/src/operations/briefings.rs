@@ -20,7 +20,7 @@ use crate::{link, notices};
 #[derive(Deserialize, JsonSchema)]
 pub struct Revising<C> {
     briefing_id: BriefingId,
-    /// The briefing's revision as you last saw it.
+    /// As you last saw it.
     expected_revision: Revision,
     #[serde(flatten)]
     pub change: C,

@@ -34,8 +34,7 @@ fn for_the_model() -> Vec<Operation> {
             START,
             Adds,
             "Start a goal: a job too long for one turn, done in phases. Then follow each result's next \
-             field. Where the chat can show it, this opens a view that tells you when to carry on. The same invocation_key and text \
-             return the same goal, and reopen its view.",
+             field. The same invocation_key and text return the same goal, and reopen its view.",
         )
         .showing(&CONTROLLER)
         .on_replay(answer::as_it_is_now)

@@ -58,18 +58,20 @@ pub async fn start(call: &mut Call, input: Start) -> Result<Reply<Answer>> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[expect(dead_code, reason = "`next` also gives the ids of the turn at work, for its own holder")]
 pub struct Resume {
     #[serde(flatten)]
     place: InTerminal,
-    /// Ignored.
+    // `next` gives these two beside this tool, for whoever has the turn already.
+    #[expect(dead_code, reason = "the turn is taken from whoever has it")]
     turn: Option<Turn>,
-    /// Ignored.
     phase_id: Option<PhaseId>,
 }
 
 pub async fn resume(call: &mut Call, locked: Locked<Resume>) -> Result<Reply<Answer>> {
-    let (Resume { place, .. }, mut goal) = opened(locked)?;
+    let (Resume { place, phase_id, .. }, mut goal) = opened(locked)?;
+    if let Some(id) = phase_id {
+        store::phase(&mut call.tx, &goal, id).await?;
+    }
     let (consumed, change) = goal.resume(place.id()?, call.now)?;
     if let Some(wake_id) = consumed {
         store::save_turn(&mut call.tx, &goal, wake_id);

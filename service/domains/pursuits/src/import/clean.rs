@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::{lines, one_line, quoted};
 
-use crate::rules::{LONGEST_DESCRIPTION, LONGEST_TITLE};
+use crate::rules::{LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE};
 
 /// A title, a name or an address, on one line. `None` if nothing is left.
 pub fn line(text: &str) -> Option<String> {
@@ -11,8 +11,17 @@ pub fn line(text: &str) -> Option<String> {
 
 /// A description, which keeps its line breaks. `None` if nothing is left.
 pub fn paragraphs(text: &str) -> Option<String> {
-    let text = printable(text, LONGEST_DESCRIPTION);
-    cut(lines(&text).collect::<Vec<_>>().join("\n").trim(), LONGEST_DESCRIPTION)
+    paragraphs_up_to(text, LONGEST_DESCRIPTION)
+}
+
+/// Likewise, and shorter.
+pub fn detail(text: &str) -> Option<String> {
+    paragraphs_up_to(text, LONGEST_DETAIL)
+}
+
+pub fn paragraphs_up_to(text: &str, longest: usize) -> Option<String> {
+    let text = printable(text, longest);
+    cut(lines(&text).collect::<Vec<_>>().join("\n").trim(), longest)
 }
 
 /// Stops well after `longest` visible characters, so a huge text costs no more than a long one.

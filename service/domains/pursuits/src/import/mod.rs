@@ -3,7 +3,6 @@
 //! Nothing here touches the database: a file is read whole, or not at all.
 
 mod clean;
-mod difference;
 mod notice;
 mod ocds;
 mod plan;
@@ -16,11 +15,10 @@ use carryover_kernel::{Digest, Zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::difference::{Difference, changes};
 pub use self::notice::{Notice, key_of};
-pub use self::ocds::Stamps;
+pub use self::ocds::{Gathered, Page, Stamps};
 pub use self::plan::{Kept, Plan, Preview, Report};
-pub use self::sheet::{Columns, Field, Layout, NO_COLUMN, VERDICTS};
+pub use self::sheet::{CODES, Columns, Field, Layout, NO_COLUMN, REGIONS, VERDICTS};
 use super::spelling::{DateOrder, DecimalMark};
 use crate::money::Currency;
 

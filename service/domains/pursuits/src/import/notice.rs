@@ -1,12 +1,12 @@
 //! What one file says of one opportunity, and how that opportunity is recognised.
 
-use carryover_kernel::Digest;
 use carryover_kernel::text::match_key;
+use carryover_kernel::{Digest, Timestamp, Zone};
 
 use super::clean;
 use super::ocds::{Release, Stamps};
 use super::sheet::Entry;
-use crate::rules::{Status, Tender};
+use crate::rules::{AMENDMENTS_KEPT, Amendment, Difference, Status, Tender};
 
 const LONGEST_KEY: usize = 200;
 
@@ -20,8 +20,15 @@ pub struct Notice {
 
 #[derive(Debug)]
 pub(super) enum Content {
-    Releases { ocid: String, releases: Vec<Release> },
-    Row { entry: Box<Entry>, file_name: Option<String> },
+    /// Oldest first.
+    Releases {
+        ocid: String,
+        releases: Vec<Release>,
+    },
+    Row {
+        entry: Box<Entry>,
+        file_name: Option<String>,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -70,6 +77,60 @@ impl Notice {
         }
         Merged { tender, stamps, caution, keeps_an_edit }
     }
+
+    /// What it changes on the way from `known` to `merged`, oldest first.
+    pub(super) fn amendments(
+        &self,
+        known: Option<(&Tender, &Stamps)>,
+        merged: &Tender,
+        zone: &Zone,
+        now: Timestamp,
+    ) -> Vec<Amendment> {
+        match (&self.content, known) {
+            (Content::Releases { releases, .. }, _) if known.is_some() || releases.len() > 1 => {
+                replay(releases, known, zone)
+            }
+            (Content::Row { .. }, Some((before, _))) => {
+                // Effort, chance and the other columns are most likely the team's own.
+                let Tender { effort_hours, win_chance, .. } = *before;
+                let after = Tender {
+                    effort_hours,
+                    win_chance,
+                    details: before.details.clone(),
+                    ..merged.clone()
+                };
+                let changes = Difference::between(before, &after, zone);
+                Vec::from_iter((!changes.is_empty()).then_some(Amendment {
+                    at: now,
+                    changes,
+                    note: None,
+                }))
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A release that only fills in what was missing, and is no newer than the others, amends nothing.
+fn replay(releases: &[Release], known: Option<(&Tender, &Stamps)>, zone: &Zone) -> Vec<Amendment> {
+    let (mut tender, mut stamps) =
+        known.map(|(tender, stamps)| (tender.clone(), stamps.clone())).unwrap_or_default();
+    let (earlier, latest) = releases.split_at(releases.len().saturating_sub(AMENDMENTS_KEPT));
+    stamps.apply(earlier, &mut tender);
+    let amendment = |release: &Release| {
+        let (before, last_date) = (tender.clone(), stamps.latest());
+        stamps.apply(std::slice::from_ref(release), &mut tender);
+        let age = release.date.timestamp_millis().cmp(&last_date?);
+        let mut changes = Difference::between(&before, &tender, zone);
+        changes.retain(|change| age.is_gt() || (age.is_eq() && change.was.is_some()));
+        let note = release.note().filter(|_| age.is_gt()).cloned();
+        (!changes.is_empty() || note.is_some()).then_some(Amendment {
+            at: release.date,
+            changes,
+            note,
+        })
+    };
+    latest.iter().filter_map(amendment).collect()
 }
 
 /// By its reference if it has one, else by title and buyer. Keys are stored, so changing this

@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::notice::Merged;
-use super::{Answers, Difference, Layout, Notice, Question, Skipped, Stamps, changes};
+use super::{Answers, Layout, Notice, Question, Skipped, Stamps};
 use crate::money::{Currency, Money};
-use crate::rules::{Opportunity, OpportunityId, Status};
+use crate::rules::{Difference, Opportunity, OpportunityId, Status, changes};
 
 const MOST_LISTED: usize = 100;
 
@@ -91,11 +91,12 @@ impl Plan {
         &mut self,
         notice: Notice,
         old: Option<Kept>,
-        zone: &Zone,
+        (zone, now): (&Zone, Timestamp),
         new_id: impl FnOnce() -> OpportunityId,
     ) -> Option<Kept> {
-        let Merged { tender, stamps, caution, keeps_an_edit } =
-            notice.merge(old.as_ref().map(|old| (&old.opportunity.tender, &old.stamps)));
+        let known = old.as_ref().map(|old| (&old.opportunity.tender, &old.stamps));
+        let Merged { tender, stamps, caution, keeps_an_edit } = notice.merge(known);
+        let amendments = notice.amendments(known, &tender, zone, now);
         self.edits_kept += usize::from(keeps_an_edit);
         let before = old.as_ref().map(|old| &old.opportunity.tender).filter(|it| **it != tender);
         let fields = before.map(|before| changes(before, &tender));
@@ -110,14 +111,17 @@ impl Plan {
             remarks: caution.map(str::to_owned).into_iter().chain(notice.remarks).collect(),
         };
         self.report.note(listed, old.is_none(), caution);
-        let opportunity = match old {
-            // A newer release that says the same is written too: it must outrank the older ones.
-            Some(old) if (&old.opportunity.tender, &old.stamps) == (&tender, &stamps) => {
-                return None;
-            }
+        // A newer release that says the same is written too: it must outrank the older ones.
+        let is_news = old
+            .as_ref()
+            .is_none_or(|old| (&old.opportunity.tender, &old.stamps) != (&tender, &stamps));
+        let mut opportunity = match old {
             Some(old) => Opportunity { tender, ..old.opportunity },
-            None => Opportunity::new(new_id(), tender),
+            None => Opportunity::new(new_id(), tender, now),
         };
+        if !opportunity.note_amendments(amendments) && !is_news {
+            return None;
+        }
         if let Some(value) = opportunity.tender.value {
             *self.currencies.entry(value.currency).or_default() += 1;
         }

@@ -46,7 +46,7 @@ fn a_key_is_the_reference_or_else_the_title_and_buyer() {
 #[test]
 fn changes_are_named_in_words() {
     let after = Tender { title: "Roofs".into(), win_chance: Some(40), ..Tender::default() };
-    assert_eq!(changes(&Tender::default(), &after), ["title", "win chance"]);
+    assert_eq!(crate::rules::changes(&Tender::default(), &after), ["title", "win chance"]);
 }
 
 const SHEET: &str = "sep=;\nRef;Title;Buyer;Value (£k);Deadline;Effort;Win %\n\

@@ -1,10 +1,8 @@
-//! The owner's judgement of tenders: gates and effort, singly or from a saved set, and no-bids.
-
-use std::collections::HashSet;
+//! The owner's judgement of tenders: gates and effort, no-bids, and saved sets of gates.
 
 use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Call, Refusal, Reply, Result, Revision, Text};
+use carryover_kernel::{Call, Reply, Result, Revision, Text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -12,8 +10,7 @@ use super::With;
 use super::opportunities::{Saved, Which, save};
 use crate::change::Change;
 use crate::results::State;
-use crate::rules::{Gate, GateSet, MOST_HOURS, Opportunity, OpportunityId, SetAside, Tender, Tier};
-use crate::store::opportunities;
+use crate::rules::{Gate, GateSet, MOST_HOURS, Opportunity, SetAside, Tender};
 
 pub type GateLine = Text<300>;
 
@@ -56,7 +53,7 @@ pub async fn assess(call: &mut Call, input: Assess) -> Result<Reply<With<Saved>>
     let tender =
         Tender { effort_hours: Some(hours), win_chance: input.win_chance, ..old.tender.clone() };
     let new = Opportunity { tender, gates: Some(gates.into()), ..old.clone() };
-    Ok(save(change, Some(&old), &new, summary))
+    save(change, Some(&old), &new, summary).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -72,19 +69,19 @@ pub async fn record_no_bid(call: &mut Call, input: NoBid) -> Result<Reply<With<S
     let title = change.desk.named(&old.tender.title);
     let summary = format!("Recorded a no-bid for {title}: {}.", quoted(&input.reason));
     let set_aside = Some(SetAside::NoBid { reason: input.reason.into() });
-    Ok(save(change, Some(&old), &Opportunity { set_aside, ..old.clone() }, summary))
+    save(change, Some(&old), &Opportunity { set_aside, ..old.clone() }, summary).await
 }
 
 pub async fn reopen(call: &mut Call, which: Which) -> Result<Reply<With<Saved>>> {
     let (change, old) = which.open(call).await?;
     let summary = format!("Reopened {}.", change.desk.named(&old.tender.title));
-    Ok(save(change, Some(&old), &Opportunity { set_aside: None, ..old.clone() }, summary))
+    save(change, Some(&old), &Opportunity { set_aside: None, ..old.clone() }, summary).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct WhichSet {
-    name: Text<60>,
-    expected_revision: Revision,
+    pub(super) name: Text<60>,
+    pub(super) expected_revision: Revision,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -105,7 +102,7 @@ pub async fn save_set(
         format!("Saved {} as the set {}.", counted(gates.len(), "gate"), quoted(&which.name));
     let set = GateSet { name: which.name.into(), gates, effort_hours: assessment.effort_hours };
     let has_changed = change.desk.put_gate_set(set)?;
-    Ok(change.edited(has_changed, summary))
+    change.edited(has_changed, summary).await
 }
 
 pub async fn delete_set(call: &mut Call, which: WhichSet) -> Result<Reply<State>> {
@@ -115,44 +112,5 @@ pub async fn delete_set(call: &mut Call, which: WhichSet) -> Result<Reply<State>
     let lines: Vec<_> = gates.iter().map(Gate::to_string).collect();
     let undo = Undo::by("save_gate_set").with("name", &name).with("effort_hours", effort_hours);
     let summary = format!("Deleted the set {}.", quoted(&name));
-    Ok(change.removed(summary, undo.with("gates", serde_json::json!(lines))))
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct ApplySet {
-    #[serde(flatten)]
-    which: WhichSet,
-    /// Their gates are replaced.
-    #[serde(default)]
-    opportunity_ids: Vec<OpportunityId>,
-    /// Also every open one that has no gates yet and matches `query`.
-    #[serde(default)]
-    all_unassessed: bool,
-    query: Option<Text<200>>,
-}
-
-pub async fn apply_set(call: &mut Call, input: ApplySet) -> Result<Reply<State>> {
-    let change = Change::begin(call).await?;
-    let (judge, tx) = (change.judge(), &mut change.call.tx);
-    let mut ids: HashSet<_> = input.opportunity_ids.into_iter().collect();
-    if opportunities::some(tx, ids.iter().copied().collect()).await?.len() < ids.len() {
-        return Err(Refusal::not_found("opportunity"));
-    }
-    change.desk.expect(input.which.expected_revision)?;
-    let set = change.desk.gate_set(&input.which.name)?;
-    if input.all_unassessed {
-        let mut matching =
-            opportunities::candidates(tx, input.query.as_deref().unwrap_or_default()).await?;
-        matching.retain(|candidate| candidate.gates.is_none());
-        ids.extend(judge.rank(&matching).tier(Tier::Unassessed).iter().map(|place| place.id));
-    } else if ids.is_empty() {
-        return Err(Refusal::invalid("opportunity_ids", "must include at least one"));
-    }
-    if ids.is_empty() {
-        let summary = "No open tender that matches is without gates, so nothing changed.";
-        return Ok(Reply::new(summary, change.finish()));
-    }
-    let count = opportunities::apply(tx, set, ids.into_iter().collect()).await?;
-    let summary = format!("Applied the set {} to {}.", quoted(&set.name), counted(count, "tender"));
-    Ok(change.edited(count > 0, summary))
+    change.removed(summary, undo.with("gates", serde_json::json!(lines))).await
 }

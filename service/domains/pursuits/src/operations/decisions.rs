@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{With, with};
 use crate::change::Change;
-use crate::results::{PermitView, State, path_of};
+use crate::notices;
+use crate::results::{PermitView, State};
 use crate::rules::{
-    Ask, Deed, Desk, MOST_HOURS, OpportunityId, PermitId, ProposalId, SlotId, Terms,
+    Ask, Deed, Desk, MOST_HOURS, OpportunityId, PermitId, ProposalId, SlotId, Terms, Yes, path_of,
     standing_of_name,
 };
 use crate::store::{opportunities, permits, proposals};
@@ -18,18 +19,21 @@ use crate::store::{opportunities, permits, proposals};
 pub struct Shortlist {
     opportunity_id: OpportunityId,
     expected_revision: Revision,
-    /// By default, the smallest free slot that is large enough.
+    /// By default, the smallest with room.
     slot_id: Option<SlotId>,
     /// By default, the tender's effort.
     #[schemars(range(min = 1, max = MOST_HOURS))]
     hours: Option<u32>,
-    /// Accepted, and overrides nothing.
+    /// Leaves other proposals open.
+    keep_others: Option<bool>,
+    /// Overrides nothing.
     #[expect(dead_code, reason = "models send it, and must get the real refusal")]
     force: Option<bool>,
 }
 
 pub async fn shortlist(call: &mut Call, input: Shortlist) -> Result<Reply<State>> {
-    let ask = Ask { slot_id: input.slot_id, hours: input.hours, supersedes: None };
+    let keep_others = input.keep_others.unwrap_or_default();
+    let ask = Ask { slot_id: input.slot_id, hours: input.hours, supersedes: None, keep_others };
     propose(Change::begin(call).await?, input.opportunity_id, ask, Some(input.expected_revision))
         .await
 }
@@ -37,10 +41,14 @@ pub async fn shortlist(call: &mut Call, input: Shortlist) -> Result<Reply<State>
 #[derive(Deserialize, JsonSchema)]
 pub struct Supersede {
     permit_id: PermitId,
-    /// The new one. It may be the same tender, with other hours.
-    opportunity_id: OpportunityId,
+    /// The new one. By default it is the same tender, for other hours or in another slot.
+    opportunity_id: Option<OpportunityId>,
     #[schemars(range(min = 1, max = MOST_HOURS))]
     hours: Option<u32>,
+    /// By default the old one's, or if that is too small, any with room.
+    slot_id: Option<SlotId>,
+    #[serde(default)]
+    keep_others: bool,
     expected_revision: Option<Revision>,
 }
 
@@ -53,8 +61,14 @@ pub struct Replacing {
 pub async fn supersede(call: &mut Call, input: Supersede) -> Result<Reply<With<Replacing>>> {
     let change = Change::begin(call).await?;
     let old = permits::get(&mut change.call.tx, input.permit_id).await?;
-    let ask = Ask { slot_id: None, hours: input.hours, supersedes: Some(old.id) };
-    let reply = propose(change, input.opportunity_id, ask, input.expected_revision).await?;
+    let ask = Ask {
+        slot_id: input.slot_id,
+        hours: input.hours,
+        supersedes: Some(old.id),
+        keep_others: input.keep_others,
+    };
+    let id = input.opportunity_id.unwrap_or(old.opportunity_id);
+    let reply = propose(change, id, ask, input.expected_revision).await?;
     Ok(with(Replacing { would_displace: (&old).into() }, reply))
 }
 
@@ -68,12 +82,18 @@ async fn propose(
     let ranking = judge.rank(&opportunities::candidates(tx, "").await?);
     let case = opportunities::case_for(tx, id, &ranking).await?;
     expected.map_or(Ok(()), |revision| change.desk.expect(revision))?;
-    let is_new = change.desk.shortlist(ask, &case, &judge, Id::generate())?;
+    let (new_id, open_before) = (Id::generate(), change.desk.open_proposals(judge.now).count());
+    let id = change.desk.shortlist(ask, &case, &judge, new_id)?;
+    change.subject = Some(id);
 
     let (desk, title) = (&change.desk, change.desk.named(&case.chosen.0.tender.title));
-    let Some(proposal) = desk.proposal.as_ref().filter(|_| is_new) else {
+    let Some(proposal) = desk.proposal(id).filter(|_| id == new_id) else {
         let summary =
             format!("{title} was shortlisted already, so its proposal and any approval stand.");
+        if desk.open_proposals(judge.now).count() < open_before {
+            change.desk.revise();
+            return change.conclude(Deed::Shortlisted, summary, None).await;
+        }
         return Ok(Reply::new(summary, change.finish()));
     };
     proposals::save(tx, proposal);
@@ -87,7 +107,7 @@ async fn propose(
         replacing.unwrap_or_default()
     );
     let digest = terms.digest();
-    Ok(change.conclude(Deed::Shortlisted, summary, Some(digest)))
+    change.conclude(Deed::Shortlisted, summary, Some(digest)).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -96,6 +116,8 @@ pub struct Approve {
     digest: Digest,
     /// The name to record. It is marked as unverified unless the passphrase comes with it.
     reviewer: Text<100>,
+    /// Who will write the bid. By default, the reviewer.
+    person: Option<Text<100>>,
 }
 
 pub async fn approve(call: &mut Call, input: Approve) -> Result<Reply<State>> {
@@ -105,7 +127,12 @@ pub async fn approve(call: &mut Call, input: Approve) -> Result<Reply<State>> {
     let approval = approvals::give(change.call, id, input.digest, &path_of(id))?;
     let (judge, title) = (change.judge(), change.desk.named(&terms.tender.title));
     let reviewer = quoted(&input.reviewer);
-    let yes = (approval.clone(), input.reviewer.into());
+    let yes = Yes {
+        approval: approval.clone(),
+        reviewer: input.reviewer.into(),
+        person: input.person.map(Into::into),
+    };
+    change.subject = Some(id);
     if !change.desk.approve(id, yes, opportunity.as_ref(), &judge)? {
         return Ok(Reply::new(format!("{title} was approved already."), change.finish()));
     }
@@ -115,13 +142,16 @@ pub async fn approve(call: &mut Call, input: Approve) -> Result<Reply<State>> {
     approvals::void(tx, id, judge.now);
     tx.flush().await?;
     approval.save(tx);
-    change.desk.proposal.iter().for_each(|proposal| proposals::save(tx, proposal));
+    if let Some(proposal) = change.desk.proposal(id) {
+        proposals::save(tx, proposal);
+        notices::of_approving(tx, proposal);
+    }
     let summary = format!(
         "{reviewer} ({}) approved {} for {title}; none is committed until the permit is issued.",
         standing_of_name(approval.with_passphrase),
         counted(terms.hours, "hour")
     );
-    Ok(change.conclude(Deed::Approved, summary, Some(approval.digest)))
+    change.conclude(Deed::Approved, summary, Some(approval.digest)).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -140,8 +170,8 @@ pub async fn reject(
     let title = change.desk.named(&terms.tender.title);
     let summary = format!("Rejected the proposal for {title}: {}.", quoted(&reason));
     change.desk.reject(proposal_id, reason.into(), change.call.now)?;
-    change.desk.proposal.iter().for_each(|proposal| proposals::save(&mut change.call.tx, proposal));
-    Ok(change.conclude(Deed::Rejected, summary, Some(terms.digest())))
+    change.subject = Some(proposal_id);
+    change.conclude(Deed::Rejected, summary, Some(terms.digest())).await
 }
 
 async fn unissued(tx: &mut Tx, id: ProposalId) -> Result<Terms> {

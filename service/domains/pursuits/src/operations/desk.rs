@@ -1,47 +1,16 @@
 //! The bidder's evidence, and the team's slots.
 
-use carryover_kernel::input::Nothing;
 use carryover_kernel::receipts::Undo;
 use carryover_kernel::text::{counted, listed, quoted};
 use carryover_kernel::{Call, Id, Refusal, Reply, Result, Revision, Text};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{With, currency_in, with};
 use crate::change::Change;
 use crate::money::Currency;
 use crate::results::State;
 use crate::rules::{Fact, MOST_HOURS, Profile, Slot, SlotId};
-use crate::{spelling, store};
-
-#[derive(Serialize, JsonSchema)]
-pub struct Evidence {
-    profile: Profile,
-    /// The one in which values are ranked.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    currency: Option<Currency>,
-    gate_sets: Vec<SetView>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct SetView {
-    name: String,
-    gates: Vec<String>,
-    effort_hours: u32,
-}
-
-pub async fn read_evidence(call: &mut Call, _: Nothing) -> Result<Reply<With<Evidence>>> {
-    let desk = store::desk::load(&mut call.tx).await?;
-    let summary = format!("The evidence holds {}.", counted(desk.profile.facts.len(), "fact"));
-    let reply = Reply::new(summary, State::of(&desk, call));
-    let gate_sets = desk.gate_sets.into_iter().map(|set| SetView {
-        gates: set.gates.iter().map(ToString::to_string).collect(),
-        name: set.name,
-        effort_hours: set.effort_hours,
-    });
-    let (profile, currency) = (desk.profile, desk.currency);
-    Ok(with(Evidence { profile, currency, gate_sets: gate_sets.collect() }, reply))
-}
+use crate::spelling;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Bidder {
@@ -54,7 +23,7 @@ pub struct Bidder {
 pub async fn set_bidder(call: &mut Call, input: Bidder) -> Result<Reply<State>> {
     let mut change = Change::at(call, input.expected_revision).await?;
     let (desk, mut done) = (&mut change.desk, Vec::new());
-    if let Some(currency) = currency_in(input.currency.as_deref())?
+    if let Some(currency) = Currency::from_input(input.currency.as_deref())?
         && desk.currency.replace(currency) != Some(currency)
     {
         done.push(format!("values are ranked in {currency}"));
@@ -64,7 +33,7 @@ pub async fn set_bidder(call: &mut Call, input: Bidder) -> Result<Reply<State>> 
     {
         done.push(format!("the bidder is {}", quoted(&name)));
     }
-    Ok(change.edited(!done.is_empty(), format!("From now on, {}.", listed(done))))
+    change.edited(!done.is_empty(), format!("From now on, {}.", listed(done))).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,7 +64,7 @@ pub async fn save_evidence(call: &mut Call, input: SaveEvidence) -> Result<Reply
         expires_on: expiry.map_err(|why| Refusal::invalid("expires_on", why))?,
         source: input.source.into(),
     };
-    change.put_facts(vec![fact])
+    change.put_facts(vec![fact]).await
 }
 
 pub async fn delete_evidence(call: &mut Call, which: WhichFact) -> Result<Reply<State>> {
@@ -105,7 +74,7 @@ pub async fn delete_evidence(call: &mut Call, which: WhichFact) -> Result<Reply<
     change.desk.set_profile(profile);
     let summary = format!("Deleted the fact {}, which was {}.", quoted(&name), quoted(&value));
     let undo = Undo::by("save_evidence").with("name", name).with("value", value);
-    Ok(change.removed(summary, undo.with("source", source).with_any("expires_on", expires_on)))
+    change.removed(summary, undo.with("source", source).with_any("expires_on", expires_on)).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -115,6 +84,8 @@ pub struct SaveSlot {
     name: Text<60>,
     #[schemars(range(min = 1, max = MOST_HOURS))]
     hours: u32,
+    /// A shared slot holds permits until its hours are used. Left out, it stays as it is, or is not.
+    shared: Option<bool>,
     expected_revision: Revision,
 }
 
@@ -122,10 +93,13 @@ pub async fn save_slot(call: &mut Call, input: SaveSlot) -> Result<Reply<State>>
     let mut change = Change::at(call, input.expected_revision).await?;
     let known = input.slot_id.map(|id| change.desk.slot(id)).transpose()?;
     let id = known.map_or_else(Id::generate, |slot| slot.id);
-    let summary = format!("The slot {} has {}.", quoted(&input.name), counted(input.hours, "hour"));
+    let shared = input.shared.or(known.map(|slot| slot.shared)).unwrap_or_default();
+    let sharing = if shared { ", which bids share" } else { "" };
+    let summary =
+        format!("The slot {} has {}{sharing}.", quoted(&input.name), counted(input.hours, "hour"));
     let has_changed =
-        change.desk.put_slot(Slot { id, name: input.name.into(), hours: input.hours })?;
-    Ok(change.edited(has_changed, summary))
+        change.desk.put_slot(Slot { id, name: input.name.into(), hours: input.hours, shared })?;
+    change.edited(has_changed, summary).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -137,6 +111,9 @@ pub struct WhichSlot {
 pub async fn delete_slot(call: &mut Call, which: WhichSlot) -> Result<Reply<State>> {
     let mut change = Change::at(call, which.expected_revision).await?;
     let slot = change.desk.remove_slot(which.slot_id)?;
-    let undo = Undo::by("save_slot").with("name", &slot.name).with("hours", slot.hours);
-    Ok(change.removed(format!("Deleted the slot {}.", quoted(&slot.name)), undo))
+    let undo = Undo::by("save_slot")
+        .with("name", &slot.name)
+        .with("hours", slot.hours)
+        .with("shared", slot.shared);
+    change.removed(format!("Deleted the slot {}.", quoted(&slot.name)), undo).await
 }

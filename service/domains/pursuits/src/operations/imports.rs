@@ -8,10 +8,11 @@ use carryover_view::upload;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{With, currency_in, with};
+use super::{With, with};
 use crate::change::Change;
 use crate::import::{Answers, Columns, Contents, Preview, Question, Report};
 use crate::intake::{self, File, Outcome, Pass, go_through};
+use crate::money::Currency;
 use crate::results::State;
 use crate::rules::Deed;
 use crate::spelling::{DateOrder, DecimalMark};
@@ -49,7 +50,7 @@ impl GivenAnswers {
         Ok(Answers {
             date_order: self.date_order.or(earlier.date_order),
             decimal_mark: self.decimal_mark.or(earlier.decimal_mark),
-            currency: currency_in(self.currency.as_deref())?.or(earlier.currency),
+            currency: Currency::from_input(self.currency.as_deref())?.or(earlier.currency),
             columns,
             sheet: self.sheet.map(String::from).or(earlier.sheet),
         })
@@ -193,7 +194,7 @@ async fn carry_out(mut change: Change<'_>, file: File) -> Result<Reply<With<Repo
     change.desk.revise();
     Ok(with(
         report,
-        change.conclude(Deed::Imported, summary, Some(Digest::of(file.contents.bytes()))),
+        change.conclude(Deed::Imported, summary, Some(Digest::of(file.contents.bytes()))).await?,
     ))
 }
 

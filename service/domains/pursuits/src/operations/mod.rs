@@ -1,58 +1,92 @@
-//! Pursuits' operations: five tools, and all that only the owner may do.
+//! Pursuits' operations: its tools, and all that only the owner may do.
 
 mod assessing;
+mod bulk;
 mod custody;
 mod decisions;
 mod desk;
+mod endings;
+mod firm;
 mod imports;
 mod opportunities;
 mod permits;
+mod reading;
 mod reads;
+mod triage;
+
+use std::sync::Arc;
 
 use carryover_kernel::Weight::{Bulk, Heavy};
-use carryover_kernel::input::Nothing;
-use carryover_kernel::{Audience, Call, Declaration, Effect, Operation, Refusal, Reply, Result};
+use carryover_kernel::{
+    Audience, Call, Declaration, Effect, Identified, Operation, Reply, Result, Text,
+};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::results::State;
 use super::{notices, sample, store};
-use crate::money::Currency;
+use crate::feeds::Publishers;
+use crate::rules::ProposalId;
 
 /// A 20 MB file doubles when it is saved as UTF-16, or when its quotes are escaped for JSON.
 const LARGEST_IMPORT_REQUEST: usize = 48 * 1024 * 1024;
+/// Two hundred verdicts, with their passages.
+const LARGEST_TRIAGE_REQUEST: usize = 1024 * 1024;
 
-pub fn all() -> Vec<Operation> {
-    let groups = [tools().into(), deciding(), tending(), assessing(), equipping(), importing()];
+pub fn all(publishers: &Arc<Publishers>) -> Vec<Operation> {
+    let groups = [
+        tools(),
+        deciding(),
+        tending(),
+        assessing(),
+        triaging(),
+        equipping(),
+        following(publishers),
+        importing(),
+    ];
     groups.into_iter().flatten().collect()
 }
 
-pub fn tools() -> [Operation; 5] {
-    [
+pub fn tools() -> Vec<Operation> {
+    vec![
         Operation::declare("search_opportunities", Effect::Reads,
-            "Find tenders by words, value or deadline, best first, each with its eligibility.")
+            "Find tenders. State unassessed gives those that need triage.")
             .also_spelled("deadline_after", "deadline_from")
             .also_spelled("deadline_before", "deadline_to")
+            .also_spelled("cpv", "cpv_prefix")
             .weighing(Heavy).run(reads::search),
+        Operation::declare("get_opportunity", Effect::Reads,
+            "Read one tender whole, with its lots and amendments.")
+            .run(reading::get),
+        Operation::declare("read_evidence", Effect::Reads,
+            "What the firm does (fit), and the facts that a tender's gates can test.")
+            .run(firm::read_evidence),
+        write("propose_triage", Effect::Adds,
+            "Propose a no-bid or an assessment for up to 200 tenders. Changes nothing: give the person \
+             triage.approval_url.")
+            .safe_to_repeat()
+            .also_spelled("passage", "quote")
+            .on_replay(triage::as_it_is_now)
+            .taking_up_to(LARGEST_TRIAGE_REQUEST)
+            .weighing(Heavy).run(triage::propose),
         Operation::declare("compare_opportunities", Effect::Reads,
-            "Rank tenders by value times win chance and recommend one, with each gate's result and \
-             evidence. Moves no hours. Start here: it also shows any open proposal and active permits.")
+            "Rank tenders by value times win chance and recommend one, with each gate's result. Shows \
+             proposals and permits too.")
             .weighing(Heavy).run(reads::compare),
         write("shortlist_pursuit", Effect::Replaces,
             "Propose hours for one eligible tender. Commits none: give the person \
-             proposal.approval_url. Replaces any other open proposal and voids its approval; the same \
-             one again keeps it.")
+             proposal.approval_url. Without keep_others it voids other proposals, even approved ones.")
             .needing_request_id()
             .weighing(Heavy).run(decisions::shortlist),
         write("issue_pursuit_permit", Effect::Adds,
             "Commit a proposal's hours once the owner has approved it. Until then: approval_required \
-             with approval_url. One approval yields one permit; a repeat only reports it.")
+             with approval_url. A repeat only reports the permit.")
             .needing_request_id()
             .on_replay(permits::issued_before)
             .run(permits::issue),
         Operation::declare("retest_pursuit_permit", Effect::Reads,
-            "Test a permit's receipt against today's facts: which beaten rivals would reopen, what is \
-             recommended now, and which active permit that would displace. Moves no hours.")
+            "Test a permit's receipt against today's facts: which beaten rivals would reopen, and what is \
+             recommended now.")
             .witnessed_by(custody::witness)
             .weighing(Heavy).run(reads::retest),
     ]
@@ -73,12 +107,18 @@ fn deciding() -> Vec<Operation> {
         )
         .weighing(Heavy)
         .run(decisions::supersede),
-        edit("complete_permit", "End a permit because its bid is done, and free its slot.")
+        edit("complete_permit", "End a permit because its bid is done, and free its hours.")
             .even_when_full()
-            .run(permits::complete),
-        edit("revoke_permit", "End a permit with a reason, and free its slot.")
+            .run(endings::complete),
+        edit("revoke_permit", "End a permit with a reason, and free its hours.")
             .even_when_full()
-            .run(permits::revoke),
+            .run(endings::revoke),
+        edit("assign_permit", "Say who is writing a permitted bid.").run(endings::assign),
+        edit(
+            "record_bid_outcome",
+            "Record what came of a completed permit's bid, or the hours that it took.",
+        )
+        .run(endings::record_outcome),
         Operation::declare(
             "read_custody",
             Effect::Reads,
@@ -127,20 +167,51 @@ fn assessing() -> Vec<Operation> {
             "apply_gate_set",
             "Give many tenders a saved set's gates, and its effort if they have none.",
         )
-        .weighing(Heavy)
-        .run(assessing::apply_set),
+        .weighing(Bulk)
+        .run(bulk::apply_set),
+    ]
+}
+
+fn triaging() -> Vec<Operation> {
+    vec![
+        owners("approve_triage", "Apply exactly this triage's verdicts, but for those whose tenders have changed since.")
+            .safe_to_repeat()
+            .taking_passphrase()
+            .on_replay(triage::as_it_is_now)
+            .taking_up_to(LARGEST_TRIAGE_REQUEST)
+            .weighing(Heavy)
+            .run(triage::approve),
+        owners("reject_triage", "Turn a triage down.").even_when_full().weighing(Heavy).run(triage::reject),
+        owners("record_triage", "Rule many tenders out for one reason, and assess others, all at once.")
+            .taking_up_to(LARGEST_TRIAGE_REQUEST)
+            .weighing(Heavy)
+            .run(bulk::record),
+        owners("undo_triage", "Undo an approved triage, record_triage or apply_gate_set, but for tenders that have moved on.")
+            .weighing(Bulk)
+            .run(bulk::undo),
+    ]
+}
+
+fn following(publishers: &Arc<Publishers>) -> Vec<Operation> {
+    vec![
+        owners(
+            "follow_feed",
+            "Get a public feed's new tenders that fit the profile, and its amendments.",
+        )
+        .safe_to_repeat()
+        .run_with(publishers, firm::follow),
+        owners("unfollow_feed", "Stop following a feed. Its tenders stay.")
+            .safe_to_repeat()
+            .even_when_full()
+            .run(firm::unfollow),
     ]
 }
 
 fn equipping() -> Vec<Operation> {
     vec![
-        Operation::declare(
-            "read_evidence",
-            Effect::Reads,
-            "The bidder's whole profile, and the saved sets of gates.",
-        )
-        .offered_to(Audience::ApiOnly)
-        .run(desk::read_evidence),
+        edit("set_profile", "Say what the firm does, clearing what is left out. Tenders outside it are never recommended.")
+            .weighing(Bulk)
+            .run(firm::set_profile),
         edit("set_bidder", "Set the bidder's name, or the currency in which values are ranked.")
             .run(desk::set_bidder),
         edit("save_evidence", "Add a fact about the bidder, or replace the one of that name.")
@@ -215,13 +286,17 @@ fn with<T>(own: T, Reply { summary, body: state }: Reply<State>) -> Reply<With<T
     Reply::new(summary, With { own, state })
 }
 
-async fn state_now(call: &mut Call, _: Nothing) -> Result<Reply<State>> {
-    let desk = store::desk::load(&mut call.tx).await?;
-    Ok(Reply::new("That was done before; this is how things stand now.", State::of(&desk, call)))
+#[derive(Deserialize)]
+struct Earlier {
+    proposal: Option<Identified<ProposalId>>,
 }
 
-/// Reads the input field `currency`.
-fn currency_in(code: Option<&str>) -> Result<Option<Currency>> {
-    let wrong = || Refusal::invalid("currency", "must be a code of three letters, such as GBP");
-    code.map(|code| Currency::new(code).ok_or_else(wrong)).transpose()
+async fn state_now(call: &mut Call, earlier: Earlier) -> Result<Reply<State>> {
+    let desk = store::desk::load(&mut call.tx).await?;
+    let state = State::about(earlier.proposal.map(|proposal| proposal.id), &desk, call);
+    Ok(Reply::new("That was done before; this is how things stand now.", state))
+}
+
+fn joined<const MAX: usize>(texts: &[Text<MAX>]) -> String {
+    texts.iter().map(|text| &**text).collect::<Vec<_>>().join(",")
 }

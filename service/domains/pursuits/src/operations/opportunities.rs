@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::assessing::{GateLine, gates_from};
 use super::{With, with};
 use crate::change::Change;
-use crate::import::changes;
 use crate::results::{OpportunityView, State};
 use crate::rules::{
-    LONGEST_DESCRIPTION, LONGEST_TITLE, MOST_HOURS, Opportunity, OpportunityId, Status, Tender,
-    Tier, check_room,
+    Cpv, LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE, MOST_HOURS, Opportunity,
+    OpportunityId, Region, Status, Tender, Tier, changes, check_room,
 };
 use crate::store::opportunities;
 use crate::{sample, spelling};
@@ -29,7 +28,11 @@ struct Particulars {
     /// A date, with or without a time. Without an offset, it is in the workspace's zone.
     deadline: Option<Text<60>>,
     status: Option<Status>,
-    source: Option<Text<LONGEST_DESCRIPTION>>,
+    source: Option<Text<LONGEST_DETAIL>>,
+    /// Of eight digits each. Left out, they stay as they are.
+    cpv_codes: Option<Vec<Text<LONGEST_DETAIL>>>,
+    /// Likewise.
+    regions: Option<Vec<Text<LONGEST_TITLE>>>,
 }
 
 impl Particulars {
@@ -43,7 +46,24 @@ impl Particulars {
             Some(text) if is_untouched(text) => Ok(old.deadline),
             text => text.map(|text| spelling::deadline(text, &zone)).transpose(),
         };
+        let mut scope = old.scope.clone();
+        if let Some(texts) = &self.cpv_codes {
+            if texts.iter().any(|text| Cpv::codes_in(text).is_empty()) {
+                return Err(Refusal::invalid(
+                    "cpv_codes",
+                    "must have eight digits each, as 72413000 has",
+                ));
+            }
+            scope.set_codes(Cpv::codes_in(&super::joined(texts)));
+        }
+        // A page sends them back as it showed them, and a publisher's own may hold a comma.
+        if let Some(texts) =
+            self.regions.filter(|texts| !texts.iter().map(|text| &**text).eq(&scope.regions))
+        {
+            scope.regions = Region::all_in(&super::joined(&texts));
+        }
         Ok(Tender {
+            scope,
             reference: self.reference.map(String::from),
             title: self.title.into(),
             buyer: self.buyer.map(String::from),
@@ -82,10 +102,11 @@ pub async fn add(call: &mut Call, input: Add) -> Result<Reply<With<Saved>>> {
     let tender =
         particulars.onto(&Tender { effort_hours, win_chance, ..Tender::default() }, &change)?;
     let gates = gates.as_deref().map(gates_from).transpose()?.map(Into::into);
-    let opportunity = Opportunity { gates, ..Opportunity::new(Id::generate(), tender) };
+    let opportunity =
+        Opportunity { gates, ..Opportunity::new(Id::generate(), tender, change.call.now) };
     let summary = format!("Added {}.", quoted(&opportunity.tender.title));
     check_distinct(&mut change, &opportunity).await?;
-    Ok(save(change, None, &opportunity, summary))
+    save(change, None, &opportunity, summary).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -119,19 +140,19 @@ pub async fn edit(
     check_distinct(&mut change, &new).await?;
     let fields = listed(changes(&old.tender, &new.tender).into_iter().map(str::to_owned));
     let summary = format!("Changed the {fields} of {}.", change.desk.named(&new.tender.title));
-    Ok(save(change, Some(&old), &new, summary))
+    save(change, Some(&old), &new, summary).await
 }
 
-pub(super) fn save(
-    mut change: Change,
+pub(super) async fn save(
+    mut change: Change<'_>,
     old: Option<&Opportunity>,
     new: &Opportunity,
     summary: String,
-) -> Reply<With<Saved>> {
-    opportunities::save(&mut change.call.tx, new);
+) -> Result<Reply<With<Saved>>> {
+    opportunities::save(&mut change.call.tx, new, &change.desk.fit);
     change.desk.currency = change.desk.currency.or(new.tender.value.map(|value| value.currency));
-    let opportunity = OpportunityView::of(new, change.judge().eligibility(new));
-    with(Saved { opportunity }, change.edited(old != Some(new), summary))
+    let opportunity = OpportunityView::of(new, &change.judge());
+    Ok(with(Saved { opportunity }, change.edited(old != Some(new), summary).await?))
 }
 
 async fn check_distinct(change: &mut Change<'_>, opportunity: &Opportunity) -> Result<()> {
@@ -156,7 +177,7 @@ pub async fn delete(call: &mut Call, which: Which) -> Result<Reply<State>> {
     change.desk.check_not_pursued(opportunity.id)?;
     opportunities::delete(&mut change.call.tx, vec![opportunity.id]);
     let summary = format!("Deleted {}.", change.desk.named(&opportunity.tender.title));
-    Ok(change.edited(true, summary))
+    change.edited(true, summary).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -171,5 +192,5 @@ pub async fn clear_past(call: &mut Call, input: AsSeen) -> Result<Reply<State>> 
     let ids: Vec<_> = past.filter(|id| change.desk.permit_for(*id).is_none()).collect();
     let count = ids.len();
     opportunities::delete(&mut change.call.tx, ids);
-    Ok(change.edited(count > 0, format!("Cleared out the opportunities that are over: {count}.")))
+    change.edited(count > 0, format!("Cleared out the opportunities that are over: {count}.")).await
 }

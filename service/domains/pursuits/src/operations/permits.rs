@@ -1,17 +1,17 @@
-//! Issuing and ending permits: the only operations that move hours.
+//! Issuing a permit, which commits its hours.
 
 use carryover_kernel::text::{counted, quoted};
-use carryover_kernel::{Call, Digest, Id, Identified, Refusal, Reply, Result, Revision, Text};
+use carryover_kernel::{Call, Digest, Id, Identified, Refusal, Reply, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{With, with};
 use crate::change::{Change, DESK};
 use crate::notices;
-use crate::results::{PermitView, State, path_of};
+use crate::results::{PermitView, State};
 use crate::rules::{
-    Deed, Desk, Issue, Permit, PermitId, PermitStatus, ProposalId, Receipt, SetAside, Signoff,
-    Terms, public_key_of,
+    Deed, Desk, Issue, Permit, PermitId, PermitStatus, ProposalId, Receipt, Signoff, Terms,
+    path_of, public_key_of,
 };
 use crate::store::{desk, opportunities, permits, proposals};
 
@@ -53,14 +53,14 @@ pub async fn issue(call: &mut Call, input: Exactly) -> Result<Reply<With<Issued>
         quoted(&terms.slot.name)
     );
     if let Some(old) = superseded {
-        permits::end(&mut change.call.tx, old).await?;
+        permits::update(&mut change.call.tx, old).await?;
         notices::of_ending(change.call, old, "superseded", change.desk.sample);
         summary.push_str(&format!(" and ends the one for {}", change.desk.named(&old.title)));
     }
-    let summary = change.note(Deed::Issued, format!("{summary}."), Some(input.digest));
+    let summary = change.note(Deed::Issued, format!("{summary}."), Some(input.digest)).await?;
     let receipt = receipt_for(&issue, &change)?.sign(&seed);
     issue.proposal.approval.iter().for_each(|approval| approval.save(&mut change.call.tx));
-    permits::insert(&mut change.call.tx, permit, receipt);
+    permits::insert(&mut change.call.tx, permit, &terms.slot, receipt);
 
     let issued = Issued { granted: true, ..Issued::of(permit, change.call) };
     Ok(with(issued, Reply::new(summary, change.finish())))
@@ -147,66 +147,4 @@ fn receipt_for(Issue { permit, proposal, .. }: &Issue, change: &Change) -> Resul
         custody: change.desk.custody.clone(),
         public_key: String::new(),
     })
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Which {
-    permit_id: PermitId,
-    expected_revision: Option<Revision>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Revoke {
-    #[serde(flatten)]
-    which: Which,
-    reason: Text<500>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Ended {
-    permit: PermitView,
-}
-
-pub async fn complete(call: &mut Call, which: Which) -> Result<Reply<With<Ended>>> {
-    end(call, which, None).await
-}
-
-pub async fn revoke(
-    call: &mut Call,
-    Revoke { which, reason }: Revoke,
-) -> Result<Reply<With<Ended>>> {
-    end(call, which, Some(reason.into())).await
-}
-
-async fn end(
-    call: &mut Call,
-    which: Which,
-    revoked_for: Option<String>,
-) -> Result<Reply<With<Ended>>> {
-    let mut change = Change::begin(call).await?;
-    let (now, tx) = (change.call.now, &mut change.call.tx);
-    let Permit { id, title, hours, opportunity_id, .. } = permits::get(tx, which.permit_id).await?;
-    which.expected_revision.map_or(Ok(()), |revision| change.desk.expect(revision))?;
-
-    let freeing = format!(
-        "the permit for {}, which frees {}",
-        change.desk.named(&title),
-        counted(hours, "hour")
-    );
-    let (status, summary) = match &revoked_for {
-        Some(reason) => (PermitStatus::Revoked, format!("Revoked {freeing}: {}.", quoted(reason))),
-        None => (PermitStatus::Completed, format!("Completed {freeing}.")),
-    };
-    let ended = change.desk.end(id, status, revoked_for, now)?;
-    permits::end(tx, &ended).await?;
-    if status == PermitStatus::Completed {
-        // Or the tender would be recommended all over again.
-        let mut opportunity = opportunities::get(tx, opportunity_id).await?;
-        opportunity.set_aside = Some(SetAside::BidMade);
-        opportunities::save(tx, &opportunity);
-    }
-    let how = if status == PermitStatus::Completed { "completed" } else { "revoked" };
-    notices::of_ending(change.call, &ended, how, change.desk.sample);
-    let permit = PermitView::from(&ended);
-    Ok(with(Ended { permit }, change.conclude(Deed::Ended, summary, Some(ended.digest))))
 }

@@ -1,4 +1,4 @@
-//! What the page's script needs in order to offer the five tools, to WebMCP and in the proof console.
+//! What the page's script needs in order to offer the tools, to WebMCP and in the proof console.
 
 use std::sync::LazyLock;
 
@@ -25,14 +25,17 @@ pub static DEFINITIONS: LazyLock<String> = LazyLock::new(|| {
 /// For each tool that needs any, the input that an assistant would most likely send next.
 pub fn suggestions(survey: &Survey) -> String {
     let desk = &survey.desk;
-    let terms = desk.proposal.as_ref().map(|proposal| &proposal.terms);
+    let terms = desk.proposals.last().map(|proposal| &proposal.terms);
     let last = desk.permits.last();
     let issuable = terms.map(|terms| (terms.proposal_id, terms.digest()));
     let (proposal_id, digest) =
         issuable.or(last.map(|permit| (permit.proposal_id, permit.digest.clone()))).unzip();
+    let first = survey.ranking.all().first().map(|place| place.id);
     let suggestions = json!({
+        "get_opportunity": { "opportunity_id": first },
+        "propose_triage": { "verdicts": [{ "opportunity_id": first, "verdict": "no_bid", "reason": "Just trying" }] },
         "shortlist_pursuit": {
-            "opportunity_id": survey.ranking.recommended().map(|place| place.id),
+            "opportunity_id": survey.recommended().map(|place| place.id),
             "expected_revision": desk.revision,
             "force": survey.in_the_way(None).is_some(),
         },

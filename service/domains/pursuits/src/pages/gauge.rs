@@ -47,17 +47,17 @@ impl Gauge {
 }
 
 /// The recommendation's effort, unless it has already moved on to a later stage.
-fn planned(Survey { desk, judge, ranking }: &Survey) -> u32 {
-    let proposed = desk.open_proposal(judge.now).map(|proposal| proposal.terms.opportunity_id);
-    let best = ranking
-        .recommended()
-        .filter(|best| proposed != Some(best.id) && desk.permit_for(best.id).is_none());
+fn planned(survey: &Survey) -> u32 {
+    let (desk, now) = (&survey.desk, survey.judge.now);
+    let best = survey.recommended().filter(|best| {
+        desk.proposal_for(best.id, now).is_none() && desk.permit_for(best.id).is_none()
+    });
     best.map_or(0, |best| best.effort_hours)
 }
 
 fn reason(survey: &Survey) -> String {
     let (desk, now) = (&survey.desk, survey.judge.now);
-    let state = desk.proposal.as_ref().map(|proposal| desk.approval_state(proposal, now));
+    let state = desk.open_proposals(now).next().map(|proposal| desk.approval_state(proposal, now));
     match (state, survey.in_the_way(None)) {
         (Some(ApprovalState::Awaiting), _) => {
             "Shortlisting moved no hours. It waits for your approval.".into()

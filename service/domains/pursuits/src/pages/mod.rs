@@ -1,12 +1,15 @@
 //! Pursuits' pages. Their forms name the operations; nothing here writes.
 
+mod chart;
 mod console;
 mod decision;
+mod filter;
 mod gauge;
 mod import;
 mod opportunities;
 mod records;
 mod set_up;
+mod triage;
 
 use std::fmt::Display;
 
@@ -16,20 +19,27 @@ use carryover_kernel::{Call, Digest, Result, Timestamp};
 use carryover_view::{Form, Page, Visit};
 
 use super::export;
+use super::notices;
+use super::rules::notices::Warning;
 use super::rules::{
-    ApprovalState, Check, Desk, Gate, Judge, Opportunity, Outcome, Permit, PermitStatus, Place,
-    Proposal,
+    ApprovalState, BidOutcome, CREDIT, Check, Desk, Difference, Fact, Gate, Judge, Opportunity,
+    Outcome, Permit, PermitStatus, Place, Proposal, Tier,
 };
 use super::store::desk;
 
-pub fn all() -> Vec<Page> {
+pub fn all(has_feeds: bool) -> Vec<Page> {
     vec![
         Page::at("/pursuits", decision::home).weighing(Heavy),
+        Page::at("/pursuits/triage", triage::by_hand).weighing(Heavy),
+        Page::at("/pursuits/triage/{id}", triage::proposed).weighing(Heavy),
         Page::at("/pursuits/opportunities", opportunities::list).weighing(Heavy),
         Page::at("/pursuits/opportunities.csv", export::sheet).weighing(Bulk),
         Page::at("/pursuits/opportunities/{id}", opportunities::one).weighing(Heavy),
         Page::at("/pursuits/opportunities/{id}/edit", opportunities::edit),
         Page::at("/pursuits/new-opportunity", opportunities::new),
+        Page::at("/pursuits/profile", async move |call: &mut Call, visit: &Visit| {
+            set_up::profile(call, visit, has_feeds).await
+        }),
         Page::at("/pursuits/evidence", set_up::evidence),
         Page::at("/pursuits/slots", set_up::slots_and_sets),
         Page::at("/pursuits/import", import::import),
@@ -45,22 +55,37 @@ pub fn all() -> Vec<Page> {
 struct Frame<'a> {
     visit: &'a Visit,
     desk: Desk,
+    judge: Judge,
     now: Timestamp,
+    /// Every page begins with these.
+    warnings: Vec<(Permit, Warning)>,
 }
 
 impl<'a> Frame<'a> {
     async fn of(call: &mut Call, visit: &'a Visit) -> Result<Self> {
-        Ok(Self { visit, desk: desk::load(&mut call.tx).await?, now: call.now })
+        let desk = desk::load(&mut call.tx).await?;
+        Self::with(desk, call, visit).await
     }
 
-    fn tabs(&self) -> [(&'static str, &'static str); 7] {
+    async fn with(desk: Desk, call: &mut Call, visit: &'a Visit) -> Result<Self> {
+        let judge = Judge::new(&desk, call.zone(), call.now);
+        let bids = notices::bids(&mut call.tx, &desk).await?.into_iter();
+        let warnings = bids
+            .filter_map(|bid| bid.warning(&judge).map(|warning| (bid.permit, warning)))
+            .collect();
+        Ok(Self { visit, desk, judge, now: call.now, warnings })
+    }
+
+    fn tabs(&self) -> [(&'static str, &'static str); 9] {
         [
             ("/pursuits", "Decision"),
+            ("/pursuits/triage", "Triage"),
             ("/pursuits/opportunities", "Opportunities"),
-            ("/pursuits/import", "Import"),
+            ("/pursuits/permits", "Permits"),
+            ("/pursuits/profile", "Profile and feeds"),
             ("/pursuits/evidence", "Evidence"),
             ("/pursuits/slots", "Slots and gates"),
-            ("/pursuits/permits", "Permits"),
+            ("/pursuits/import", "Import"),
             ("/pursuits/ledger", "Audit trail"),
         ]
     }
@@ -114,8 +139,38 @@ impl<'a> Frame<'a> {
         self.desk.approval_state(proposal, self.now)
     }
 
-    fn open_proposal(&self) -> Option<&Proposal> {
-        self.desk.open_proposal(self.now)
+    /// Only one proposal at a time is not beside others, so an element keeps its id as others come and go.
+    fn anchor(&self, name: &str, proposal: &Proposal) -> String {
+        let is_beside = proposal.footing.as_ref().is_some_and(|footing| footing.is_beside_others);
+        if is_beside { format!("{name}-{}", proposal.id()) } else { name.into() }
+    }
+
+    fn proposal_of(&self, entry: &Entry) -> Option<&Proposal> {
+        self.desk.proposal_for(entry.opportunity.id, self.now)
+    }
+
+    /// On the pages, one proposal never displaces another.
+    fn shortlisting(&self, form: Form<'a>, entry: &Entry) -> Form<'a> {
+        let form = form
+            .with("expected_revision", self.desk.revision)
+            .with("opportunity_id", entry.opportunity.id);
+        form.with("keep_others", true).leading_to("/pursuits/proposals/{/proposal/id}")
+    }
+
+    fn warning_of(&self, permit: &Permit) -> Option<&Warning> {
+        self.warnings.iter().find(|(warned, _)| warned.id == permit.id).map(|(_, warning)| warning)
+    }
+
+    fn has_expired(&self, fact: &Fact) -> bool {
+        self.judge.has_expired(fact)
+    }
+
+    fn credit(&self) -> &'static str {
+        CREDIT
+    }
+
+    fn outcomes(&self) -> Vec<(String, String)> {
+        BidOutcome::ALL.map(|outcome| (outcome.word().into(), outcome.label().into())).into()
     }
 
     fn permit_of(&self, entry: &Entry) -> Option<&Permit> {
@@ -148,6 +203,19 @@ impl Entry {
         let (why, checks) = (judge.why(&opportunity, &place), judge.checks(&opportunity));
         Self { opportunity, place, why, checks }
     }
+
+    /// `None` for one that is simply eligible.
+    fn tag(&self) -> Option<&'static str> {
+        match self.place.order.tier {
+            Tier::Ranked | Tier::Apart => None,
+            Tier::Outside => Some("Outside profile"),
+            _ => Some(self.place.eligibility.label()),
+        }
+    }
+
+    fn says_why(&self) -> bool {
+        self.place.order.tier != Tier::Unassessed
+    }
 }
 
 impl Check {
@@ -164,9 +232,27 @@ impl Permit {
     fn label(&self) -> &'static str {
         match self.status {
             PermitStatus::Active => "Active",
-            PermitStatus::Completed => "Completed",
+            PermitStatus::Completed => self.outcome.map_or("Completed", BidOutcome::label),
             PermitStatus::Revoked => "Revoked",
             PermitStatus::Superseded => "Superseded",
         }
+    }
+}
+
+impl BidOutcome {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Submitted => "Submitted",
+            Self::Won => "Won",
+            Self::Lost => "Lost",
+            Self::Withdrawn => "Withdrawn",
+        }
+    }
+}
+
+impl Difference {
+    fn label(&self) -> String {
+        let mut letters = self.field.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 }

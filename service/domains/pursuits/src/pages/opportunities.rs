@@ -1,24 +1,37 @@
 //! The list of opportunities, one of them, and the form that describes one.
 
-use std::collections::HashSet;
-
 use askama::Template;
 use carryover_kernel::paging::Cursor;
 use carryover_kernel::text::{counted, excerpt};
 use carryover_kernel::{Call, Result, Timestamp};
 use carryover_view::{Form, Screen, Visit, parts};
 
+use super::filter::{Filtering, Listing};
 use super::{Entry, Frame};
 use crate::rules::{Eligibility, OpportunityId, Tender, Tier};
 use crate::spelling;
 use crate::store::opportunities;
 use crate::survey::Survey;
 
+const STATES: &[(&str, &str)] = &[
+    ("", "All"),
+    ("eligible", "Eligible"),
+    ("unassessed", "Unassessed"),
+    ("gates_not_passed", "Gates not passed"),
+    ("outside_profile", "Outside your profile"),
+    ("no_bid", "No-bids"),
+    ("bid_made", "Bids made"),
+    ("open", "Open"),
+    ("planned", "Planned"),
+    ("deadline_passed", "Deadline passed"),
+    ("closed", "Closed"),
+];
+
 #[derive(Template)]
 #[template(path = "opportunities.html")]
 struct List<'a> {
     frame: Frame<'a>,
-    query: String,
+    filtering: Filtering<'a>,
     entries: Vec<Entry>,
     matching: usize,
     unassessed: usize,
@@ -28,32 +41,22 @@ struct List<'a> {
 
 pub async fn list(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let Survey { desk, judge, ranking } = Survey::of(call).await?;
-    let query: String =
-        visit.parameter("query").chars().filter(|c| !c.is_control()).take(200).collect();
+    let mut filtering = Filtering::new(visit, STATES);
+    let Listing { matching, shown, more } =
+        filtering.list(&mut call.tx, &judge, visit.paging()).await?;
     // Ranks stay those of the whole list.
-    let found: Option<HashSet<_>> = match query.as_str() {
-        "" => None,
-        words => Some(
-            opportunities::candidates(&mut call.tx, words)
-                .await?
-                .iter()
-                .map(|each| each.id)
-                .collect(),
-        ),
-    };
-    let matches = |id| found.as_ref().is_none_or(|found| found.contains(&id));
-    let paging = visit.paging();
-    let places = ranking.after(paging.position()?).iter().filter(|place| matches(place.id));
-    let (places, more) =
-        paging.by_count(places.take(paging.limit() + 1).collect(), |place| place.order);
-    let placed = opportunities::at(&mut call.tx, places).await?;
+    let placed = opportunities::at(
+        &mut call.tx,
+        shown.iter().filter_map(|each| ranking.place(each.id)).collect(),
+    )
+    .await?;
     let list = List {
-        frame: Frame { visit, desk, now: judge.now },
+        frame: Frame::with(desk, call, visit).await?,
+        filtering,
         entries: placed.into_iter().map(|placed| Entry::new(placed, &judge)).collect(),
-        matching: found.as_ref().map_or(ranking.all().len(), HashSet::len),
-        unassessed: ranking.tier(Tier::Unassessed).iter().filter(|place| matches(place.id)).count(),
+        matching: matching.len(),
+        unassessed: matching.iter().filter(|place| place.order.tier == Tier::Unassessed).count(),
         over: ranking.tier(Tier::Over).len(),
-        query,
         more,
     };
     Screen::new("Opportunities", &list)
@@ -77,7 +80,7 @@ pub async fn one(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let placed = opportunities::placed(&mut call.tx, visit.id("opportunity")?, &ranking).await?;
     let entry = Entry::new(placed, &judge);
     let title = entry.opportunity.tender.title.clone();
-    Screen::new(title, &One { frame: Frame { visit, desk, now: judge.now }, entry })
+    Screen::new(title, &One { frame: Frame::with(desk, call, visit).await?, entry })
 }
 
 impl One<'_> {
@@ -92,7 +95,14 @@ impl One<'_> {
     fn slots(&self) -> Vec<(String, String)> {
         let slots = self.frame.desk.slots.iter();
         let slots = slots.map(|slot| {
-            (slot.id.to_string(), format!("{} ({} h)", excerpt(&slot.name, 40), slot.hours))
+            (
+                slot.id.to_string(),
+                format!(
+                    "{} ({} h free)",
+                    excerpt(&slot.name, 40),
+                    self.frame.desk.free_hours(slot)
+                ),
+            )
         });
         [(String::new(), "The smallest that fits".into())].into_iter().chain(slots).collect()
     }
@@ -100,12 +110,6 @@ impl One<'_> {
     /// A detail that is a time with its offset is shown as the page's other times are.
     fn instant_in(&self, detail: &str) -> Option<Timestamp> {
         detail.parse().ok()
-    }
-
-    /// Only a web address is made a link: a source is anybody's text.
-    fn address(&self) -> Option<url::Url> {
-        let address = url::Url::parse(self.entry.opportunity.tender.source.as_ref()?).ok();
-        address.filter(|address| matches!(address.scheme(), "http" | "https"))
     }
 }
 
@@ -144,6 +148,10 @@ impl Details<'_> {
 
     fn statuses(&self) -> Vec<(String, String)> {
         ["Open", "Planned", "Closed"].map(|status| (status.to_lowercase(), status.into())).into()
+    }
+
+    fn codes(&self) -> String {
+        self.tender.scope.cpv.iter().map(|cpv| cpv.code.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     fn status(&self) -> String {

@@ -7,9 +7,11 @@ use carryover_kernel::{Call, Result, Tx};
 use carryover_view::{Screen, Visit, parts};
 
 use super::Frame;
+use super::chart::Chart;
 use crate::audit::Audit;
 use crate::rules::{
-    ApprovalState, Link, Permit, PermitId, PermitStatus, Proposal, Receipt, Retested, verify,
+    ApprovalState, BidOutcome, Link, Permit, PermitId, PermitStatus, Proposal, Receipt, Retested,
+    verify,
 };
 use crate::store::{custody, opportunities, permits, proposals};
 use crate::survey::Survey;
@@ -59,16 +61,17 @@ struct PermitPage<'a> {
 pub async fn permit(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let permit = permits::get(&mut call.tx, visit.id("permit")?).await?;
     let survey = Survey::of(call).await?;
+    let frame = Frame::with(survey.desk.clone(), call, visit).await?;
     let (desk, tx) = (&survey.desk, &mut call.tx);
     let terms = proposals::get(tx, permit.proposal_id).await?.terms;
     let is_free = |id| desk.permit_for(id).is_none_or(|own| own.id == permit.id);
     let free = survey.ranking.eligible().filter(|place| is_free(place.id)).take(SUCCESSORS_OFFERED);
     let successors = opportunities::at(tx, free.collect()).await?.into_iter();
     let page = PermitPage {
-        frame: Frame { visit, desk: desk.clone(), now: survey.judge.now },
+        frame,
         conditions: survey.retest(tx, &terms).await?,
         recommendation: survey
-            .recommendation(&survey.verdict(tx).await?, survey.in_the_way(Some(&permit))),
+            .recommendation(&survey.highlights(tx).await?, survey.in_the_way(Some(&permit))),
         successors: successors
             .map(|(each, _)| (each.id.to_string(), excerpt(&each.tender.title, 80)))
             .collect(),
@@ -77,10 +80,23 @@ pub async fn permit(call: &mut Call, visit: &Visit) -> Result<Screen> {
     Screen::new(format!("Permit: {}", page.held.permit.title), &page)
 }
 
+impl PermitPage<'_> {
+    fn slots(&self) -> Vec<(String, String)> {
+        let slots =
+            self.frame.desk.slots.iter().map(|slot| (slot.id.to_string(), excerpt(&slot.name, 40)));
+        [(String::new(), "The same, or any with room".into())].into_iter().chain(slots).collect()
+    }
+
+    fn outcome(&self) -> &'static str {
+        self.held.permit.outcome.unwrap_or(BidOutcome::Submitted).word()
+    }
+}
+
 #[derive(Template)]
 #[template(path = "permits.html")]
 struct Permits<'a> {
     frame: Frame<'a>,
+    chart: Chart,
     permits: Vec<Permit>,
     older: Option<Cursor>,
 }
@@ -92,7 +108,8 @@ pub async fn permits(call: &mut Call, visit: &Visit) -> Result<Screen> {
         permits::ended(&mut call.tx, before.unwrap_or(PermitId::LAST), paging.rows()).await?;
     let (ended, older) = paging.by_count(rows, |permit| permit.id);
     let active = frame.desk.permits.iter().filter(|_| before.is_none()).cloned();
-    Screen::new("Permits", &Permits { permits: active.chain(ended).collect(), frame, older })
+    let chart = Chart::of(&mut call.tx).await?;
+    Screen::new("Permits", &Permits { chart, permits: active.chain(ended).collect(), frame, older })
 }
 
 #[derive(Template)]

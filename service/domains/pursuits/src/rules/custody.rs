@@ -11,6 +11,7 @@ use super::canonical;
 pub enum Deed {
     Edited,
     Imported,
+    Triaged,
     Shortlisted,
     Approved,
     Rejected,

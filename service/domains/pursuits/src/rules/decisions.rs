@@ -5,9 +5,13 @@ use carryover_kernel::text::{counted, quoted};
 use carryover_kernel::{Digest, Refusal, Result, Timestamp};
 
 use super::{
-    ApprovalState, Case, Desk, Judge, Opportunity, Permit, PermitId, PermitStatus, Proposal,
-    ProposalId, ReceiptId, Slot, SlotId, Terms,
+    ApprovalState, Case, Desk, Footing, Judge, Opportunity, Permit, PermitId, PermitStatus,
+    Proposal, ProposalId, ReceiptId, SlotId, Terms,
 };
+
+/// Every result lists all of both.
+const MOST_PROPOSALS: usize = 6;
+const MOST_PERMITS: usize = 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ask {
@@ -15,6 +19,14 @@ pub struct Ask {
     pub hours: Option<u32>,
     /// Only the owner may ask for this.
     pub supersedes: Option<PermitId>,
+    /// Otherwise it replaces every other proposal.
+    pub keep_others: bool,
+}
+
+pub struct Yes {
+    pub approval: Approval,
+    pub reviewer: String,
+    pub person: Option<String>,
 }
 
 pub struct Issue {
@@ -25,87 +37,86 @@ pub struct Issue {
 }
 
 impl Desk {
-    /// Replaces any other proposal. Says whether this one is new: the same again keeps its approval.
+    /// Gives the proposal's id, which is `id` if it is new: the same again keeps its approval.
     pub fn shortlist(
         &mut self,
         ask: Ask,
         case: &Case,
         judge: &Judge,
         id: ProposalId,
-    ) -> Result<bool> {
+    ) -> Result<ProposalId> {
         let (opportunity, place) = &case.chosen;
         let old = ask.supersedes.map(|id| self.active(id)).transpose()?.cloned();
-        let wanted = old.as_ref().map(|permit| permit.slot_id).or(ask.slot_id);
-        let wanted = wanted.map(|id| self.slot(id)).transpose()?;
+        let wanted = ask.slot_id.map(|id| self.slot(id)).transpose()?;
         self.check_eligible(opportunity, judge)?;
 
         let hours = ask.hours.unwrap_or(place.effort_hours);
-        let is_the_same = |proposal: &Proposal| {
-            let terms = &proposal.terms;
-            (terms.opportunity_id, terms.hours) == (opportunity.id, hours)
+        let (own, mut others): (Vec<_>, Vec<_>) = self
+            .open_proposals(judge.now)
+            .partition(|each| each.terms.opportunity_id == opportunity.id);
+        others.retain(|_| ask.keep_others);
+        let is_the_same = |Proposal { terms, .. }: &&Proposal| {
+            let supersedes = terms.supersedes.as_ref().map(|old| old.permit_id);
+            terms.hours == hours
                 && wanted.is_none_or(|slot| slot.id == terms.slot.id)
+                && (ask.supersedes.is_none() || ask.supersedes == supersedes)
         };
-        if self.open_proposal(judge.now).is_some_and(is_the_same) {
-            return Ok(false);
+        if let Some(same) = own.into_iter().find(is_the_same) {
+            let (id, kept): (_, Vec<_>) =
+                (same.id(), others.iter().map(|each| each.id()).collect());
+            self.proposals.retain(|each| each.id() == id || kept.contains(&each.id()));
+            return Ok(id);
         }
+
         if let Some(permit) =
             self.permit_for(opportunity.id).filter(|own| Some(*own) != old.as_ref())
         {
             return Err(self.conflict_with(permit));
         }
-        let slot = self.room_for(hours, wanted, ask.supersedes)?.clone();
+        check_count(others.len(), MOST_PROPOSALS, "open proposal")?;
+        let beside: Vec<_> = others.iter().map(|each| &each.terms).collect();
+        let slot = self.room_for(hours, wanted, ask.supersedes, &beside)?.clone();
+        let footing = Footing::of(case, !others.is_empty(), judge.now);
 
+        self.proposals = others.into_iter().cloned().collect();
         self.revise();
-        let terms = Terms::new(id, self, judge, case, (slot, hours), old.as_ref());
-        self.proposal = Some(Proposal { terms, approval: None, reviewer: None, rejection: None });
-        Ok(true)
-    }
-
-    /// The smallest free slot that is large enough, so that larger ones stay free for larger bids.
-    pub fn room_for<'a>(
-        &'a self,
-        hours: u32,
-        wanted: Option<&'a Slot>,
-        leaving: Option<PermitId>,
-    ) -> Result<&'a Slot> {
-        let slots = wanted.map_or(self.slots.as_slice(), std::slice::from_ref);
-        let holder = |slot: &Slot| self.holder(slot.id).filter(|permit| Some(permit.id) != leaving);
-        let large_enough = slots.iter().filter(|slot| slot.hours >= hours);
-        if let Some(slot) = large_enough.min_by_key(|slot| (holder(slot).is_some(), slot.hours)) {
-            return holder(slot).map_or(Ok(slot), |permit| Err(self.conflict_with(permit)));
-        }
-        let largest = slots.iter().max_by_key(|slot| slot.hours);
-        let room = largest.map_or("there is no slot yet".into(), |slot| {
-            format!("{} has only {}", quoted(&slot.name), slot.hours)
+        self.proposals.push(Proposal {
+            terms: Terms::new(id, self, judge, case, (slot, hours), old.as_ref()),
+            approval: None,
+            reviewer: None,
+            rejection: None,
+            person: None,
+            footing: Some(footing),
+            void_reason: None,
         });
-        let message = format!("It needs {}, but {room}.", counted(hours, "hour"));
-        Err(Refusal::conflict("over_capacity", message)
-            .advising("Only the owner can add hours, and force changes nothing.")
-            .with("hours", hours)
-            .with("available", largest.map_or(0, |slot| slot.hours)))
+        Ok(id)
     }
 
-    /// Says whether the approval is new. It raises no revision, or it would void itself.
+    /// Says whether the approval is new. It raises no revision.
     pub fn approve(
         &mut self,
         id: ProposalId,
-        (approval, reviewer): (Approval, String),
+        Yes { approval, reviewer, person }: Yes,
         opportunity: Option<&Opportunity>,
         judge: &Judge,
     ) -> Result<bool> {
-        let mut proposal = self.exactly(id, &approval.digest, opportunity, judge)?.clone();
-        if self.approval_state(&proposal, judge.now) == ApprovalState::Approved {
+        let proposal = self.exactly(id, &approval.digest, opportunity, judge)?.clone();
+        if self.is_approved(&proposal, judge.now) {
             return Ok(false);
         }
-        (proposal.approval, proposal.reviewer) = (Some(approval), Some(reviewer));
-        self.proposal = Some(proposal);
+        self.replace(Proposal {
+            approval: Some(approval),
+            reviewer: Some(reviewer),
+            person,
+            ..proposal
+        });
         Ok(true)
     }
 
     /// Also takes back an approval that is not used yet.
     pub fn reject(&mut self, id: ProposalId, reason: String, now: Timestamp) -> Result<()> {
         let proposal = Proposal { rejection: Some(reason), ..self.open(id, now)?.clone() };
-        self.proposal = Some(proposal);
+        self.replace(proposal);
         self.revise();
         Ok(())
     }
@@ -125,7 +136,9 @@ impl Desk {
             return Err(self.approval_required(terms, state));
         }
         let leaving = terms.supersedes.as_ref().map(|old| old.permit_id);
-        self.room_for(terms.hours, Some(self.slot(terms.slot.id)?), leaving)?;
+        self.check_room(terms)?;
+        let staying = self.permits.iter().filter(|permit| Some(permit.id) != leaving).count();
+        check_count(staying, MOST_PERMITS, "active permit")?;
 
         let successor = format!("Superseded by {}", quoted(&terms.tender.title));
         let superseded = leaving
@@ -141,12 +154,16 @@ impl Desk {
             slot_id: terms.slot.id,
             hours: terms.hours,
             issued_at: judge.now,
+            person: proposal.person.clone().or(proposal.reviewer.clone()),
+            deadline: terms.tender.deadline,
             status: PermitStatus::Active,
             ended_at: None,
             reason: None,
+            outcome: None,
+            hours_spent: None,
         };
         self.permits.push(permit.clone());
-        self.proposal = None;
+        self.proposals.retain(|other| other.id() != proposal_id);
         self.revise();
         Ok(Issue { permit, proposal, superseded })
     }
@@ -164,14 +181,6 @@ impl Desk {
         Ok(ended)
     }
 
-    pub fn open_proposal(&self, now: Timestamp) -> Option<&Proposal> {
-        self.proposal.as_ref().filter(|proposal| self.is_open(proposal, now))
-    }
-
-    pub fn is_open(&self, proposal: &Proposal, now: Timestamp) -> bool {
-        !matches!(self.approval_state(proposal, now), ApprovalState::Void | ApprovalState::Rejected)
-    }
-
     /// The open proposal, if it is the very one that the caller saw and all under its digest still holds.
     fn exactly(
         &self,
@@ -180,9 +189,8 @@ impl Desk {
         opportunity: Option<&Opportunity>,
         judge: &Judge,
     ) -> Result<&Proposal> {
-        let is_this_one = |proposal: &&Proposal| proposal.terms.proposal_id == id;
-        let latest = self.proposal.as_ref().filter(is_this_one);
-        let has_run_out = latest.is_some_and(|proposal| proposal.terms.has_run_out(judge.now));
+        let has_run_out =
+            self.proposal(id).is_some_and(|proposal| proposal.terms.has_run_out(judge.now));
         if let Some(opportunity) = opportunity.filter(|_| has_run_out) {
             self.check_eligible(opportunity, judge)?;
         }
@@ -191,7 +199,7 @@ impl Desk {
         if terms.digest() != *digest {
             return Err(Self::changed("That digest is not this proposal's."));
         }
-        // The revisions have vouched for these. They are the second lock.
+        // Any change to these has voided it already. This is the second lock.
         let opportunity = opportunity.filter(|today| {
             terms.describe(today)
                 && self.profile.digest() == terms.evidence_digest
@@ -202,23 +210,36 @@ impl Desk {
     }
 
     fn open(&self, id: ProposalId, now: Timestamp) -> Result<&Proposal> {
-        let Some(latest) = &self.proposal else { return Err(Self::outdated()) };
-        match (latest.terms.proposal_id == id, self.is_open(latest, now), &latest.rejection) {
-            (true, true, _) => Ok(latest),
-            (true, _, Some(reason)) => Err(Self::changed(&format!(
+        let Some(proposal) = self.proposal(id) else {
+            let Some(Proposal { terms, .. }) = self.open_proposals(now).last() else {
+                return Err(Self::outdated());
+            };
+            return Err(Self::changed(&format!(
+                "That proposal was replaced by another, of {} for {}.",
+                counted(terms.hours, "hour"),
+                self.named(&terms.tender.title)
+            )));
+        };
+        match (&proposal.rejection, self.void_reason(proposal, now)) {
+            (Some(reason), _) => Err(Self::changed(&format!(
                 "The owner rejected this proposal: {}.",
                 quoted(reason)
             ))),
-            (false, true, _) => Err(Self::changed(&format!(
-                "That proposal was replaced by another, of {} for {}.",
-                counted(latest.terms.hours, "hour"),
-                self.named(&latest.terms.tender.title)
-            ))),
-            _ => Err(Self::outdated()),
+            (None, Some(reason)) => {
+                let what = format!("This proposal is void, with any approval of it. {reason}");
+                Err(Self::changed(&what).with("void_reason", reason))
+            }
+            (None, None) => Ok(proposal),
         }
     }
 
-    fn active(&self, id: PermitId) -> Result<&Permit> {
+    fn replace(&mut self, proposal: Proposal) {
+        if let Some(old) = self.proposals.iter_mut().find(|old| old.id() == proposal.id()) {
+            *old = proposal;
+        }
+    }
+
+    pub fn active(&self, id: PermitId) -> Result<&Permit> {
         let permit = self.permits.iter().find(|permit| permit.id == id);
         permit.ok_or_else(|| Refusal::conflict("permit_ended", "That permit has already ended."))
     }
@@ -254,4 +275,9 @@ impl Desk {
         Refusal::conflict("proposal_changed", format!("{what} No hours moved."))
             .advising("Call compare_opportunities to see how things stand.")
     }
+}
+
+fn check_count(count: usize, most: usize, noun: &str) -> Result<()> {
+    let message = || format!("A workspace has at most {} at a time.", counted(most, noun));
+    if count < most { Ok(()) } else { Err(Refusal::limit_reached(most, message())) }
 }

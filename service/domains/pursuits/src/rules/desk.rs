@@ -2,46 +2,40 @@
 
 use carryover_kernel::approvals::{Approval, Standing};
 use carryover_kernel::text::{counted, match_key, named, quoted};
-use carryover_kernel::{Digest, Id, Refusal, Result, Revision, Timestamp};
+use carryover_kernel::{Id, Refusal, Result, Revision, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Gate, Head, OpportunityId, Profile, ReceiptId, Terms};
+use super::{
+    Fit, Following, Footing, Gate, Head, OpportunityId, Permit, Place, Profile, Ranking, Slot,
+    Terms, Tier,
+};
 use crate::money::Currency;
 
-const MOST_SLOTS: usize = 12;
 const MOST_GATE_SETS: usize = 30;
 
-pub type SlotId = Id<Slot>;
 pub type ProposalId = Id<Proposal>;
-pub type PermitId = Id<Permit>;
 
 #[derive(Clone, Debug)]
 pub struct Desk {
-    /// Raised by every change but an approval, and never lowered. A proposal is made for one
-    /// revision, so undoing a change cannot revive it.
+    /// Raised by every change but an approval, and never lowered.
     pub revision: Revision,
     pub evidence_revision: Revision,
     pub sample: bool,
     /// The one in which values are ranked.
     pub currency: Option<Currency>,
     pub profile: Profile,
+    pub fit: Fit,
+    pub following: Following,
     pub slots: Vec<Slot>,
     pub gate_sets: Vec<GateSet>,
-    /// The latest, until it is issued.
-    pub proposal: Option<Proposal>,
+    /// Oldest first. One leaves when it is issued or replaced, or is no longer open at the next shortlist.
+    pub proposals: Vec<Proposal>,
     /// The active ones.
     pub permits: Vec<Permit>,
     pub custody: Head,
     /// The one that signed the latest receipt.
     pub public_key: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Slot {
-    pub id: SlotId,
-    pub name: String,
-    pub hours: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +54,33 @@ pub struct Proposal {
     pub reviewer: Option<String>,
     /// The owner's reason.
     pub rejection: Option<String>,
+    /// Who will write the bid, if not the reviewer.
+    pub person: Option<String>,
+    /// `None` if an earlier release made it. It was then shown as void after any change, and stays so.
+    pub footing: Option<Footing>,
+    /// Once set it stays, so undoing a change cannot revive the proposal.
+    pub void_reason: Option<String>,
+}
+
+impl Proposal {
+    pub fn id(&self) -> ProposalId {
+        self.terms.proposal_id
+    }
+
+    /// Whatever has become of the proposal itself.
+    pub fn has_live_approval(&self, now: Timestamp) -> bool {
+        self.approval
+            .as_ref()
+            .is_some_and(|approval| approval.standing(&self.terms.digest(), now) == Standing::Live)
+    }
+
+    pub fn path(&self) -> String {
+        path_of(self.id())
+    }
+}
+
+pub fn path_of(proposal: ProposalId) -> String {
+    format!("/pursuits/proposals/{proposal}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -72,33 +93,6 @@ pub enum ApprovalState {
     Rejected,
 }
 
-/// Once issued, only its ending is ever written.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Permit {
-    pub id: PermitId,
-    pub receipt_id: ReceiptId,
-    pub proposal_id: ProposalId,
-    pub digest: Digest,
-    pub opportunity_id: OpportunityId,
-    pub title: String,
-    pub slot_id: SlotId,
-    pub hours: u32,
-    pub issued_at: Timestamp,
-    pub status: PermitStatus,
-    pub ended_at: Option<Timestamp>,
-    /// Why it was revoked, or what superseded it.
-    pub reason: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum PermitStatus {
-    Active,
-    Completed,
-    Revoked,
-    Superseded,
-}
-
 /// An hour is in one stage at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Capacity {
@@ -106,12 +100,6 @@ pub struct Capacity {
     pub proposed: u32,
     pub approved: u32,
     pub committed: u32,
-}
-
-impl Permit {
-    pub fn path(&self) -> String {
-        format!("/pursuits/permits/{}", self.id)
-    }
 }
 
 impl Default for Desk {
@@ -122,9 +110,11 @@ impl Default for Desk {
             sample: false,
             currency: None,
             profile: Profile::default(),
+            fit: Fit::default(),
+            following: Following::default(),
             slots: Vec::new(),
             gate_sets: Vec::new(),
-            proposal: None,
+            proposals: Vec::new(),
             permits: Vec::new(),
             custody: Head::default(),
             public_key: None,
@@ -151,34 +141,6 @@ impl Desk {
         is_new
     }
 
-    pub fn slot(&self, id: SlotId) -> Result<&Slot> {
-        self.slots.iter().find(|slot| slot.id == id).ok_or_else(|| Refusal::not_found("slot"))
-    }
-
-    /// Whether any is large enough, free or not.
-    pub fn has_slot_of(&self, hours: u32) -> bool {
-        self.slots.iter().any(|slot| slot.hours >= hours)
-    }
-
-    pub fn put_slot(&mut self, slot: Slot) -> Result<bool> {
-        let key = match_key(&slot.name);
-        if self.slots.iter().any(|other| other.id != slot.id && match_key(&other.name) == key) {
-            return Err(Refusal::invalid("name", "is already another slot's"));
-        }
-        if let Some(permit) = self.holder(slot.id).filter(|permit| permit.hours > slot.hours) {
-            return Err(self.conflict_with(permit));
-        }
-        let id = slot.id;
-        put(&mut self.slots, slot, |other| other.id == id, (MOST_SLOTS, "slot"))
-    }
-
-    pub fn remove_slot(&mut self, id: SlotId) -> Result<Slot> {
-        let slot = self.slot(id)?.clone();
-        self.holder(id).map_or(Ok(()), |permit| Err(self.conflict_with(permit)))?;
-        self.slots.retain(|other| other.id != id);
-        Ok(slot)
-    }
-
     pub fn gate_set(&self, name: &str) -> Result<&GateSet> {
         let found = self.gate_sets.iter().find(|set| match_key(&set.name) == match_key(name));
         found.ok_or_else(|| Refusal::invalid("name", "is not that of a saved set"))
@@ -188,10 +150,6 @@ impl Desk {
         let key = match_key(&set.name);
         let is_it = |other: &GateSet| match_key(&other.name) == key;
         put(&mut self.gate_sets, set, is_it, (MOST_GATE_SETS, "saved set"))
-    }
-
-    pub fn holder(&self, slot: SlotId) -> Option<&Permit> {
-        self.permits.iter().find(|permit| permit.slot_id == slot)
     }
 
     pub fn permit_for(&self, opportunity: OpportunityId) -> Option<&Permit> {
@@ -218,15 +176,17 @@ impl Desk {
     }
 
     pub fn approval_state(&self, proposal: &Proposal, now: Timestamp) -> ApprovalState {
-        let terms = &proposal.terms;
         if proposal.rejection.is_some() {
             return ApprovalState::Rejected;
         }
-        let made_for = (terms.revision, terms.evidence_revision);
-        if made_for != (self.revision, self.evidence_revision) || terms.has_run_out(now) {
+        if self.void_reason(proposal, now).is_some() {
             return ApprovalState::Void;
         }
-        match proposal.approval.as_ref().map(|approval| approval.standing(&terms.digest(), now)) {
+        match proposal
+            .approval
+            .as_ref()
+            .map(|approval| approval.standing(&proposal.terms.digest(), now))
+        {
             Some(Standing::Live) => ApprovalState::Approved,
             Some(Standing::Expired) => ApprovalState::Expired,
             Some(Standing::Used | Standing::Void) => ApprovalState::Void,
@@ -234,18 +194,46 @@ impl Desk {
         }
     }
 
+    pub fn is_open(&self, proposal: &Proposal, now: Timestamp) -> bool {
+        proposal.rejection.is_none() && self.void_reason(proposal, now).is_none()
+    }
+
+    pub fn is_approved(&self, proposal: &Proposal, now: Timestamp) -> bool {
+        self.approval_state(proposal, now) == ApprovalState::Approved
+    }
+
+    pub fn proposal(&self, id: ProposalId) -> Option<&Proposal> {
+        self.proposals.iter().find(|proposal| proposal.id() == id)
+    }
+
+    pub fn open_proposals(&self, now: Timestamp) -> impl Iterator<Item = &Proposal> {
+        self.proposals.iter().filter(move |proposal| self.is_open(proposal, now))
+    }
+
+    pub fn proposal_for(&self, opportunity: OpportunityId, now: Timestamp) -> Option<&Proposal> {
+        self.open_proposals(now).find(|proposal| proposal.terms.opportunity_id == opportunity)
+    }
+
     pub fn capacity(&self, now: Timestamp) -> Capacity {
-        let hours_if = |states: &[ApprovalState]| {
-            let proposal = self.proposal.as_ref();
-            let proposal = proposal.filter(|each| states.contains(&self.approval_state(each, now)));
-            proposal.map_or(0, |proposal| proposal.terms.hours)
+        let hours_if = |is_approved: bool| {
+            let open = self.open_proposals(now);
+            let those = open.filter(|proposal| self.is_approved(proposal, now) == is_approved);
+            those.map(|proposal| proposal.terms.hours).sum()
         };
         Capacity {
             total: self.slots.iter().map(|slot| slot.hours).sum(),
-            proposed: hours_if(&[ApprovalState::Awaiting, ApprovalState::Expired]),
-            approved: hours_if(&[ApprovalState::Approved]),
+            proposed: hours_if(false),
+            approved: hours_if(true),
             committed: self.permits.iter().map(|permit| permit.hours).sum(),
         }
+    }
+
+    /// The first in the ranking. Once that has a permit, the best without one for which there is room.
+    pub fn recommended<'a>(&self, ranking: &'a Ranking) -> Option<&'a Place> {
+        let (ranked, room) = (ranking.tier(Tier::Ranked), self.most_room());
+        let is_free = |place: &&Place| self.permit_for(place.id).is_none();
+        let next = || ranked.iter().filter(is_free).find(|place| place.effort_hours <= room);
+        ranked.first().filter(is_free).or_else(next).or(ranked.first())
     }
 
     pub fn named(&self, title: &str) -> String {
@@ -253,7 +241,7 @@ impl Desk {
     }
 }
 
-fn put<T: PartialEq>(
+pub(super) fn put<T: PartialEq>(
     list: &mut Vec<T>,
     item: T,
     is_it: impl Fn(&T) -> bool,

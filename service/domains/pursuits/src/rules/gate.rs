@@ -1,11 +1,13 @@
 //! A mandatory test on one piece of evidence, written as a line such as "Turnover at least £2m".
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
 use carryover_kernel::text::{match_key, one_line};
 use carryover_kernel::{Refusal, Result};
 use chrono::NaiveDate;
+use lazy_regex::regex_replace;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +94,7 @@ impl Gate {
         Ok(gates)
     }
 
-    fn read(line: &str) -> Result<Self, String> {
+    pub fn read(line: &str) -> Result<Self, String> {
         const FORM: &str = "must name a fact, then “at least”, “at most”, “equals” or “includes” \
                             and a value, or else “valid on the deadline”";
         let line = format!("{} ", one_line(line));
@@ -150,7 +152,8 @@ impl Gate {
 
     /// "ISO 27001 (pending)" mentions ISO 27001, and is no proof of it.
     fn look_through(&self, fact: &Fact) -> Finding {
-        let held: Vec<String> = items(&fact.value).map(match_key).collect();
+        let spellings = |item| [match_key(item), match_key(&as_standard(item))];
+        let held: Vec<String> = items(&fact.value).flat_map(spellings).collect();
         let has = |item: &str| held.contains(&match_key(item));
         // As a whole first, since "Health and Safety" may be one item.
         let has_all = |item: &str| has(item) || item.split(" and ").all(has);
@@ -166,6 +169,15 @@ impl Gate {
             _ => Finding::Holds(false),
         }
     }
+}
+
+/// "BS EN ISO/IEC 27001:2022" is ISO 27001, whichever edition it is and whoever adopted it.
+fn as_standard(item: &str) -> Cow<'_, str> {
+    regex_replace!(
+        r"(?i)^(?:BS\s*)?(?:EN\s*)?ISO(?:\s*/\s*IEC)?\s*([0-9-]+)(?:\s*:\s*[0-9]{4})?$",
+        item,
+        "ISO $1"
+    )
 }
 
 /// The commas in "£5,000,000" part nothing.

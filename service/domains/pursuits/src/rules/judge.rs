@@ -8,22 +8,23 @@ use chrono::NaiveDate;
 
 use super::gate::Finding;
 use super::{
-    Candidate, Check, Desk, Eligibility, Fact, Gate, Opportunity, Outcome, Place, Ranking,
-    SetAside, Status,
+    Candidate, Check, Desk, Eligibility, Fact, Fit, Gate, Opportunity, Outcome, Place, Ranking,
+    SetAside, Status, Tier,
 };
 use crate::money::Currency;
 
 pub struct Judge {
     facts: HashMap<String, Fact>,
+    pub fit: Fit,
     currency: Option<Currency>,
-    zone: Zone,
+    pub zone: Zone,
     pub now: Timestamp,
 }
 
 impl Judge {
     pub fn new(desk: &Desk, zone: Zone, now: Timestamp) -> Self {
         let facts = desk.profile.facts.iter().map(|fact| (match_key(&fact.name), fact.clone()));
-        Self { facts: facts.collect(), currency: desk.currency, zone, now }
+        Self { facts: facts.collect(), fit: desk.fit.clone(), currency: desk.currency, zone, now }
     }
 
     pub fn rank(&self, candidates: &[Candidate]) -> Ranking {
@@ -37,7 +38,25 @@ impl Judge {
     }
 
     pub fn eligibility(&self, opportunity: &Opportunity) -> Eligibility {
-        self.eligibility_by(&opportunity.candidate(), |gate| self.find(gate))
+        self.eligibility_by(&opportunity.candidate(false), |gate| self.find(gate))
+    }
+
+    pub fn candidate(&self, opportunity: &Opportunity) -> Candidate {
+        opportunity.candidate(self.misfit(opportunity).is_some())
+    }
+
+    /// Without a rank, which depends on the others.
+    pub fn place(&self, opportunity: &Opportunity) -> Place {
+        Place::new(&self.candidate(opportunity), self.eligibility(opportunity), self.currency)
+    }
+
+    /// Why it is outside the firm's profile, as a clause.
+    pub fn misfit(&self, opportunity: &Opportunity) -> Option<String> {
+        self.fit.misfit(&opportunity.tender)
+    }
+
+    pub fn has_expired(&self, fact: &Fact) -> bool {
+        fact.expires_on.is_some_and(|last_day| last_day < self.zone.wall(self.now).date())
     }
 
     fn eligibility_by<'a>(
@@ -80,6 +99,11 @@ impl Judge {
 
     /// Why it stands where it does, in a sentence without its full stop.
     pub fn why(&self, opportunity: &Opportunity, place: &Place) -> String {
+        if place.order.tier == Tier::Outside
+            && let Some(misfit) = self.misfit(opportunity)
+        {
+            return format!("It is outside your profile: {misfit}");
+        }
         let tender = &opportunity.tender;
         let (Some(value), Eligibility::Eligible) = (tender.value, place.eligibility) else {
             let otherwise = "has no known value, so it is not ranked".into();
@@ -95,7 +119,9 @@ impl Judge {
                     crate::money::Money { amount, ..value }
                 )
             }
-            (Some(_), None) => format!("It has no win chance, so its full {value} counts"),
+            (Some(_), None) => {
+                format!("Nobody has estimated its chance, so its full {value} counts")
+            }
         };
         let tie =
             if place.is_tied { "; it ties with the one above, which closes no later" } else { "" };

@@ -2,7 +2,7 @@
 //! things stand, so no import or edit can be forgotten, and a notice goes as soon as its cause does.
 
 use carryover_kernel::notices::{Notice, NoticeKind};
-use carryover_kernel::text::{match_key, quoted};
+use carryover_kernel::text::{counted, match_key, quoted};
 use carryover_kernel::{Digest, Id, Timestamp, Zone};
 use chrono::Days;
 
@@ -22,6 +22,29 @@ pub struct Bid {
     pub permit: Permit,
     pub opportunity: Opportunity,
     pub approved_deadline: Option<Timestamp>,
+}
+
+/// What a team must hear before it spends another hour on a bid.
+pub struct Warning {
+    pub state: &'static str,
+    pub text: String,
+}
+
+impl Bid {
+    pub fn warning(&self, judge: &Judge) -> Option<Warning> {
+        let state = match judge.eligibility(&self.opportunity) {
+            Eligibility::Closed => "Closed",
+            Eligibility::GatesNotPassed => "Fails a gate",
+            Eligibility::DeadlinePassed => "Deadline passed",
+            _ => return None,
+        };
+        let cause = judge.obstacle(&self.opportunity)?;
+        let hours = counted(self.permit.hours, "hour");
+        let text = format!(
+            "This tender {cause}, and its permit still holds {hours}. Complete or revoke it if the work is over."
+        );
+        Some(Warning { state, text })
+    }
 }
 
 pub fn notices(desk: &Desk, bids: &[Bid], zone: &Zone, now: Timestamp) -> Vec<Notice> {

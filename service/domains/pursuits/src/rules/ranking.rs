@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use carryover_kernel::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -24,6 +25,8 @@ pub struct Place {
     /// Whether only the deadline puts it behind the one before.
     pub is_tied: bool,
     pub effort_hours: u32,
+    pub is_outside: bool,
+    pub added_at: Option<Timestamp>,
     pub order: Order,
 }
 
@@ -33,7 +36,7 @@ pub struct Order {
     pub tier: Tier,
     /// In hundredths of a thousandth, so that no rounding makes a tie.
     worth: Reverse<Option<i128>>,
-    deadline: i64,
+    pub deadline: i64,
     id: Uuid,
 }
 
@@ -42,9 +45,12 @@ pub enum Tier {
     Ranked,
     /// Eligible, but of unknown value or in another currency.
     Apart,
-    /// Ruled out by something that may change.
+    /// Ruled out by its gates.
     Blocked,
     Unassessed,
+    /// Not what the firm does, however it is assessed.
+    Outside,
+    Declined,
     Over,
 }
 
@@ -58,11 +64,13 @@ impl Place {
         let (value, chance) =
             (value.map(|value| value.amount), candidate.win_chance.unwrap_or(100));
         let tier = match eligibility {
+            Eligibility::BidMade | Eligibility::DeadlinePassed | Eligibility::Closed => Tier::Over,
+            Eligibility::NoBid => Tier::Declined,
+            _ if candidate.is_outside => Tier::Outside,
             Eligibility::Eligible if value.is_some() => Tier::Ranked,
             Eligibility::Eligible => Tier::Apart,
-            Eligibility::GatesNotPassed | Eligibility::NoBid => Tier::Blocked,
+            Eligibility::GatesNotPassed => Tier::Blocked,
             Eligibility::Unassessed => Tier::Unassessed,
-            Eligibility::BidMade | Eligibility::DeadlinePassed | Eligibility::Closed => Tier::Over,
         };
         let worth = value.map(|value| i128::from(value.thousandths()) * i128::from(chance));
         let deadline = candidate.deadline.map_or(i64::MAX, |deadline| deadline.timestamp());
@@ -74,6 +82,8 @@ impl Place {
             expected: value.map(|value| value.percent(chance)),
             is_tied: false,
             effort_hours: candidate.effort_hours.unwrap_or_default(),
+            is_outside: candidate.is_outside,
+            added_at: candidate.added_at,
             order: Order { tier, worth: Reverse(worth), deadline, id: candidate.id.uuid() },
         }
     }
@@ -118,22 +128,33 @@ impl Ranking {
         self.0.iter().find(|place| place.id == id)
     }
 
-    pub fn recommended(&self) -> Option<&Place> {
-        self.tier(Tier::Ranked).first()
+    /// Nothing is ahead of one that has no rank.
+    pub fn ahead_of(&self, id: OpportunityId) -> impl Iterator<Item = &Place> {
+        let ranked = self.tier(Tier::Ranked);
+        ranked.iter().take(ranked.iter().position(|place| place.id == id).unwrap_or_default())
     }
 
-    /// The largest tender that lost although it is larger than the recommended one.
-    pub fn larger_loser(&self) -> Option<&Place> {
-        let to_beat = self.recommended().and_then(|place| place.value);
-        let losers = self.tier(Tier::Ranked).iter().chain(self.tier(Tier::Blocked));
+    pub fn into_places(self) -> Vec<Place> {
+        self.0
+    }
+
+    /// The largest tender that lost to the recommended one, although it is larger.
+    pub fn larger_loser(&self, recommended: Option<&Place>) -> Option<&Place> {
+        let to_beat = recommended.and_then(|place| place.value);
+        let behind = self.after(recommended.map(|place| place.order)).iter();
+        let losers =
+            behind.filter(|place| matches!(place.order.tier, Tier::Ranked | Tier::Blocked));
         losers.filter(|place| place.value > to_beat).max_by_key(|place| place.value)
     }
 
     /// The strongest rivals of the chosen one, and how many more there are.
     pub fn rivals_of(&self, chosen: OpportunityId) -> (Vec<&Place>, usize) {
         let (mut named, mut others) = (Vec::new(), 0);
-        for (tier, most) in [(Tier::Ranked, 5), (Tier::Apart, 3), (Tier::Blocked, 10)] {
-            let mut rivals = self.tier(tier).iter().filter(|place| place.id != chosen);
+        for (tier, most) in
+            [(Tier::Ranked, 5), (Tier::Apart, 3), (Tier::Blocked, 10), (Tier::Declined, 5)]
+        {
+            let mut rivals =
+                self.tier(tier).iter().filter(|place| place.id != chosen && !place.is_outside);
             named.extend(rivals.by_ref().take(most));
             others += rivals.count();
         }

@@ -29,7 +29,7 @@ impl Terms {
             let retested = |condition: &Condition| Retested {
                 opportunity_id: id,
                 title: excerpt(&rival.title, 80),
-                condition: condition.to_string(),
+                condition: condition.as_it_stands(now.map(|(rival, _)| rival)),
                 met: now.is_some_and(|rival| condition.is_met(rival, chosen, judge)),
             };
             rival.reopens_when.iter().map(retested).collect::<Vec<_>>()
@@ -39,6 +39,22 @@ impl Terms {
 }
 
 impl Condition {
+    fn as_it_stands(&self, rival: Option<&Opportunity>) -> String {
+        match (self, rival) {
+            (Self::GatePasses { gate }, Some(rival))
+                if rival
+                    .gates()
+                    .iter()
+                    .all(|other| match_key(&other.fact) != match_key(&gate.fact)) =>
+            {
+                let rest =
+                    if rival.gates().is_empty() { "" } else { ", and it passes those that remain" };
+                format!("Its gate “{gate}” was removed{rest}")
+            }
+            _ => self.to_string(),
+        }
+    }
+
     fn is_met(
         &self,
         (rival, place): (&Opportunity, &Place),
@@ -57,8 +73,10 @@ impl Condition {
             Self::NoBidWithdrawn => !matches!(rival.set_aside, Some(SetAside::NoBid { .. })),
             // One that is listed apart can be compared with nothing.
             Self::RanksHigher => {
-                let is_beaten =
-                    |chosen: &Place| chosen.order.tier != Tier::Apart && place.order < chosen.order;
+                let is_beaten = |chosen: &Place| {
+                    !matches!(chosen.order.tier, Tier::Apart | Tier::Outside)
+                        && place.order < chosen.order
+                };
                 place.rank.is_some() && chosen.is_none_or(is_beaten)
             }
         }
@@ -69,10 +87,10 @@ impl Desk {
     /// The active permit that stands in the way of the recommendation: that in `slot`, where it has one.
     pub fn in_the_way(&self, recommended: &Place, slot: Option<SlotId>) -> Option<&Permit> {
         let hours = recommended.effort_hours;
-        if self.permit_for(recommended.id).is_some() || self.room_for(hours, None, None).is_ok() {
+        if self.permit_for(recommended.id).is_some() || self.most_room() >= hours {
             return None;
         }
-        let would_fit = |permit: &&Permit| self.room_for(hours, None, Some(permit.id)).is_ok();
+        let would_fit = |permit: &&Permit| self.room_for(hours, None, Some(permit.id), &[]).is_ok();
         self.permits.iter().filter(would_fit).min_by_key(|permit| Some(permit.slot_id) != slot)
     }
 }

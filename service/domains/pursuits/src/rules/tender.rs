@@ -4,12 +4,16 @@ use carryover_kernel::{Refusal, Result, Timestamp};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
+use super::Scope;
 use crate::money::Money;
 
 pub const MOST_OPPORTUNITIES: usize = 50_000;
 pub const LONGEST_TITLE: usize = 300;
-pub const LONGEST_DESCRIPTION: usize = 1000;
+pub const LONGEST_DESCRIPTION: usize = 8000;
+/// Of any other text that may run to paragraphs.
+pub const LONGEST_DETAIL: usize = 1000;
 pub const MOST_HOURS: u32 = 100_000;
 pub const MOST_DETAILS: usize = 100;
 
@@ -31,6 +35,8 @@ pub struct Tender {
     pub win_chance: Option<u8>,
     /// A notice's address, a file's name, or whatever the owner wrote.
     pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "Scope::is_empty")]
+    pub scope: Scope,
     #[serde(default, skip_serializing_if = "Details::is_empty")]
     pub details: Details,
 }
@@ -39,6 +45,18 @@ impl Tender {
     /// What a decision rests on. Details may be the team's own notes, and a receipt is passed on.
     pub fn without_details(&self) -> Self {
         Self { details: Details::new(), ..self.clone() }
+    }
+
+    /// Only a web address counts: a source is anybody's text.
+    pub fn link(&self) -> Option<Url> {
+        let address = Url::parse(self.source.as_ref()?).ok();
+        address.filter(|address| matches!(address.scheme(), "http" | "https"))
+    }
+
+    /// All of it that a passage can be quoted from.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let lots = self.scope.lots.iter().flat_map(|lot| lot.title.iter().chain(&lot.description));
+        [&self.title].into_iter().chain(&self.description).chain(lots).chain(self.details.values())
     }
 
     pub fn set_detail(&mut self, name: &str, text: Option<String>) {

@@ -49,6 +49,9 @@ pub struct Rival {
     pub why: String,
     /// It reopens once all of these hold.
     pub reopens_when: Vec<Condition>,
+    /// It had a permit or an open proposal of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pursued: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +67,8 @@ pub struct Case {
     pub chosen: (Opportunity, Place),
     pub rivals: Vec<(Opportunity, Place)>,
     pub other_rivals: usize,
+    /// The first of those that rank above it.
+    pub ahead: Vec<OpportunityId>,
 }
 
 impl Terms {
@@ -99,7 +104,7 @@ impl Terms {
             rivals: case
                 .rivals
                 .iter()
-                .map(|(rival, place)| Rival::new(rival, place, judge))
+                .map(|(rival, place)| Rival::new(rival, place, desk, judge))
                 .collect(),
             other_rivals: case.other_rivals,
         }
@@ -119,21 +124,22 @@ impl Terms {
             && today.gates().iter().eq(self.gates.iter().map(|check| &check.gate))
     }
 
-    /// The first in the ranking, if that is not the one chosen.
+    /// The best of those that rank above it and have no hours of their own in view.
     pub fn passed_over(&self) -> Option<&Rival> {
-        self.rivals.iter().find(|rival| rival.rank == Some(1))
+        let is_ahead = |rank| self.rank.is_none_or(|own| rank < own);
+        self.rivals.iter().find(|rival| !rival.is_pursued && rival.rank.is_some_and(is_ahead))
     }
 }
 
 impl Rival {
-    fn new(opportunity: &Opportunity, place: &Place, judge: &Judge) -> Self {
+    fn new(opportunity: &Opportunity, place: &Place, desk: &Desk, judge: &Judge) -> Self {
         let unpassed = judge.checks(opportunity).into_iter().filter(|check| !check.passes());
         let mut reopens_when: Vec<_> =
             unpassed.map(|check| Condition::GatePasses { gate: check.gate }).collect();
         if place.eligibility == Eligibility::NoBid {
             reopens_when.push(Condition::NoBidWithdrawn);
         }
-        if place.order.tier != Tier::Blocked {
+        if matches!(place.order.tier, Tier::Ranked | Tier::Apart) {
             reopens_when.push(Condition::RanksHigher);
         }
         Self {
@@ -143,6 +149,8 @@ impl Rival {
             rank: place.rank,
             why: judge.why(opportunity, place),
             reopens_when,
+            is_pursued: desk.permit_for(opportunity.id).is_some()
+                || desk.proposal_for(opportunity.id, judge.now).is_some(),
         }
     }
 }

@@ -47,7 +47,7 @@ pub async fn create_project(call: &mut Call, input: CreateProject) -> Result<Rep
 #[derive(Deserialize, JsonSchema)]
 pub struct Revising<C> {
     project_id: ProjectId,
-    /// The project's revision as you last saw it.
+    /// As you last saw it.
     expected_revision: Revision,
     #[serde(flatten)]
     change: C,

@@ -18,7 +18,7 @@ use std::time::Duration;
 use std::{fmt, iter};
 
 use flate2::read::MultiGzDecoder;
-use reqwest::header::{ACCEPT_ENCODING, LOCATION};
+use reqwest::header::{ACCEPT_ENCODING, LOCATION, RETRY_AFTER};
 use reqwest::{Client, RequestBuilder, Response, redirect, retry};
 use resolver::{NoPublicAddress, PublicOnly};
 use url::Url;
@@ -66,7 +66,8 @@ pub struct Answer {
 
 /// An answer that waits on disk.
 pub struct Download {
-    status: u16,
+    pub status: u16,
+    pub retry_after: Option<String>,
     body: Spool,
     limits: Limits,
 }
@@ -156,7 +157,11 @@ impl Outgoing {
                 while let Some(chunk) = next_chunk(&mut response, body.size(), limits).await? {
                     body.put(chunk).await.map_err(|_| Failure::Busy)?;
                 }
-                return Ok(Download { status: response.status().as_u16(), body, limits });
+                let retry_after =
+                    response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+                let (status, retry_after) =
+                    (response.status().as_u16(), retry_after.map(String::from));
+                return Ok(Download { status, retry_after, body, limits });
             }
             Err(Failure::TooManyRedirects)
         })

@@ -60,7 +60,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&mut self, shape: &Shape, value: Value, path: &str) -> Value {
+    fn read(&mut self, shape: &Shape, mut value: Value, path: &str) -> Value {
         let tidied = match shape {
             Shape::Text { min, max } => read_text(value, *min, *max),
             Shape::Document { max } => read_document(value, *max),
@@ -73,6 +73,10 @@ impl Reader {
             Shape::List { keeps_text: true, .. } if is_pasted(&value) => {
                 read_document(value, usize::MAX)
             }
+            Shape::List { item, .. } if let Some(rows) = as_rows(item, &mut value) => Ok(rows
+                .into_iter()
+                .map(|(key, row)| self.read(item, row, &format!("{path}[{}]", excerpt(&key, 60))))
+                .collect()),
             Shape::List { item, min, .. } => self.read_list(value, item, *min, path),
             Shape::Object(properties) => self.read_object(value, properties, path),
             Shape::Any => Ok(value),
@@ -159,6 +163,12 @@ impl Reader {
             self.problems.push(Problem { field, problem });
         }
     }
+}
+
+/// A form sends a list of objects by keys of its own, so that a problem can be shown at its row.
+fn as_rows(item: &Shape, value: &mut Value) -> Option<Fields> {
+    let rows = value.as_object_mut().filter(|_| matches!(item, Shape::Object(_)))?;
+    (!rows.is_empty() && rows.values().all(Value::is_object)).then(|| std::mem::take(rows))
 }
 
 /// A bare text in a list of objects stands for the one field that such an object needs.

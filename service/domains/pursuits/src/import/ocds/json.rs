@@ -41,7 +41,8 @@ impl Link {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Published {
-    ocid: Field<Scalar>,
+    pub ocid: Field<Scalar>,
+    pub id: Field<Scalar>,
     pub date: Field<Scalar>,
     pub tag: Several<Scalar>,
     pub title: Field<Scalar>,
@@ -148,6 +149,63 @@ pub struct Tender {
     pub procuring_entity: Field<Party>,
     pub amendments: Several<Amendment>,
     pub documents: Several<Document>,
+    pub classification: Field<Classification>,
+    pub additional_classifications: Several<Classification>,
+    pub delivery_addresses: Several<Address>,
+    pub items: Several<Item>,
+    pub date_published: Field<Scalar>,
+    pub enquiry_period: Field<Period>,
+    pub award_period: Field<Period>,
+    pub contract_period: Field<Period>,
+    pub procurement_method_details: Field<Scalar>,
+    pub submission_method_details: Field<Scalar>,
+    pub eligibility_criteria: Field<Scalar>,
+    pub selection_criteria: Field<Criteria>,
+    pub suitability: Field<Suitability>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Item {
+    pub classification: Field<Classification>,
+    pub additional_classifications: Several<Classification>,
+    pub delivery_address: Field<Address>,
+    pub delivery_addresses: Several<Address>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Classification {
+    pub scheme: Field<Scalar>,
+    pub id: Field<Scalar>,
+    pub description: Field<Scalar>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Address {
+    pub region: Field<Scalar>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Criteria {
+    pub description: Field<Scalar>,
+    pub criteria: Several<Criterion>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Criterion {
+    pub description: Field<Scalar>,
+    pub minimum: Field<Scalar>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Suitability {
+    pub sme: Field<bool>,
+    pub vcse: Field<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -162,6 +220,11 @@ pub struct Value {
 #[serde(default, rename_all = "camelCase")]
 pub struct Lot {
     pub id: Field<Scalar>,
+    pub title: Field<Scalar>,
+    pub description: Field<Scalar>,
+    pub contract_period: Field<Period>,
+    pub selection_criteria: Field<Criteria>,
+    pub suitability: Field<Suitability>,
     pub status: Field<Scalar>,
     pub value: Field<Value>,
     pub tender_period: Field<Period>,
@@ -171,6 +234,7 @@ pub struct Lot {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Period {
+    pub start_date: Field<Scalar>,
     pub end_date: Field<Scalar>,
 }
 
@@ -184,6 +248,8 @@ pub struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Amendment {
+    pub description: Field<Scalar>,
+    pub rationale: Field<Scalar>,
     pub unstructured_changes: Several<Correction>,
 }
 
@@ -204,6 +270,8 @@ pub struct Section {
 #[derive(Deserialize)]
 pub struct Dated {
     pub date: Option<Scalar>,
+    #[serde(default)]
+    pub text: Field<Scalar>,
 }
 
 /// An award or a contract. Its value is what the winner bid, so it is never read.

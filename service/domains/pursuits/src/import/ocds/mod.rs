@@ -4,6 +4,8 @@
 mod deadline;
 mod json;
 mod lenient;
+mod page;
+mod particulars;
 mod release;
 mod stamps;
 mod value;
@@ -15,6 +17,7 @@ use serde_json::value::RawValue;
 
 use self::json::{Envelope, Link, Published};
 use self::lenient::{Field, List};
+pub use self::page::Page;
 pub use self::release::Release;
 pub use self::stamps::Stamps;
 use super::notice::{self, Content, Notice};
@@ -27,13 +30,7 @@ const DEEPEST: usize = 3;
 const MOST_RELEASES: usize = 3 * MOST_OPPORTUNITIES;
 
 pub fn read(content: &str, zone: &Zone) -> Result<Reading, Trouble> {
-    let mut gathered = Gathered {
-        zone,
-        releases_seen: 0,
-        processes: Vec::new(),
-        positions: HashMap::new(),
-        skipped: Vec::new(),
-    };
+    let mut gathered = Gathered::new(zone);
     let content = &lenient::without_leading_zeros(content);
     // Each release stays unparsed text until its turn, so a large file is never held as a tree.
     for document in serde_json::Deserializer::from_str(content).into_iter() {
@@ -51,7 +48,8 @@ fn broken(error: &serde_json::Error) -> Trouble {
     ))
 }
 
-struct Gathered<'a> {
+/// Releases, by the tender that they are about.
+pub struct Gathered<'a> {
     zone: &'a Zone,
     releases_seen: usize,
     processes: Vec<Process>,
@@ -66,7 +64,28 @@ struct Process {
     releases: Vec<Release>,
 }
 
-impl Gathered<'_> {
+impl<'a> Gathered<'a> {
+    pub fn new(zone: &'a Zone) -> Self {
+        Self {
+            zone,
+            releases_seen: 0,
+            processes: Vec::new(),
+            positions: HashMap::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// One release of a feed. If it cannot be read it is passed over, as in a file.
+    pub fn add(&mut self, release: &str) {
+        if let Ok(json) = serde_json::from_str(release) {
+            let _ = self.add_release(json, None, None);
+        }
+    }
+
+    pub fn into_notices(self) -> Vec<Notice> {
+        self.finish().map(|reading| reading.notices).unwrap_or_default()
+    }
+
     /// A package, a record, a release, or a list of any of them.
     fn unpack(&mut self, json: &RawValue, depth: usize) -> Result<(), Trouble> {
         if depth > DEEPEST {
@@ -156,10 +175,10 @@ impl Gathered<'_> {
                 )),
             });
         }
-        let notices = self.processes.into_iter().map(|Process { key, ocid, releases }| Notice {
-            key,
-            remarks: release::remarks(&releases, self.zone),
-            content: Content::Releases { ocid, releases },
+        let notices = self.processes.into_iter().map(|Process { key, ocid, mut releases }| {
+            releases.sort_by_key(|release| (release.date, release.tie_break));
+            let remarks = release::remarks(&releases, self.zone);
+            Notice { key, remarks, content: Content::Releases { ocid, releases } }
         });
         Ok(Reading {
             notices: notices.collect(),

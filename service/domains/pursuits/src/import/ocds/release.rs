@@ -4,23 +4,26 @@ use std::collections::BTreeSet;
 
 use carryover_kernel::text::listed;
 use carryover_kernel::{Timestamp, Zone};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use super::super::clean;
 use super::deadline::{self, Deadlines};
 use super::json::{Party, Published, Tender};
 use super::lenient::{Field, Scalar};
+use super::particulars::Particulars;
 use super::value::Valuation;
 use crate::rules::Status;
 use crate::spelling;
 
 #[derive(Debug)]
 pub struct Release {
-    pub(super) date: Timestamp,
+    pub(in super::super) date: Timestamp,
     /// Orders releases of one date: by stage, and then by content, which is the same in any file.
     pub(super) tie_break: u64,
     pub(super) claims: Claims,
+    /// With a tie-break of their own, since stored stamps were hashed without them.
+    pub(super) particulars: Box<(Particulars, u64)>,
     pub(super) is_corrected_in_words: bool,
     malformed: Vec<&'static str>,
 }
@@ -30,6 +33,7 @@ pub struct Release {
 pub(super) struct Claims {
     pub title: Option<Claim<String>>,
     pub buyer: Option<Claim<Option<String>>>,
+    #[serde(serialize_with = "as_first_hashed")]
     pub description: Option<Claim<Option<String>>>,
     pub value: Valuation,
     #[serde(flatten)]
@@ -83,9 +87,28 @@ impl Release {
         };
         let stage = if is_closed { Stage::Ended } else { stage.unwrap_or(Stage::Amendment) };
         let is_corrected_in_words = deadline::has_other_corrections(tender);
-        let (tie_break, malformed) = (tie_break(stage, &claims), published.malformed());
-        Ok(Self { date, tie_break, claims, is_corrected_in_words, malformed })
+        let particulars = Particulars::of(published, tender, is_closed, zone);
+        let [tie_break, own_tie_break] =
+            [tie_break(stage, &claims), tie_break(stage, &particulars)];
+        let (particulars, malformed) =
+            (Box::new((particulars, own_tie_break)), published.malformed());
+        Ok(Self { date, tie_break, claims, particulars, is_corrected_in_words, malformed })
     }
+
+    pub(in super::super) fn note(&self) -> Option<&String> {
+        self.particulars.0.note.as_ref()
+    }
+}
+
+/// Stored stamps were hashed when a description was cut as short as a detail.
+fn as_first_hashed<S: Serializer>(
+    claim: &Option<Claim<Option<String>>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let cut = |Claim(weight, text): &Claim<Option<String>>| {
+        Claim(*weight, text.as_deref().and_then(clean::detail))
+    };
+    claim.as_ref().map(cut).serialize(serializer)
 }
 
 /// The workspace's zone plays no part, so that changing it cannot reorder releases.
@@ -184,7 +207,7 @@ fn source(published: &Published, tender: &Tender) -> Option<Claim<Option<String>
 }
 
 /// Below 2⁵³, so that it survives any reader of JSON.
-fn tie_break(stage: Stage, claims: &Claims) -> u64 {
+fn tie_break(stage: Stage, claims: &impl Serialize) -> u64 {
     let digest = Sha256::digest(serde_json::to_vec(claims).unwrap_or_default());
     digest.iter().take(5).fold(stage as u64, |sum, byte| sum << 8 | u64::from(*byte))
 }

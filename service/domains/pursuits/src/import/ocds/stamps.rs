@@ -43,6 +43,9 @@ pub struct Stamps {
     /// Half of a value, which waits here until a release gives the other half.
     #[serde(skip_serializing_if = "Option::is_none")]
     half_value: Option<(Option<Amount>, Option<Currency>)>,
+    /// Of the scope's parts and the details, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    particulars: BTreeMap<String, Stamp>,
     #[serde(default, skip_serializing_if = "Said::is_empty")]
     pub(in super::super) sheet: Said,
 }
@@ -70,8 +73,55 @@ impl Stamps {
     }
 
     pub(in super::super) fn apply(&mut self, releases: &[Release], tender: &mut Tender) {
-        releases.iter().for_each(|release| self.apply_fields(release, tender));
+        for release in releases {
+            self.apply_fields(release, tender);
+            self.apply_particulars(release, tender);
+        }
         self.apply_deadlines(releases, tender);
+    }
+
+    /// The date of the latest release that has had its way, in milliseconds.
+    pub(in super::super) fn latest(&self) -> Option<i64> {
+        let deadlines = self.deadlines.iter().flatten().map(|(stamp, _)| *stamp);
+        let fields = [self.title, self.description, self.amount, self.deadline, self.status];
+        let all =
+            fields.into_iter().chain(deadlines).flatten().chain(self.particulars.values().copied());
+        all.map(|Stamp(_, date, _)| date).max()
+    }
+
+    fn apply_particulars(&mut self, release: &Release, tender: &mut Tender) {
+        let (claims, tie_break) = &*release.particulars;
+        release.write(&claims.page, &mut self.source, &mut tender.source);
+        let mut wins = |name: &str, weight| {
+            let stamp = Stamp(weight, release.date.timestamp_millis(), *tie_break);
+            let wins = self.particulars.get(name).is_none_or(|last| stamp > *last);
+            wins.then(|| self.particulars.insert(name.into(), stamp)).is_some()
+        };
+        let scope = &mut tender.scope;
+        if let Some(Claim(_, cpv)) = claims.cpv.as_ref().filter(|claim| wins("cpv", claim.0)) {
+            scope.cpv.clone_from(cpv);
+        }
+        if let Some(Claim(_, regions)) =
+            claims.regions.as_ref().filter(|claim| wins("regions", claim.0))
+        {
+            scope.regions.clone_from(regions);
+        }
+        if let Some(Claim(_, lots)) = claims.lots.as_ref().filter(|claim| wins("lots", claim.0)) {
+            scope.lots.clone_from(lots);
+        }
+        let (said, dates) = (&claims.dates, &mut scope.dates);
+        for (name, said, date) in [
+            ("published", said.published, &mut dates.published),
+            ("questions_close", said.questions_close, &mut dates.questions_close),
+            ("award", said.award, &mut dates.award),
+            ("contract_starts", said.contract_starts, &mut dates.contract_starts),
+            ("contract_ends", said.contract_ends, &mut dates.contract_ends),
+        ] {
+            *date = said.filter(|_| wins(name, Weight::Stated)).or(*date);
+        }
+        for (name, text) in claims.details.iter().filter(|(name, _)| wins(name, Weight::Stated)) {
+            tender.set_detail(name, Some(text.clone()));
+        }
     }
 
     fn apply_fields(&mut self, release: &Release, tender: &mut Tender) {

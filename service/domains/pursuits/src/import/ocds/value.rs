@@ -8,7 +8,7 @@ use super::super::clean;
 use super::json::{Lot, Tender, Value};
 use super::lenient::{Scalar, Several};
 use super::release::{Claim, Weight, is_dropped};
-use crate::money::{Amount, Currency};
+use crate::money::{Amount, Currency, Money};
 use crate::spelling::{self, Sign};
 
 /// The amount and the currency merge apart, since an amendment may give only a new amount.
@@ -130,4 +130,9 @@ fn currency(code: Option<&str>) -> Result<Option<Currency>, String> {
 
 fn unreadable(field: &str, text: &str) -> String {
     format!("Its {field} {} cannot be read, so the value is left out.", clean::cited(text))
+}
+
+pub(super) fn money(value: &Value) -> Option<Money> {
+    let Sum { amount, currency, .. } = sum(value).ok()??;
+    Some(Money { amount, currency: currency? })
 }

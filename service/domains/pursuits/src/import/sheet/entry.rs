@@ -15,7 +15,11 @@ use super::money::Value;
 use super::packed::OtherCells;
 use super::row::Row;
 use crate::money::Money;
-use crate::rules::{Status, Tender};
+use crate::rules::{Cpv, Region, Status, Tender};
+
+/// The columns in which an export gives what a notice said.
+pub const CODES: &str = "CPV codes";
+pub const REGIONS: &str = "Regions";
 
 /// `None` where the cell is blank, which leaves a known value as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -163,8 +167,39 @@ impl Entry {
         tender.win_chance =
             said.news(Field::Chance, &self.win_chance).copied().or(tender.win_chance);
         let demoted = self.demoted.as_deref().map(|(name, text)| (name, text.as_str()));
+        let exported =
+            [(CODES, tender.scope.codes_in_words()), (REGIONS, tender.scope.regions_listed())];
+        let mut has_new_scope = tender.scope.is_empty();
         for (name, text) in self.details.iter().chain(demoted) {
-            tender.set_detail(name, Some(text.to_owned()));
+            let is_known = tender.details.get(name).is_some_and(|known| known == text)
+                || exported
+                    .iter()
+                    .any(|(column, words)| column == name && words.as_deref() == Some(text));
+            if !is_known {
+                has_new_scope |= holds_codes(name) || holds_regions(name);
+                tender.set_detail(name, Some(text.to_owned()));
+            }
+        }
+        if has_new_scope {
+            self.apply_scope(tender);
+        }
+    }
+
+    /// Those columns are details too, which is how programs first got them.
+    fn apply_scope(&self, tender: &mut Tender) {
+        let cells = |holds: fn(&str) -> bool| {
+            let texts =
+                self.details.iter().filter(|(name, text)| holds(name) && !clean::is_unknown(text));
+            texts.map(|(_, text)| text).collect::<Vec<_>>().join(",")
+        };
+        let (codes, regions) =
+            (Cpv::codes_in(&cells(holds_codes)), Region::all_in(&cells(holds_regions)));
+        if !codes.is_empty() {
+            tender.scope.set_codes(codes);
+        }
+        if !regions.is_empty() {
+            tender.scope.regions =
+                regions.iter().filter_map(|region| clean::line(region)).collect();
         }
     }
 
@@ -174,6 +209,14 @@ impl Entry {
             |entry: &Self| Self { details: OtherCells::default(), demoted: None, ..entry.clone() };
         bare(self) == bare(other)
     }
+}
+
+fn holds_codes(column: &str) -> bool {
+    regex_is_match!(r"(?i)cpv", column)
+}
+
+fn holds_regions(column: &str) -> bool {
+    regex_is_match!(r"(?i)^(delivery |nuts |itl )?(regions?|location)( codes?)?$", column)
 }
 
 fn status_implied_by(notice_type: &str) -> Option<Status> {

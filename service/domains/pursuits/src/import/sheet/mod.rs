@@ -22,6 +22,7 @@ use carryover_kernel::Timestamp;
 use carryover_kernel::text::{counted, listed, match_key, quoted};
 
 use self::column::Column;
+pub use self::entry::{CODES, REGIONS};
 pub use self::entry::{Entry, Said};
 pub use self::field::Field;
 use self::findings::Findings;

@@ -51,7 +51,7 @@ impl Row {
     pub fn read_details(&mut self, record: &Record, positions: &[usize], names: &Arc<[String]>) {
         let text = |position: &usize| {
             let cell = record.cells.get(*position).filter(|it| !clean::is_unknown(it))?;
-            clean::paragraphs(&unguarded(cell))
+            clean::detail(&unguarded(cell))
         };
         let texts = positions.iter().map(|position| text(position).unwrap_or_default()).collect();
         self.details = OtherCells { names: Arc::clone(names), texts };

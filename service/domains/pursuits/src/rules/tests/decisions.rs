@@ -70,7 +70,7 @@ fn a_bid_takes_the_smallest_free_slot_and_only_one() {
     assert_eq!(permit.slot_id, team.desk.slots[1].id);
     assert_eq!(code(team.shortlist(0, Ask::default())), "active_permit_conflict");
     team.record(fact("Turnover", "£2m"));
-    assert!(team.desk.in_the_way(team.ranking().recommended().unwrap(), None).is_none());
+    assert!(team.desk.in_the_way(&team.recommended(), None).is_none());
     let held = Ask { slot_id: Some(permit.slot_id), ..Ask::default() };
     assert_eq!(code(team.shortlist(1, held)), "active_permit_conflict");
     assert_eq!(team.pursue(1).permit.slot_id, team.desk.slots[0].id);
@@ -91,10 +91,10 @@ fn a_retest_follows_the_evidence_and_a_supersession_swaps_in_one_step() {
     }
     team.record(fact("Turnover", "£2m"));
     assert!(met(&team));
-    assert_eq!(team.desk.in_the_way(team.ranking().recommended().unwrap(), None), Some(&permit));
+    assert_eq!(team.desk.in_the_way(&team.recommended(), None), Some(&permit));
 
     let terms = team
-        .shortlist(1, Ask { supersedes: Some(permit.id), hours: Some(30), slot_id: None })
+        .shortlist(1, Ask { supersedes: Some(permit.id), hours: Some(30), ..Ask::default() })
         .unwrap();
     team.approve(&terms).unwrap();
     assert_eq!(team.hours(), [0, 30, 32]);
@@ -103,4 +103,108 @@ fn a_retest_follows_the_evidence_and_a_supersession_swaps_in_one_step() {
         (old.id, old.status, team.hours()),
         (permit.id, PermitStatus::Superseded, [0, 0, 30])
     );
+}
+
+#[test]
+fn a_second_slot_is_recommended_the_best_that_fits_and_a_successor_can_move_to_it() {
+    let mut team = two_tenders(&[32, 40]);
+    team.add("Too long", 700, 41, &[]);
+    let next = team.add("Next", 600, 40, &[]).id;
+    let permit = team.pursue(0).permit;
+    assert_eq!(team.recommended().id, next);
+    let swap = |hours| Ask { supersedes: Some(permit.id), hours, ..Ask::default() };
+    let slots = [Some(8), None].map(|hours| team.shortlist(3, swap(hours)).unwrap().slot.hours);
+    assert_eq!(slots, [32, 40]);
+}
+
+#[test]
+fn a_retest_says_that_a_gate_was_removed_and_not_that_it_passes() {
+    let mut team = two_tenders(&[32]);
+    let terms = team.pursue(0).proposal.terms;
+    team.opportunities[1].gates = Some([].into());
+    let found = terms.retest(&team.opportunities, &team.ranking(), &team.judge()).remove(0);
+    assert_eq!(
+        (&*found.condition, found.met),
+        ("Its gate “Turnover at least £2m” was removed", true)
+    );
+}
+
+#[test]
+fn an_approval_dies_of_what_matters_and_of_nothing_else() {
+    fn decline(opportunity: &mut Opportunity) {
+        opportunity.set_aside = Some(SetAside::NoBid { reason: "Far".into() });
+    }
+    type Case = (fn(&mut Team), Option<&'static str>);
+    let cases: [Case; 20] = [
+        (|team| decline(&mut team.opportunities[3]), None),
+        (|team| team.opportunities[4].tender.value = pounds(99_999), None),
+        (|team| drop(team.opportunities.remove(4)), None),
+        (|team| team.add("Lesser", 700, 1, &[]).tender.win_chance = Some(99), None),
+        (
+            |team| team.add("Unproven", 9000, 1, &["Staff at least 9"]).tender.win_chance = None,
+            None,
+        ),
+        (|team| team.add("Unassessed", 9000, 1, &[]).gates = None, None),
+        (|team| team.opportunities[2].tender.description = Some("Longer".into()), None),
+        (|team| team.opportunities[2].set_aside = Some(SetAside::BidMade), None),
+        (|team| team.opportunities[5].tender.value = pounds(801), None),
+        (|team| team.opportunities[0].tender.set_detail("Note", Some("Ring Jo".into())), None),
+        (|team| team.desk.slots[1].hours = 9, None),
+        (
+            |team| team.opportunities[0].tender.deadline = None,
+            Some("Its tender's deadline changed."),
+        ),
+        (|team| team.opportunities[0].gates = Some([].into()), Some("Its gates changed.")),
+        (|team| decline(&mut team.opportunities[0]), Some("Its tender is a no-bid: “Far”.")),
+        (|team| team.record(fact("Staff", "3")), Some("The evidence changed.")),
+        (|team| team.desk.slots[0].shared = true, Some("Its slot changed.")),
+        (
+            |team| team.opportunities[2].tender.value = pounds(1),
+            Some("“Beaten”, a rival that it beat, changed."),
+        ),
+        (|team| team.opportunities[1].gates = Some([].into()), Some("“Large” now ranks above it.")),
+        (
+            |team| team.add("New", 1502, 1, &[]).tender.win_chance = Some(50),
+            Some("“New” now ranks above it."),
+        ),
+        (
+            |team| team.desk.fit.max_value = pounds(700),
+            Some("Its tender is now outside the profile."),
+        ),
+    ];
+    for (index, (change, reason)) in cases.into_iter().enumerate() {
+        let mut team = two_tenders(&[32, 8]);
+        team.add("Beaten", 500, 1, &[]);
+        team.add("Road salt", 9000, 1, &[]).gates = None;
+        decline(team.add("Declined", 9000, 1, &[]));
+        team.add("Ahead", 800, 1, &[]);
+        let terms = team.shortlist(0, Ask::default()).unwrap();
+        team.approve(&terms).unwrap();
+        let before = (team.opportunities.clone(), team.desk.slots.clone());
+        change(&mut team);
+        team.desk.revise();
+        team.settle();
+        assert_eq!(
+            team.desk.void_reason(&team.desk.proposals[0], team.now).as_deref(),
+            reason,
+            "{index}"
+        );
+
+        (team.opportunities, team.desk.slots) = before;
+        assert_eq!(
+            code(team.issue(&terms)),
+            reason.map_or("ok", |_| "proposal_changed"),
+            "{index}"
+        );
+    }
+}
+
+#[test]
+fn a_proposal_of_an_earlier_release_is_still_void_after_any_change() {
+    let mut team = two_tenders(&[32]);
+    let terms = team.shortlist(0, Ask::default()).unwrap();
+    team.desk.proposals[0].footing = None;
+    assert_eq!(team.approve(&terms), Ok(true));
+    team.desk.revise();
+    assert_eq!(code(team.issue(&terms)), "proposal_changed");
 }

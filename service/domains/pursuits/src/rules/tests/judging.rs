@@ -23,6 +23,9 @@ fn a_gate_passes_fails_or_is_unknown() {
         ("X includes ISO 9001, iso27001", "ISO 27001; ISO 9001", Pass),
         ("X includes ISO 27001", "ISO 9001", Fail),
         ("X includes ISO 27001", "ISO 27001 (pending)", Unknown),
+        ("X includes ISO 9001", "ISO 9001:2015", Pass),
+        ("X includes ISO 27001", "CHAS, BS EN ISO/IEC 27001:2022", Pass),
+        ("X includes ISO 9001:2015", "ISO 9001:2008", Fail),
         ("X includes £5,000,000", "£5,000", Fail),
         ("X includes £5,000,000", "£1m,£5,000,000", Pass),
         ("X includes ISO 9001 and ISO 27001", "ISO 9001, ISO 27001", Pass),
@@ -64,7 +67,7 @@ fn the_eligible_rank_by_worth_then_deadline_and_the_rest_say_why_not() {
     team.add("in euros", 9000, 1, &[]).tender.value.as_mut().unwrap().currency = Currency::EUR;
     team.add("no value", 1, 1, &[]).tender.value = None;
     team.add("unproven", 9000, 1, &["Staff at least 2"]);
-    team.add("declined", 8000, 1, &[]).set_aside = Some(SetAside::NoBid { reason: "Far".into() });
+    team.add("declined", 9999, 1, &[]).set_aside = Some(SetAside::NoBid { reason: "Far".into() });
     team.add("unassessed", 9000, 1, &[]).gates = None;
     team.add("late", 9000, 1, &[]).tender.deadline = Some(now);
     team.add("closed", 8000, 1, &[]).tender.status = Status::Closed;
@@ -82,19 +85,22 @@ fn the_eligible_rank_by_worth_then_deadline_and_the_rest_say_why_not() {
     assert_eq!(
         told.collect::<Vec<_>>(),
         [
-            "Some(1) best: It has no win chance, so its full £501 counts",
+            "Some(1) best: Nobody has estimated its chance, so its full £501 counts",
             "Some(2) sooner tie: £1,000 at a 50% chance is worth £500",
-            "Some(3) later tie: It has no win chance, so its full £500 counts; it ties with the one above, which closes no later",
+            "Some(3) later tie: Nobody has estimated its chance, so its full £500 counts; it ties with the one above, which closes no later",
             "None in euros: Its value is in EUR, which is never converted",
             "None no value: It has no known value, so it is not ranked",
             "None unproven: It lacks proof for 1 gate (Staff)",
-            "None declined: It is a no-bid: “Far”",
             "None unassessed: It is not assessed: the owner has yet to set its gates and effort",
+            "None declined: It is a no-bid: “Far”",
             "None late: It is past its deadline",
             "None closed: It is closed",
         ]
     );
-    assert_eq!(team.get(ranking.larger_loser().unwrap().id).tender.title, "unproven");
+    assert_eq!(
+        team.get(ranking.larger_loser(Some(&team.recommended())).unwrap().id).tender.title,
+        "unproven"
+    );
 }
 
 #[test]

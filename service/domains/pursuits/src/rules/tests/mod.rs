@@ -1,4 +1,6 @@
 mod decisions;
+mod feeds;
+mod fitting;
 mod judging;
 mod machine;
 mod records;
@@ -31,7 +33,13 @@ impl Team {
         let mut desk = Desk { currency: Some(Currency::GBP), ..Desk::default() };
         desk.profile.put(fact("Turnover", "£1.4m")).unwrap();
         for (n, &hours) in hours.iter().enumerate() {
-            desk.put_slot(Slot { id: Id::generate(), name: format!("Slot {n}"), hours }).unwrap();
+            desk.put_slot(Slot {
+                id: Id::generate(),
+                name: format!("Slot {n}"),
+                hours,
+                shared: false,
+            })
+            .unwrap();
         }
         Self { desk, opportunities: Vec::new(), now: "2027-01-04T09:00:00Z".parse().unwrap() }
     }
@@ -46,7 +54,7 @@ impl Team {
         };
         let gates = Some(Gate::list(gates.iter().copied()).unwrap().into());
         self.opportunities
-            .push_mut(Opportunity { gates, ..Opportunity::new(Id::generate(), tender) })
+            .push_mut(Opportunity { gates, ..Opportunity::new(Id::generate(), tender, self.now) })
     }
 
     fn judge(&self) -> Judge {
@@ -54,8 +62,27 @@ impl Team {
     }
 
     fn ranking(&self) -> Ranking {
-        self.judge()
-            .rank(&self.opportunities.iter().map(Opportunity::candidate).collect::<Vec<_>>())
+        let judge = self.judge();
+        judge.rank(&self.opportunities.iter().map(|each| judge.candidate(each)).collect::<Vec<_>>())
+    }
+
+    /// As is done after every change, and with as little in hand.
+    fn settle(&mut self) {
+        let (judge, least) = (self.judge(), self.desk.least_threat(self.now));
+        let is_threat = |each: &&Opportunity| {
+            least.is_some() && each.tender.value.map(|value| value.amount) >= least
+        };
+        let threats: Vec<_> =
+            self.opportunities.iter().filter(is_threat).map(|each| judge.candidate(each)).collect();
+        let ranking = judge.rank(&threats);
+        let watched = self.desk.watched(&ranking, self.now);
+        let today: Vec<_> =
+            self.opportunities.iter().filter(|each| watched.contains(&each.id)).cloned().collect();
+        self.desk.void_overtaken(&today, &ranking, &judge);
+    }
+
+    fn recommended(&self) -> Place {
+        self.desk.recommended(&self.ranking()).unwrap().clone()
     }
 
     fn get(&self, id: OpportunityId) -> Opportunity {
@@ -67,6 +94,7 @@ impl Team {
         profile.put(fact).unwrap();
         if self.desk.set_profile(profile) {
             self.desk.revise();
+            self.settle();
         }
     }
 
@@ -75,13 +103,18 @@ impl Team {
         let placed = |place: &Place| (self.get(place.id), place.clone());
         let (rivals, other_rivals) = ranking.rivals_of(id);
         let rivals = rivals.into_iter().map(placed).collect();
-        let case = Case { chosen: placed(ranking.place(id).unwrap()), rivals, other_rivals };
-        self.desk.shortlist(ask, &case, &self.judge(), Id::generate())?;
-        Ok(self.desk.proposal.clone().unwrap().terms)
+        let ahead = ranking.ahead_of(id).map(|place| place.id).collect();
+        let case = Case { chosen: placed(ranking.place(id).unwrap()), rivals, other_rivals, ahead };
+        let id = self.desk.shortlist(ask, &case, &self.judge(), Id::generate())?;
+        Ok(self.desk.proposal(id).unwrap().terms.clone())
     }
 
     fn approve(&mut self, terms: &Terms) -> Result<bool> {
-        let yes = (Approval::by_an_owner(terms.digest(), self.now), "Ada".into());
+        let yes = Yes {
+            approval: Approval::by_an_owner(terms.digest(), self.now),
+            reviewer: "Ada".into(),
+            person: None,
+        };
         self.desk.approve(
             terms.proposal_id,
             yes,

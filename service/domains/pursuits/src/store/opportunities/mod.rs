@@ -7,16 +7,17 @@ use std::collections::HashMap;
 
 use carryover_kernel::{Refusal, Result, Sql, Tx};
 
-pub use self::candidates::candidates;
+pub use self::candidates::{candidates, contenders, outsiders, whose_scope};
 use self::row::Row;
 use crate::import::{Kept, key_of};
-use crate::rules::{Case, GateSet, Opportunity, OpportunityId, Place, Ranking};
+use crate::rules::{Case, Fit, MOST_AHEAD, Opportunity, OpportunityId, Place, Ranking};
 
 macro_rules! opportunities_where {
     ($filter:literal) => {
         Sql::new(concat!(
             "SELECT id, key, amount, currency, deadline, status, effort_hours, win_chance, gates,
-                    set_aside, reference, title, buyer, description, source, details, stamps
+                    set_aside, reference, title, buyer, description, source, details, stamps,
+                    scope, rationale, amendments, added_at, feed
              FROM pursuit_opportunities WHERE workspace_id = $1 AND ",
             $filter
         ))
@@ -67,7 +68,8 @@ pub async fn placed(
 pub async fn case_for(tx: &mut Tx, id: OpportunityId, ranking: &Ranking) -> Result<Case> {
     let chosen = placed(tx, id, ranking).await?;
     let (rivals, other_rivals) = ranking.rivals_of(id);
-    Ok(Case { chosen, rivals: at(tx, rivals).await?, other_rivals })
+    let ahead = ranking.ahead_of(id).take(MOST_AHEAD).map(|place| place.id).collect();
+    Ok(Case { chosen, rivals: at(tx, rivals).await?, other_rivals, ahead })
 }
 
 pub async fn by_key(tx: &mut Tx, keys: Vec<String>) -> Result<HashMap<String, Kept>> {
@@ -90,29 +92,33 @@ pub async fn count(tx: &mut Tx) -> Result<usize> {
 }
 
 /// Leaves its stamps as they are.
-pub fn save(tx: &mut Tx, opportunity: &Opportunity) {
-    tx.stage(upsert(vec![Row::new(opportunity.clone(), None)]));
+pub fn save(tx: &mut Tx, opportunity: &Opportunity, fit: &Fit) {
+    tx.stage(upsert(vec![Row::new(opportunity.clone(), None, fit)]));
 }
 
-pub async fn save_imported(tx: &mut Tx, imported: Vec<Kept>) -> Result<()> {
-    let rows: Vec<_> =
-        imported.into_iter().map(|kept| Row::new(kept.opportunity, Some(kept.stamps))).collect();
+pub async fn save_imported(tx: &mut Tx, imported: Vec<Kept>, fit: &Fit) -> Result<()> {
+    let rows: Vec<_> = imported
+        .into_iter()
+        .map(|kept| Row::new(kept.opportunity, Some(kept.stamps), fit))
+        .collect();
     if rows.is_empty() { Ok(()) } else { tx.execute(upsert(rows)).await }
 }
 
-/// Says how many it changed.
-pub async fn apply(tx: &mut Tx, set: &GateSet, ids: Vec<OpportunityId>) -> Result<usize> {
-    let update = Sql::new(
-        "WITH changed AS (
-             UPDATE pursuit_opportunities
-             SET gates = $3::json, effort_hours = coalesce(effort_hours, $4)
-             WHERE workspace_id = $1 AND id = ANY ($2)
-                   AND (gates::text IS DISTINCT FROM $3 OR effort_hours IS NULL)
-             RETURNING id)
-         SELECT count(*) FROM changed",
-    );
-    let gates = serde_json::to_string(&set.gates).map_err(Refusal::internal)?;
-    tx.count(update.bind_many(ids).bind(gates).bind(i64::from(set.effort_hours))).await
+/// Holds every tender against a new profile. Says how many are outside it.
+pub async fn refit(tx: &mut Tx, fit: &Fit) -> Result<usize> {
+    let (mut inside, mut outside) = (Vec::new(), Vec::new());
+    tx.for_each(opportunities_where!("true"), |row: Row| {
+        let Opportunity { id, tender, .. } = row.into();
+        if fit.misfit(&tender).is_some() { outside.push(id) } else { inside.push(id) }
+    })
+    .await?;
+    let count = outside.len();
+    for (ids, is_outside) in [(inside, None), (outside, Some(true))] {
+        let update = "UPDATE pursuit_opportunities SET is_outside = $3
+                      WHERE workspace_id = $1 AND id = ANY ($2) AND is_outside IS DISTINCT FROM $3";
+        tx.execute(Sql::new(update).bind_many(ids).bind(is_outside)).await?;
+    }
+    Ok(count)
 }
 
 pub fn delete(tx: &mut Tx, ids: Vec<OpportunityId>) {
@@ -124,9 +130,11 @@ fn upsert(rows: Vec<Row>) -> Sql {
     let upsert = Sql::new(
         "INSERT INTO pursuit_opportunities AS old
              (workspace_id, id, key, amount, currency, deadline, status, effort_hours, win_chance,
-              gates, set_aside, reference, title, buyer, description, source, details, words, stamps)
+              gates, set_aside, reference, title, buyer, description, source, details, words, stamps,
+              scope, rationale, amendments, added_at, feed, is_outside)
          SELECT $1, id, key, amount, currency, deadline, status, effort_hours, win_chance,
-                gates, set_aside, reference, title, buyer, description, source, details, words, stamps
+                gates, set_aside, reference, title, buyer, description, source, details, words, stamps,
+                scope, rationale, amendments, added_at, feed, is_outside
          FROM json_populate_recordset(NULL::pursuit_opportunities, $2::json)
          ON CONFLICT (workspace_id, id) DO UPDATE
          SET key = excluded.key, amount = excluded.amount, currency = excluded.currency,
@@ -135,6 +143,8 @@ fn upsert(rows: Vec<Row>) -> Sql {
              gates = excluded.gates, set_aside = excluded.set_aside, reference = excluded.reference,
              title = excluded.title, buyer = excluded.buyer, description = excluded.description,
              source = excluded.source, details = excluded.details, words = excluded.words,
+             scope = excluded.scope, rationale = excluded.rationale, amendments = excluded.amendments,
+             feed = excluded.feed, is_outside = excluded.is_outside,
              stamps = coalesce(excluded.stamps, old.stamps)",
     );
     upsert.bind(serde_json::json!(rows).to_string())

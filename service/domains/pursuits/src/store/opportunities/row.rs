@@ -9,7 +9,10 @@ use sqlx::types::Json;
 
 use crate::import::{Stamps, key_of};
 use crate::money::{Amount, Currency, Money};
-use crate::rules::{Details, Gate, Opportunity, OpportunityId, SetAside, Status, Tender};
+use crate::rules::{
+    Amendment, Details, Feed, Fit, Gate, Opportunity, OpportunityId, Rationale, Scope, SetAside,
+    Status, Tender,
+};
 
 #[derive(Serialize, sqlx::FromRow)]
 pub struct Row {
@@ -29,20 +32,31 @@ pub struct Row {
     description: Option<String>,
     source: Option<String>,
     details: Option<Json<Details>>,
+    scope: Option<Json<Scope>>,
+    rationale: Option<Json<Rationale>>,
+    amendments: Option<Json<Vec<Amendment>>>,
+    added_at: Option<Timestamp>,
+    feed: Option<Named<Feed>>,
+    #[sqlx(skip)]
+    is_outside: Option<bool>,
     #[sqlx(skip)]
     words: String,
     pub stamps: Option<Json<Stamps>>,
 }
 
 impl Row {
-    pub fn new(opportunity: Opportunity, stamps: Option<Stamps>) -> Self {
-        let Opportunity { id, tender, gates, set_aside } = opportunity;
+    pub fn new(opportunity: Opportunity, stamps: Option<Stamps>, fit: &Fit) -> Self {
+        let Opportunity { id, tender, gates, set_aside, rationale, amendments, added_at, feed } =
+            opportunity;
         let searched =
             [&tender.reference, &tender.buyer, &tender.description].into_iter().flatten();
-        let words: Vec<_> = searched.chain([&tender.title]).map(|text| folded(text)).collect();
+        let lots = tender.scope.lots.iter().filter_map(|lot| lot.title.as_ref());
+        let words: Vec<_> =
+            searched.chain([&tender.title]).chain(lots).map(|text| folded(text)).collect();
         Self {
             id,
             key: key_of(&tender),
+            is_outside: fit.misfit(&tender).map(|_| true),
             amount: tender.value.map(|value| value.amount.thousandths()),
             currency: tender.value.map(|value| Named(value.currency)),
             deadline: tender.deadline,
@@ -57,6 +71,11 @@ impl Row {
             description: tender.description,
             source: tender.source,
             details: Some(Json(tender.details)).filter(|details| !details.is_empty()),
+            scope: Some(Json(tender.scope)).filter(|scope| !scope.is_empty()),
+            rationale: rationale.map(Json),
+            amendments: Some(Json(amendments)).filter(|amendments| !amendments.is_empty()),
+            added_at,
+            feed: feed.map(Named),
             words: words.join(" "),
             stamps: stamps.map(Json),
         }
@@ -76,10 +95,19 @@ impl From<Row> for Opportunity {
             effort_hours: row.effort_hours.map(i32::unsigned_abs),
             win_chance: row.win_chance.and_then(|chance| chance.try_into().ok()),
             source: row.source,
+            scope: row.scope.unwrap_or_default().0,
             details: row.details.map(|json| json.0).unwrap_or_default(),
         };
-        let (gates, set_aside) = (row.gates.map(|json| json.0), row.set_aside.map(|json| json.0));
-        Self { id: row.id, tender, gates, set_aside }
+        Self {
+            id: row.id,
+            tender,
+            gates: row.gates.map(|json| json.0),
+            set_aside: row.set_aside.map(|json| json.0),
+            rationale: row.rationale.map(|json| json.0),
+            amendments: row.amendments.unwrap_or_default().0,
+            added_at: row.added_at,
+            feed: row.feed.map(|feed| feed.0),
+        }
     }
 }
 
