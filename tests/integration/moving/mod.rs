@@ -75,13 +75,13 @@ impl Busy {
     }
 }
 
-async fn export(owner: &Client) -> String {
+pub async fn export(owner: &Client) -> String {
     let answer = owner.get("/export").await;
     assert_eq!((answer.status, answer.header("content-type")), (200, "application/json"));
     answer.text
 }
 
-async fn import(owner: &Client, file: impl Into<reqwest::Body>) -> Value {
+pub async fn import(owner: &Client, file: impl Into<reqwest::Body>) -> Value {
     let answer = owner.post("/import", file).await;
     assert_eq!(answer.status, 200, "{}", answer.text);
     answer.json()

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::publisher::{Fate, Publisher};
 use super::{Team, code, release};
+use crate::moving::{export, import};
 use crate::support::{App, TestDatabase, assert_says};
 
 /// In summer, when British time is not UTC.
@@ -176,6 +177,26 @@ async fn a_feed_voids_only_the_approval_that_it_touches_and_says_when_it_is_down
         app.pass(seconds).await;
         assert_eq!(team.inbox().await.contains("Find a Tender answers with status 502"), is_told);
     }
+}
+
+#[tokio::test]
+async fn a_workspace_that_moves_keeps_its_profile_and_follows_on_from_the_new_servers_releases() {
+    let first = ["Intranet", "Portal"].map(|name| release(name, EARLIER, json!({})));
+    let publisher = Publisher::of(first.into());
+    let old = start(&publisher).await;
+    let file = export(&following(&old, "find_a_tender").await.owner).await;
+
+    // It numbers its releases from 1 again.
+    let publisher = Publisher::of(vec![release("Kiosk", EARLIER, json!({})), care("Home care")]);
+    let new = start(&publisher).await;
+    let team = Team::new(&new).await;
+    let trial = team.add(json!({ "title": "Tried, and then deleted" })).await;
+    team.edit("delete_opportunity", json!({ "opportunity_id": trial["id"] })).await;
+    import(&team.owner, file).await;
+    new.catch_up().await;
+    let mut titles = team.titles(json!({})).await;
+    titles.sort();
+    assert_eq!(titles, ["Intranet", "Kiosk", "Portal"]);
 }
 
 #[tokio::test]
