@@ -15,6 +15,7 @@ const START: &str = "2027-07-05T09:00:00Z";
 const EARLIER: &str = "2027-07-05T08:59:00Z";
 const BETWEEN_REQUESTS: i64 = 11;
 const BETWEEN_LOOKS: i64 = 15 * 60;
+const CLAIM_LASTS: i64 = 2 * 60;
 
 async fn start(publisher: &Publisher) -> App {
     start_on(&Arc::new(TestDatabase::create().await), publisher, START).await
@@ -96,6 +97,8 @@ async fn followers_share_one_fetch_and_each_gets_what_fits_with_one_notice_a_day
         .releases
         .extend(later.map(|(name, tender)| release(name, &just_now(&app), tender)));
     app.pass(BETWEEN_LOOKS).await;
+    // One that found the other fetching looks again once that claim has run out.
+    app.pass(CLAIM_LASTS).await;
     assert_eq!((web.titles(json!({})).await.len(), app.database.texts(news).await), (2, told));
     app.pass(23 * 60 * 60).await;
     assert_says(&web.inbox().await, "1 new tender arrived. Amended: “Intranet”.");
@@ -177,6 +180,27 @@ async fn a_feed_voids_only_the_approval_that_it_touches_and_says_when_it_is_down
         app.pass(seconds).await;
         assert_eq!(team.inbox().await.contains("Find a Tender answers with status 502"), is_told);
     }
+}
+
+#[tokio::test]
+async fn what_was_deleted_or_cleared_stays_away_and_so_does_an_update_with_no_title() {
+    let mut releases =
+        ["Deleted", "Bid for", "Kept", "Update"].map(|name| release(name, EARLIER, json!({})));
+    releases[3]["tender"].as_object_mut().unwrap().remove("title");
+    let publisher = Publisher::of(releases.into());
+    let app = start(&publisher).await;
+    let team = following(&app, "find_a_tender").await;
+    team.edit("save_slot", json!({ "name": "July", "hours": 8 })).await;
+    let assessed =
+        json!({ "opportunity_id": team.id("Bid for").await, "gates": [], "effort_hours": 8 });
+    team.edit("assess_opportunity", assessed).await;
+    team.edit("complete_permit", json!({ "permit_id": team.pursue("Bid for").await["id"] })).await;
+    team.edit("clear_past_opportunities", json!({})).await;
+    team.edit("delete_opportunity", json!({ "opportunity_id": team.id("Deleted").await })).await;
+
+    team.edit("set_profile", json!({ "cpv_prefixes": ["72", "48"] })).await;
+    app.catch_up().await;
+    assert_eq!(team.titles(json!({})).await, ["Kept"]);
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Team, code, fresh};
+use super::{Team, code, fresh, release};
 use crate::support::{App, Via, assert_says, each, merged};
 
 const PASSAGE: &str = "turnover of at least £1m";
@@ -179,4 +179,81 @@ async fn the_owner_triages_by_hand_and_a_set_for_the_unassessed_spares_the_asses
     assert_eq!(standings(&team).await, ["eligible", "no_bid", "no_bid", "gates_not_passed"]);
     team.owner.ok("undo_triage", fresh(json!({ "triage_id": applied["triage_id"] }))).await;
     assert_eq!(standings(&team).await, ["eligible", "no_bid", "no_bid", "unassessed"]);
+}
+
+async fn care_contract(app: &App) -> (Team, Value) {
+    let team = Team::new(app).await;
+    team.edit(
+        "save_evidence",
+        json!({ "name": "Turnover", "value": "£310k", "source": "Accounts" }),
+    )
+    .await;
+    team.edit("save_slot", json!({ "name": "July", "hours": 8 })).await;
+    team.publish(&[release(
+        "Care",
+        "2026-01-01T09:00:00Z",
+        json!({ "eligibilityCriteria": "A turnover of £200,000" }),
+    )])
+    .await;
+    let id = team.id("Care").await;
+    (team, id)
+}
+
+/// Gives the page of a triage that assesses it with those gates.
+async fn proposing(team: &Team, id: &Value, gates: Value) -> String {
+    let verdict = json!({ "opportunity_id": id, "verdict": "assess", "reason": "Near", "gates": gates, "effort_hours": 8 });
+    let proposed =
+        team.assistant.ok("propose_triage", fresh(json!({ "verdicts": [verdict] }))).await;
+    format!("/pursuits/triage/{}", proposed["triage"]["id"].as_str().unwrap())
+}
+
+#[tokio::test]
+async fn an_amended_condition_voids_the_approval_and_marks_the_gate_that_quoted_it() {
+    let app = App::start().await;
+    let (team, id) = care_contract(&app).await;
+    let gates =
+        json!([{ "gate": "Turnover: must be at least £200k", "passage": "turnover of £200,000" }]);
+    let approved =
+        team.owner.fill(&proposing(&team, &id, gates).await, "#approve_triage", &[]).await;
+    assert_says(&approved.text_of("#toast"), "0 no-bids and 1 assessment.");
+    let proposal = team.approved("Care").await;
+
+    team.publish(&[release(
+        "Care",
+        "2026-01-02T09:00:00Z",
+        json!({ "eligibilityCriteria": "A turnover of £5m" }),
+    )])
+    .await;
+    assert_eq!(team.state().await["proposal"]["void_reason"], "Its tender was amended.");
+    assert_eq!(code(team.issue(&proposal).await), "proposal_changed");
+    assert_eq!(team.read("Care").await["gates"][0]["passage_is_gone"], true);
+    let page = team.owner.get(&format!("/pursuits/opportunities/{}", id.as_str().unwrap())).await;
+    assert_says(&page.text, "The tender no longer says that");
+}
+
+#[tokio::test]
+async fn no_triage_takes_back_a_gate_or_a_no_bid_unasked() {
+    let app = App::start().await;
+    let (team, id) = care_contract(&app).await;
+    let assessed =
+        json!({ "opportunity_id": id, "gates": ["Turnover at least £5m"], "effort_hours": 100 });
+    team.edit("assess_opportunity", assessed).await;
+    team.owner
+        .ok(
+            "record_triage",
+            fresh(json!({ "assessments": [{ "opportunity_id": id, "win_chance": 2 }] })),
+        )
+        .await;
+    assert_eq!(team.find("Care").await["eligibility"], "gates_not_passed");
+
+    team.edit("record_no_bid", json!({ "opportunity_id": id, "reason": "A conflict" })).await;
+    let path = proposing(&team, &id, json!([])).await;
+    let row = team.owner.get(&path).await.text_of(".triage > li");
+    assert_says(&row, "takes back the no-bid (“A conflict”) and the gate “Turnover at least £5m”");
+    assert_says(&row, "2%");
+    assert_says(
+        &team.owner.fill(&path, "#approve_triage", &[]).await.text_of("#toast"),
+        "1 unticked",
+    );
+    assert_eq!(team.find("Care").await["eligibility"], "no_bid");
 }

@@ -38,7 +38,9 @@ impl Answer {
             ("select", _) => {
                 control.select(&selector("[selected]")).next()?.attr("value").map(str::to_owned)
             }
-            (_, Some("checkbox")) => control.attr("checked").map(|_| "true".to_owned()),
+            (_, Some("checkbox")) => {
+                control.attr("checked").map(|_| control.attr("value").unwrap_or("true").to_owned())
+            }
             _ => control.attr("value").map(str::to_owned),
         };
         let controls = selector("input, textarea, select");

@@ -61,6 +61,9 @@ struct ProposalView {
     rejection: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     void_reason: Option<String>,
+    /// Why its slot has no room for it just now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_room: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -162,6 +165,9 @@ pub struct CheckView {
     /// The tender's words from which it comes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passage: Option<String>,
+    /// The tender no longer has those words, so the gate needs checking.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passage_is_gone: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -199,6 +205,11 @@ impl State {
                 supersedes: terms.supersedes.as_ref().map(|old| old.permit_id),
                 rejection: proposal.rejection.as_deref().map(|reason| brief(reason, 300)),
                 void_reason: desk.void_reason(proposal, call.now).map(|reason| brief(&reason, 300)),
+                no_room: desk
+                    .check_room(terms)
+                    .err()
+                    .filter(|_| desk.void_reason(proposal, call.now).is_none())
+                    .map(|refusal| brief(&refusal.message, 200)),
             }
         };
         let subject = subject.and_then(|id| desk.proposal(id)).or(desk.proposals.last());
@@ -286,7 +297,14 @@ impl From<Check> for CheckView {
             source: brief(&fact.source, 100),
             expires_on: fact.expires_on,
         });
-        Self { gate: brief(&gate.to_string(), 200), result, note, evidence, passage: None }
+        Self {
+            gate: brief(&gate.to_string(), 200),
+            result,
+            note,
+            evidence,
+            passage: None,
+            passage_is_gone: None,
+        }
     }
 }
 

@@ -9,13 +9,15 @@ use chrono::TimeDelta;
 use super::FOLLOW;
 use super::publishers::british_time;
 use crate::change::DESK;
-use crate::import::{Gathered, Kept, Plan};
+use crate::import::{Gathered, Kept, Plan, UNTITLED};
 use crate::money::Currency;
-use crate::notices;
 use crate::overtaking::Exposed;
-use crate::rules::harvest::Harvest;
-use crate::rules::{Deed, Desk, EntryBody, Feed, Judge, MOST_OPPORTUNITIES, News, Tier, distinct};
+use crate::rules::harvest::{Failing, Harvest};
+use crate::rules::{
+    Deed, Desk, EntryBody, Feed, Following, Judge, MOST_OPPORTUNITIES, News, Tier, distinct,
+};
 use crate::store::{custody, desk, feeds, opportunities};
+use crate::{notices, spelling};
 
 static NEWS: NoticeKind = NoticeKind { domain: "pursuits", name: "feed_news" };
 pub static TROUBLE: NoticeKind = NoticeKind { domain: "pursuits", name: "feed_failing" };
@@ -33,7 +35,8 @@ pub async fn deliver(context: &JobContext, fetched: &[Feed], due: Timestamp) -> 
     let has_room = !context.kernel.storage.is_used_up(&mut work.tx).await?;
 
     let (mut news, mut has_more) = (News::default(), false);
-    let mut intake = Intake { tx: &mut work.tx, judge: &judge, has_room, news: &mut news };
+    let mut intake =
+        Intake { tx: &mut work.tx, judge: &judge, before: &before, has_room, news: &mut news };
     for (feed, place) in &mut desk.following.feeds {
         let keys = feeds::keys_after(intake.tx, *feed, *place, RELEASES_AT_ONCE).await?;
         has_more |= !fetched.contains(feed) || i64::try_from(keys.len()) == Ok(RELEASES_AT_ONCE);
@@ -61,6 +64,7 @@ pub async fn deliver(context: &JobContext, fetched: &[Feed], due: Timestamp) -> 
 struct Intake<'a> {
     tx: &'a mut Tx,
     judge: &'a Judge,
+    before: &'a Following,
     has_room: bool,
     news: &'a mut News,
 }
@@ -92,6 +96,9 @@ impl Intake<'_> {
             let Kept { opportunity: new, .. } = &mut kept;
             match before {
                 None if judge.place(new).order.tier != Tier::Unassessed => continue,
+                // An update to a notice that is older than all that was fetched says too little to judge.
+                None if new.tender.title.starts_with(UNTITLED) => continue,
+                None if self.before.has_dropped(&new.tender) => continue,
                 None if room == 0 => {
                     self.news.missed += 1;
                     continue;
@@ -151,7 +158,7 @@ async fn tell(work: &mut UnitOfWork, desk: &mut Desk, judge: &Judge, has_more: b
         work.record([Event::new("Sent the day's news of the tender feeds.").about(DESK)]);
         storage::measure_soon(&mut work.tx, now);
     }
-    let trouble = harvests.iter().find_map(|(feed, harvest)| of_failing(*feed, harvest, now));
+    let trouble = harvests.iter().find_map(|(feed, harvest)| of_failing(*feed, harvest, judge));
     if desk.following.is_troubled != trouble.is_some() {
         desk.following.is_troubled = trouble.is_some();
         let said = trouble
@@ -167,14 +174,20 @@ async fn tell(work: &mut UnitOfWork, desk: &mut Desk, judge: &Judge, has_more: b
 }
 
 /// Silence from a feed would otherwise pass for a quiet day.
-fn of_failing(feed: Feed, harvest: &Harvest, now: Timestamp) -> Option<Notice> {
-    let failing =
-        harvest.failing.as_ref().filter(|failing| failing.since + FAILING_TOLD_AFTER <= now)?;
-    let text = format!(
-        "For a day now, {} {}. What it publishes meanwhile will arrive once it answers, so look there for anything urgent.",
-        feed.name(),
-        failing.cause
-    );
+fn of_failing(feed: Feed, harvest: &Harvest, Judge { now, zone, .. }: &Judge) -> Option<Notice> {
+    let (name, since) = (feed.name(), *now - FAILING_TOLD_AFTER);
+    let text = match harvest.failing.as_ref().filter(|failing| failing.since <= since) {
+        Some(Failing { cause, .. }) => format!(
+            "For a day now, {name} {cause}. What it publishes meanwhile will arrive once it answers, so look there for anything urgent."
+        ),
+        None => {
+            let gap = harvest.gap(since)?;
+            let [from, to] = [gap.from, gap.to].map(|at| spelling::written(at, zone));
+            format!(
+                "What {name} published from {from} to {to} cannot be fetched, so look there for it."
+            )
+        }
+    };
     let notice = TROUBLE.about(DESK, "Your tender feeds", false, "/pursuits/profile".into());
     Some(notice.saying("Not arriving", "A tender feed is not answering", text))
 }

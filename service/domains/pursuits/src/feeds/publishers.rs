@@ -38,11 +38,14 @@ pub fn british_time() -> Zone {
 }
 
 impl Publishers {
-    /// Of the window's next page. A link is followed only if it stays with its publisher.
+    /// Of the window's next page. Only a link's query is taken, so no request leaves the publisher or its mirror.
     pub fn address(&self, feed: Feed, window: &Window) -> Url {
-        let first = self.first_page(feed, window);
-        let next = window.next.as_ref().and_then(|next| Url::parse(next).ok());
-        next.filter(|next| next.origin() == first.origin()).unwrap_or(first)
+        let mut address = self.first_page(feed, window);
+        let next = window.next.as_ref().and_then(|next| address.join(next).ok());
+        if let Some(query) = next.as_ref().and_then(Url::query) {
+            address.set_query(Some(query));
+        }
+        address
     }
 
     fn first_page(&self, feed: Feed, window: &Window) -> Url {
@@ -108,6 +111,24 @@ mod tests {
         assert_eq!(bounds("2027-07-01T09:00:00Z"), ["2027-07-01T10:00:00"; 2]);
         assert_eq!(bounds("2027-10-31T00:30:00Z"), ["2027-10-31T00:30:00", "2027-10-31T01:30:00"]);
         assert_eq!(bounds("2027-10-31T01:30:00Z"), ["2027-10-31T01:30:00", "2027-10-31T02:30:00"]);
+    }
+
+    #[test]
+    fn a_link_to_the_next_page_never_leads_away_from_the_base_address() {
+        let base: Url = "https://mirror.example/uk".parse().unwrap();
+        let publishers = Publishers {
+            are_on: true,
+            find_a_tender_url: base.clone(),
+            contracts_finder_url: base,
+        };
+        for link in ["https://elsewhere.example/api?cursor=abc", "/api?cursor=abc"] {
+            let mut window = Window::new(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH);
+            window.next = Some(link.into());
+            assert_eq!(
+                publishers.address(Feed::FindATender, &window).as_str(),
+                "https://mirror.example/uk/api/1.0/ocdsReleasePackages?cursor=abc"
+            );
+        }
     }
 
     #[test]

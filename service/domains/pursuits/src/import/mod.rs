@@ -15,6 +15,7 @@ use carryover_kernel::{Digest, Zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::notice::UNTITLED;
 pub use self::notice::{Notice, key_of};
 pub use self::ocds::{Gathered, Page, Stamps};
 pub use self::plan::{Kept, Plan, Preview, Report};

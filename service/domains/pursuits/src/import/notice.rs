@@ -8,6 +8,8 @@ use super::ocds::{Release, Stamps};
 use super::sheet::Entry;
 use crate::rules::{AMENDMENTS_KEPT, Amendment, Difference, Status, Tender};
 
+pub const UNTITLED: &str = "Untitled notice";
+
 const LONGEST_KEY: usize = 200;
 
 #[derive(Debug)]
@@ -73,7 +75,7 @@ impl Notice {
         // It has no stamp, so any real title replaces it.
         if tender.title.is_empty() {
             let reference = tender.reference.as_deref().unwrap_or_default();
-            tender.title = clean::line(&format!("Untitled notice {reference}")).unwrap_or_default();
+            tender.title = clean::line(&format!("{UNTITLED} {reference}")).unwrap_or_default();
         }
         Merged { tender, stamps, caution, keeps_an_edit }
     }

@@ -45,6 +45,7 @@ pub struct Record {
 #[derive(Deserialize, JsonSchema)]
 struct Assessing {
     opportunity_id: OpportunityId,
+    /// By default, those that it has.
     #[serde(default)]
     gates: Vec<GateLine>,
     /// By default, the effort that it has.
@@ -57,8 +58,9 @@ struct Assessing {
 impl Assessing {
     fn onto(&self, old: Assessment) -> Result<Assessment> {
         let lacking = || Refusal::invalid("effort_hours", "is needed for an assessment");
+        let given = gates_from(&self.gates)?;
         Ok(Assessment {
-            gates: Some(gates_from(&self.gates)?.into()),
+            gates: old.gates.filter(|_| given.is_empty()).or(Some(given.into())),
             effort_hours: Some(self.effort_hours.or(old.effort_hours).ok_or_else(lacking)?),
             win_chance: self.win_chance.or(old.win_chance),
             ..old

@@ -54,8 +54,8 @@ pub async fn read_evidence(
 ) -> Result<Reply<With<Evidence>>> {
     let desk = desk::load(&mut call.tx).await?;
     let (state, judge) = (State::of(&desk, call), Judge::new(&desk, call.zone(), call.now));
+    let fit = Some(desk.fit).filter(|fit| cursor.is_none() && !fit.is_empty());
     let given: usize = Paging { limit: None, cursor }.position()?.unwrap_or_default();
-    let fit = Some(desk.fit).filter(|fit| given == 0 && !fit.is_empty());
     let total = desk.profile.facts.len();
 
     // Programs have always had it whole. Only a tool's result must fit a model's limit.

@@ -10,7 +10,7 @@ use super::{With, with};
 use crate::change::Change;
 use crate::results::{OpportunityView, State};
 use crate::rules::{
-    Cpv, LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE, MOST_HOURS, Opportunity,
+    Cpv, Eligibility, LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE, MOST_HOURS, Opportunity,
     OpportunityId, Region, Status, Tender, Tier, changes, check_room,
 };
 use crate::store::opportunities;
@@ -173,8 +173,9 @@ async fn check_distinct(change: &mut Change<'_>, opportunity: &Opportunity) -> R
 }
 
 pub async fn delete(call: &mut Call, which: Which) -> Result<Reply<State>> {
-    let (change, opportunity) = which.open(call).await?;
+    let (mut change, opportunity) = which.open(call).await?;
     change.desk.check_not_pursued(opportunity.id)?;
+    change.desk.following.note_dropped(&opportunity.tender);
     opportunities::delete(&mut change.call.tx, vec![opportunity.id]);
     let summary = format!("Deleted {}.", change.desk.named(&opportunity.tender.title));
     change.edited(true, summary).await
@@ -186,10 +187,18 @@ pub struct AsSeen {
 }
 
 pub async fn clear_past(call: &mut Call, input: AsSeen) -> Result<Reply<State>> {
-    let change = Change::at(call, input.expected_revision).await?;
+    let mut change = Change::at(call, input.expected_revision).await?;
     let ranking = change.judge().rank(&opportunities::candidates(&mut change.call.tx, "").await?);
     let past = ranking.tier(Tier::Over).iter().map(|place| place.id);
     let ids: Vec<_> = past.filter(|id| change.desk.permit_for(*id).is_none()).collect();
+    // A feed would take one of these for new until its deadline.
+    let bids =
+        ranking.tier(Tier::Over).iter().filter(|place| place.eligibility == Eligibility::BidMade);
+    for bid in
+        opportunities::some(&mut change.call.tx, bids.map(|place| place.id).collect()).await?
+    {
+        change.desk.following.note_dropped(&bid.tender);
+    }
     let count = ids.len();
     opportunities::delete(&mut change.call.tx, ids);
     change.edited(count > 0, format!("Cleared out the opportunities that are over: {count}.")).await

@@ -112,8 +112,9 @@ impl Facts {
         let (tender, scope) = (&opportunity.tender, &opportunity.tender.scope);
         let gate = |check: Check| {
             let passage = opportunity.passage_for(&check.gate).map(|passage| brief(passage, 500));
+            let is_gone = opportunity.has_lost_passage_for(&check.gate).then_some(true);
             let mut view = CheckView::from(check);
-            view.passage = passage;
+            (view.passage, view.passage_is_gone) = (passage, is_gone);
             view
         };
         let label = |cpv: &Cpv| Cpv {

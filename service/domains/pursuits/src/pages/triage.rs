@@ -57,6 +57,8 @@ pub async fn by_hand(call: &mut Call, visit: &Visit) -> Result<Screen> {
 struct Proposed<'a> {
     frame: Frame<'a>,
     triage: Triage,
+    /// Assessments that take back something that the team had decided.
+    overturning: Vec<Row>,
     assessments: Vec<Row>,
     no_bids: Vec<Row>,
     /// Whose tenders have changed.
@@ -67,39 +69,40 @@ struct Proposed<'a> {
 struct Row {
     entry: Entry,
     decision: Decision,
+    overturned: Option<String>,
 }
 
 pub async fn proposed(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let triage = triages::get(&mut call.tx, visit.id("triage")?).await?;
     let frame = Frame::of(call, visit).await?;
     let mut today = opportunities::some(&mut call.tx, triage.opportunity_ids()).await?;
-    let (mut assessments, mut no_bids, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut rows, mut outdated) = (Vec::new(), Vec::new());
     for verdict in &triage.verdicts {
         let is_it = |each: &mut Opportunity| {
             each.id == verdict.opportunity_id && verdict.holds_for(each, &frame.desk)
         };
-        let decision = verdict.decision.clone();
-        match (today.extract_if(.., is_it).next(), &decision) {
-            (None, _) => outdated.push(verdict.clone()),
-            (Some(opportunity), Decision::NoBid { .. }) => {
-                no_bids.push(Row::new(opportunity, decision, &frame))
-            }
-            (Some(opportunity), Decision::Assess { .. }) => {
-                let assessment = decision.applied_to(opportunity.assessment());
-                assessments.push(Row::new(opportunity.assessed(assessment), decision, &frame));
-            }
+        match today.extract_if(.., is_it).next() {
+            Some(opportunity) => rows.push(Row::new(opportunity, verdict.decision.clone(), &frame)),
+            None => outdated.push(verdict.clone()),
         }
     }
-    assessments.sort_by_key(|row| row.entry.place.order);
-    no_bids.sort_by_key(|row| row.entry.place.order);
+    rows.sort_by_key(|row| row.entry.place.order);
+    let (no_bids, rest): (_, Vec<_>) = rows.into_iter().partition(Row::is_no_bid);
+    let (overturning, assessments) = rest.into_iter().partition(|row| row.overturned.is_some());
     let title = format!("Triage of {}", counted(triage.verdicts.len(), "tender"));
-    Screen::new(title, &Proposed { frame, triage, assessments, no_bids, outdated })
+    Screen::new(title, &Proposed { frame, triage, overturning, assessments, no_bids, outdated })
 }
 
 impl Row {
     fn new(opportunity: Opportunity, decision: Decision, Frame { judge, .. }: &Frame) -> Self {
+        let old = opportunity.assessment();
+        let overturned = decision.overturns(&old);
+        let opportunity = match decision {
+            Decision::NoBid { .. } => opportunity,
+            Decision::Assess { .. } => opportunity.assessed(decision.applied_to(old)),
+        };
         let place = judge.place(&opportunity);
-        Self { entry: Entry::new((opportunity, place), judge), decision }
+        Self { entry: Entry::new((opportunity, place), judge), decision, overturned }
     }
 
     fn is_no_bid(&self) -> bool {

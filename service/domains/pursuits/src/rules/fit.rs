@@ -9,6 +9,7 @@ use super::{Cpv, Region, Tender};
 use crate::money::Money;
 
 const MOST_ITEMS: usize = 50;
+/// In bytes, since a tool's result must hold them all.
 const LONGEST_ITEM: usize = 60;
 
 /// Stored opportunities say whether they are outside it, so a new rule here takes a migration.
@@ -34,11 +35,13 @@ impl Fit {
         if let Some((field, _)) = lists.iter().find(|(_, list)| list.len() > MOST_ITEMS) {
             return Err(Refusal::invalid(field, format!("must have at most {MOST_ITEMS} items")));
         }
-        let is_long = |item: &String| item.chars().count() > LONGEST_ITEM;
+        let is_long = |item: &String| item.len() > LONGEST_ITEM;
         if let Some((field, _)) = lists.iter().find(|(_, list)| list.iter().any(is_long)) {
             return Err(Refusal::invalid(
                 field,
-                format!("must have commas between items of up to {LONGEST_ITEM} characters"),
+                format!(
+                    "must have commas between items of up to {LONGEST_ITEM} bytes, or about as many letters"
+                ),
             ));
         }
         if let Some(wrong) = self.words.iter().find(|phrase| words(phrase).next().is_none()) {

@@ -6,8 +6,11 @@ use chrono::{NaiveDate, Timelike};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Tender;
+
 const TOLD_FROM_HOUR: u32 = 8;
 const AMENDED_NAMED: usize = 3;
+const DROPPED_REMEMBERED: usize = 200;
 
 /// The attribution that the feeds' licence asks for.
 pub const CREDIT: &str =
@@ -46,6 +49,8 @@ pub struct Following {
     told_on: Option<NaiveDate>,
     /// It has been told that a feed is not answering.
     pub is_troubled: bool,
+    /// The references of the tenders last deleted, which a feed would otherwise bring again.
+    dropped: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,6 +81,15 @@ impl Following {
             *self = Self::default();
         }
         true
+    }
+
+    pub fn note_dropped(&mut self, tender: &Tender) {
+        self.dropped.extend(tender.reference.clone().filter(|_| !self.feeds.is_empty()));
+        self.dropped.drain(..self.dropped.len().saturating_sub(DROPPED_REMEMBERED));
+    }
+
+    pub fn has_dropped(&self, tender: &Tender) -> bool {
+        tender.reference.as_ref().is_some_and(|reference| self.dropped.contains(reference))
     }
 
     /// Has all the releases that are still kept looked at again.

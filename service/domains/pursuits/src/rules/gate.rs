@@ -103,11 +103,12 @@ impl Gate {
             lower.find(&format!(" {words} ")).map(|at| (at, at + words.len() + 2, *test))
         });
         let (start, end, test) = found.min_by_key(|(at, ..)| *at).ok_or(FORM)?;
-        let (fact, value) = line.get(..start).zip(line.get(end..)).ok_or(FORM)?;
-        let fact = [" is", " must be", " must", " of", ":"]
-            .iter()
-            .find_map(|linking| fact.strip_suffix(linking))
-            .unwrap_or(fact);
+        let (mut fact, value) = line.get(..start).zip(line.get(end..)).ok_or(FORM)?;
+        let linking = [" is", " must be", " must", " of", ":", " "];
+        // All of them, so that a gate reads back as it is shown.
+        while let Some(shorter) = linking.iter().find_map(|word| fact.strip_suffix(word)) {
+            fact = shorter;
+        }
         let value = value.trim();
         if fact.is_empty() || items(value).next().is_none() != (test == Test::ValidOnDeadline) {
             return Err(FORM.into());

@@ -45,6 +45,8 @@ pub struct Window {
     /// The address of its next page, once the first is stored.
     pub next: Option<String>,
     pages: u8,
+    /// Since when it has been put at the back, with no narrower window to try.
+    stuck_since: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,19 +96,24 @@ impl Harvest {
     pub fn note(&mut self, fetched: Fetched, now: Timestamp) -> Timestamp {
         let Some(window) = self.windows.pop_front() else { return self.next_look(now) };
         let (cause, pause) = match fetched {
-            Fetched::Page { releases, next } => {
-                self.turn_page(window, releases, next);
-                (self.failures, self.failing) = (0, None);
-                return self.next_look(now);
-            }
+            Fetched::Page { releases, next } => match self.after(&window, releases, next) {
+                Some(rest) => {
+                    rest.into_iter().for_each(|window| self.windows.push_front(window));
+                    (self.failures, self.failing) = (0, None);
+                    return self.next_look(now);
+                }
+                None => {
+                    ("gives no way to its next page".into(), self.try_again(window, false, now))
+                }
+            },
             Fetched::Throttled(pause) => {
                 self.windows.push_front(window);
                 ("asks us to wait".into(), pause.clamp(BETWEEN_REQUESTS, TimeDelta::days(1)))
             }
             Fetched::Unreadable => {
-                ("sends what cannot be read".into(), self.try_again(window, true))
+                ("sends what cannot be read".into(), self.try_again(window, true, now))
             }
-            Fetched::Failed(cause) => (cause, self.try_again(window, false)),
+            Fetched::Failed(cause) => (cause, self.try_again(window, false, now)),
         };
         self.failing = Some(Failing {
             since: self.failing.as_ref().map_or(now, |failing| failing.since),
@@ -119,27 +126,37 @@ impl Harvest {
         self.caught_up_at.is_some() && self.windows.len() <= 1
     }
 
-    fn turn_page(&mut self, window: Window, releases: usize, next: Option<String>) {
-        let goes_on = next.is_some() && releases > 0;
+    /// A stretch that has kept failing since then, though the others may be coming in.
+    pub fn gap(&self, since: Timestamp) -> Option<&Window> {
+        self.windows.iter().find(|window| window.stuck_since.is_some_and(|stuck| stuck <= since))
+    }
+
+    /// What is left of a window after one page, or `None` if there is no way to ask for that.
+    fn after(&self, window: &Window, releases: usize, next: Option<String>) -> Option<Vec<Window>> {
+        let goes_on = next.is_some() && next != window.next && releases > 0;
         if goes_on && window.pages < MOST_PAGES {
-            self.windows.push_front(Window { next, pages: window.pages + 1, ..window });
+            Some(vec![Window { next, pages: window.pages + 1, ..*window }])
         } else if goes_on || releases >= PAGE_SIZE {
             // The link to the next page has been wrongly absent at times. Narrower windows need none.
-            self.halves(&window)
-                .into_iter()
-                .flatten()
-                .for_each(|half| self.windows.push_front(half));
+            self.halves(window).map(Vec::from)
+        } else {
+            Some(Vec::new())
         }
     }
 
     /// Gives the pause. One window that keeps failing must not hold up the others.
-    fn try_again(&mut self, window: Window, may_narrow: bool) -> TimeDelta {
+    fn try_again(&mut self, window: Window, may_narrow: bool, now: Timestamp) -> TimeDelta {
         self.failures = self.failures.checked_add(1).unwrap_or(TRIES_BEFORE_MOVING_ON + 1);
         if self.failures.is_multiple_of(TRIES_BEFORE_MOVING_ON) {
             // From its start, since the link to its next page may have run out.
             match self.halves(&window).filter(|_| may_narrow) {
                 Some(halves) => self.windows.extend(halves.into_iter().rev()),
-                None => self.windows.push_back(Window::new(window.from, window.to)),
+                None => self.windows.push_back(Window {
+                    next: None,
+                    pages: 0,
+                    stuck_since: window.stuck_since.or(Some(now)),
+                    ..window
+                }),
             }
         } else {
             self.windows.push_front(window);
@@ -164,7 +181,7 @@ impl Harvest {
 }
 
 impl Window {
-    fn new(from: Timestamp, to: Timestamp) -> Self {
-        Self { from, to, next: None, pages: 0 }
+    pub fn new(from: Timestamp, to: Timestamp) -> Self {
+        Self { from, to, next: None, pages: 0, stuck_since: None }
     }
 }

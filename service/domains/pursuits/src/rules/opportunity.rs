@@ -125,6 +125,11 @@ impl Opportunity {
         self.rationale.as_ref()?.passage_for(gate)
     }
 
+    /// Such a gate may no longer be what the buyer asks.
+    pub fn has_lost_passage_for(&self, gate: &Gate) -> bool {
+        self.passage_for(gate).is_some_and(|passage| !self.tender.says(passage))
+    }
+
     pub fn gates(&self) -> &[Gate] {
         self.gates.as_deref().unwrap_or_default()
     }

@@ -1,5 +1,6 @@
 //! What is known of a tender, as a notice or a spreadsheet can give it.
 
+use carryover_kernel::text::match_key;
 use carryover_kernel::{Refusal, Result, Timestamp};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -53,10 +54,22 @@ impl Tender {
         address.filter(|address| matches!(address.scheme(), "http" | "https"))
     }
 
-    /// All of it that a passage can be quoted from.
-    pub fn texts(&self) -> impl Iterator<Item = &String> {
+    /// Spacing and capitals are no part of a quotation, and nor is the shape of its marks.
+    pub fn says(&self, passage: &str) -> bool {
+        let plain = |text: &str| {
+            match_key(text)
+                .replace(['‘', '’'], "'")
+                .replace(['“', '”'], "\"")
+                .replace(['–', '—'], "-")
+        };
         let lots = self.scope.lots.iter().flat_map(|lot| lot.title.iter().chain(&lot.description));
-        [&self.title].into_iter().chain(&self.description).chain(lots).chain(self.details.values())
+        let mut texts = [&self.title]
+            .into_iter()
+            .chain(&self.description)
+            .chain(lots)
+            .chain(self.details.values());
+        let passage = plain(passage);
+        texts.any(|text| plain(text).contains(&passage))
     }
 
     pub fn set_detail(&mut self, name: &str, text: Option<String>) {

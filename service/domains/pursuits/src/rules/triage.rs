@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use carryover_kernel::text::{counted, listed, match_key, quoted};
+use carryover_kernel::text::{counted, listed, quoted};
 use carryover_kernel::{Digest, Id, Refusal, Result, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -89,21 +89,17 @@ impl Verdict {
     pub fn new(opportunity: &Opportunity, decision: Decision, desk: &Desk) -> Result<Self> {
         desk.check_not_pursued(opportunity.id)?;
         let title = opportunity.tender.title.clone();
-        if let Decision::Assess { rationale, .. } = &decision {
-            let texts: Vec<_> = opportunity.tender.texts().map(|text| as_quoted(text)).collect();
-            let is_there =
-                |passage: &str| texts.iter().any(|text| text.contains(&as_quoted(passage)));
-            if let Some((gate, _)) =
-                rationale.passages.iter().find(|(_, passage)| !is_there(passage))
-            {
-                let message = format!(
-                    "The passage for “{gate}” is not in {}, so nothing was proposed.",
-                    quoted(&title)
-                );
-                return Err(Refusal::conflict("quote_not_found", message)
-                    .advising("Copy it from get_opportunity in one piece, or leave it out.")
-                    .with("opportunity_id", opportunity.id));
-            }
+        if let Decision::Assess { rationale, .. } = &decision
+            && let Some((gate, _)) =
+                rationale.passages.iter().find(|(_, passage)| !opportunity.tender.says(passage))
+        {
+            let message = format!(
+                "The passage for “{gate}” is not in {}, so nothing was proposed.",
+                quoted(&title)
+            );
+            return Err(Refusal::conflict("quote_not_found", message)
+                .advising("Copy it from get_opportunity in one piece, or leave it out.")
+                .with("opportunity_id", opportunity.id));
         }
         Ok(Self { opportunity_id: opportunity.id, title, basis: basis_of(opportunity), decision })
     }
@@ -112,11 +108,6 @@ impl Verdict {
     pub fn holds_for(&self, today: &Opportunity, desk: &Desk) -> bool {
         self.basis == basis_of(today) && desk.permit_for(today.id).is_none()
     }
-}
-
-/// Spacing and capitals are no part of a quotation, and nor is the shape of its marks.
-fn as_quoted(text: &str) -> String {
-    match_key(text).replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace(['–', '—'], "-")
 }
 
 fn basis_of(opportunity: &Opportunity) -> Digest {
@@ -138,11 +129,24 @@ impl Decision {
             Self::Assess { gates, effort_hours, win_chance, rationale } => Assessment {
                 gates: Some(gates.as_slice().into()),
                 effort_hours: Some(*effort_hours),
-                win_chance: *win_chance,
+                win_chance: win_chance.or(old.win_chance),
                 set_aside: old.set_aside.filter(|aside| *aside == SetAside::BidMade),
                 rationale: Some(rationale.clone()),
             },
         }
+    }
+
+    /// What it would take back of the team's own decisions, in words.
+    pub fn overturns(&self, old: &Assessment) -> Option<String> {
+        let Self::Assess { gates, .. } = self else { return None };
+        let no_bid = match &old.set_aside {
+            Some(SetAside::NoBid { reason }) => Some(format!("the no-bid ({})", quoted(reason))),
+            _ => None,
+        };
+        let dropped =
+            old.gates.as_deref().unwrap_or_default().iter().filter(|gate| !gates.contains(gate));
+        let all = no_bid.into_iter().chain(dropped.map(|gate| format!("the gate “{gate}”")));
+        Some(listed(all)).filter(|words| !words.is_empty())
     }
 
     /// The owner's correction, in which a gate that has stayed keeps its passage.

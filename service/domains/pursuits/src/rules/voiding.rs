@@ -19,6 +19,8 @@ pub struct Footing {
     pub made_at: Timestamp,
     ahead: Vec<OpportunityId>,
     beaten: Vec<Beaten>,
+    /// Of its tender's amendments, which can change conditions that the terms do not spell out.
+    amendments: Digest,
     /// Whether it was made while others were open.
     pub is_beside_others: bool,
 }
@@ -40,7 +42,13 @@ impl Footing {
             basis: basis_of(rival),
             deadline: rival.tender.deadline,
         });
-        Self { made_at, ahead: case.ahead.clone(), beaten: beaten.collect(), is_beside_others }
+        Self {
+            made_at,
+            ahead: case.ahead.clone(),
+            beaten: beaten.collect(),
+            amendments: amendments_of(&case.chosen.0),
+            is_beside_others,
+        }
     }
 
     /// The best of those that rank above `chosen` and did not then.
@@ -48,6 +56,10 @@ impl Footing {
         let ahead = ranking.ahead_of(chosen).filter(|_| self.ahead.len() < MOST_AHEAD);
         ahead.map(|place| place.id).find(|id| !self.ahead.contains(id))
     }
+}
+
+fn amendments_of(opportunity: &Opportunity) -> Digest {
+    Digest::of(canonical(&opportunity.amendments))
 }
 
 /// All that the terms say of a rival, bar its rank. Of a no-bid, what matters is only that it is one.
@@ -154,7 +166,9 @@ impl Desk {
                 format!("{}, a rival that it beat, changed.", self.named(&rival.title))
             }))
         };
-        self.change_of_terms(terms, chosen, judge).or_else(by_rivals)
+        let amended =
+            (amendments_of(chosen) != footing.amendments).then(|| "Its tender was amended.".into());
+        self.change_of_terms(terms, chosen, judge).or(amended).or_else(by_rivals)
     }
 
     fn change_of_terms(

@@ -102,6 +102,17 @@ fn one_release_that_spoils_its_page_holds_up_no_other() {
         Run::new([(50, 60, -30), (50, 60, 5)].into_iter().flat_map(burst).collect(), Some(7));
     (0..400).for_each(|_| run.request(Fate::Answer));
     assert_eq!(run.missing(), [7]);
+    let gap = run.harvest.gap(run.now).unwrap();
+    assert!((gap.from..=gap.to).contains(&run.releases[7]));
+}
+
+#[test]
+fn a_moment_with_more_than_a_page_and_no_link_is_not_given_up() {
+    let mut run = Run::new(burst((101, 0, -30)).collect(), None);
+    (0..200).for_each(|_| run.request(Fate::DropNext));
+    assert!(run.missing() == [100] && run.harvest.gap(run.now).is_some());
+    (0..50).for_each(|_| run.request(Fate::Answer));
+    assert!(run.missing().is_empty() && run.harvest.gap(run.now).is_none());
 }
 
 #[test]
