@@ -57,6 +57,6 @@ test("the API reference draws every operation from files in the binary", async (
   const page = await bench.visitor(t);
   await page.goto("/docs");
   await page.locator(".opblock-get", { hasText: "/api/v1/find_parts" }).click();
-  await shows(page, ".opblock.is-open", "Most items per list");
+  await shows(page, ".opblock.is-open", "The last next_cursor");
   assert.equal(await page.locator(".errors-wrapper").count(), 0);
 });

@@ -201,6 +201,8 @@ async fn what_was_deleted_or_cleared_stays_away_and_so_does_an_update_with_no_ti
     team.edit("set_profile", json!({ "cpv_prefixes": ["72", "48"] })).await;
     app.catch_up().await;
     assert_eq!(team.titles(json!({})).await, ["Kept"]);
+    let overview = team.assistant.ok("where_was_i", json!({})).await;
+    assert_eq!(overview["in_progress"][0]["title"], "1 tender to triage");
 }
 
 #[tokio::test]

@@ -257,3 +257,39 @@ async fn no_triage_takes_back_a_gate_or_a_no_bid_unasked() {
     );
     assert_eq!(team.find("Care").await["eligibility"], "no_bid");
 }
+
+#[tokio::test]
+async fn whoever_is_writing_a_bid_is_told_of_each_amendment_since_its_approval() {
+    let app = App::start().await;
+    let (team, id) = care_contract(&app).await;
+    let amend = async |day: u8, tender| {
+        team.publish(&[release("Care", &format!("2026-01-0{day}T09:00:00Z"), tender)]).await
+    };
+    amend(2, json!({ "description": "Known before" })).await;
+    team.edit(
+        "assess_opportunity",
+        json!({ "opportunity_id": id, "gates": [], "effort_hours": 8 }),
+    )
+    .await;
+    let permit = team.pursue("Care").await;
+    assert!(!team.inbox().await.contains("amended"));
+
+    amend(3, json!({ "description": "Known before", "eligibilityCriteria": "A turnover of £5m" }))
+        .await;
+    assert_says(
+        &team.inbox().await,
+        "amended since the bid was approved: Conditions of participation.",
+    );
+    let page =
+        team.owner.get(&format!("/pursuits/permits/{}", permit["id"].as_str().unwrap())).await;
+    let changes = page.text_of("#amendments");
+    assert!(changes.contains("£5m") && !changes.contains("Known before"), "{changes}");
+
+    amend(4, json!({ "status": "cancelled", "amendments": [{ "rationale": "No funding." }] }))
+        .await;
+    let inbox = team.inbox().await;
+    assert!(
+        inbox.contains("The buyer says: “No funding.”") && !inbox.contains("amended since"),
+        "{inbox}"
+    );
+}

@@ -31,15 +31,17 @@ pub async fn bids(tx: &mut Tx, desk: &Desk) -> Result<Vec<Bid>> {
     let today =
         opportunities::some(tx, desk.permits.iter().map(|permit| permit.opportunity_id).collect())
             .await?;
-    let approved =
-        proposals::deadlines(tx, desk.permits.iter().map(|permit| permit.proposal_id).collect())
-            .await?;
+    let approved = proposals::tenders_as_approved(
+        tx,
+        desk.permits.iter().map(|permit| permit.proposal_id).collect(),
+    )
+    .await?;
     let bid = |permit: &Permit| {
         let opportunity = today.iter().find(|each| each.id == permit.opportunity_id)?.clone();
         Some(Bid {
             permit: permit.clone(),
             opportunity,
-            approved_deadline: *approved.get(&permit.proposal_id)?,
+            approved: approved.get(&permit.proposal_id)?.clone(),
         })
     };
     Ok(desk.permits.iter().filter_map(bid).collect())

@@ -11,8 +11,8 @@ use super::change::DESK;
 use super::notices;
 use super::rules::notices::{Bid, in_words};
 use super::rules::{Desk, Judge, Proposal, Triage};
-use super::store::desk;
 use super::store::triages::{self, Awaiting};
+use super::store::{desk, opportunities};
 use super::voice::{self, issuing};
 
 pub const OVERVIEW: Overview = Overview {
@@ -110,10 +110,28 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
     let permits = bids.iter().rev().map(|bid| permitted(&desk, bid, &judge));
     let mut items: Vec<_> =
         approved.filter_map(|each| unissued(&desk, each)).chain(permits).collect();
+    items.extend(untriaged(call, &desk).await?);
     items.sort_by_key(|item| !item.is_bad_news);
     let total = items.len();
     items.truncate(rows.try_into().unwrap_or_default());
     Ok(UnderWay { items, total })
+}
+
+/// What a feed has brought is work that nobody has seen arrive.
+async fn untriaged(call: &mut Call, desk: &Desk) -> Result<Option<Item>> {
+    if desk.following.feeds.is_empty() {
+        return Ok(None);
+    }
+    let count = opportunities::count_unassessed(&mut call.tx, call.now).await?;
+    let touched_at =
+        history::latest(&mut call.tx, DESK, 1).await?.pop().map_or(call.now, |entry| entry.at);
+    let title = format!("{} to triage", counted(count, "tender"));
+    Ok((count > 0).then(|| Item {
+        state: "Unassessed".into(),
+        next_step: "Read them, and decide which are worth assessing.".into(),
+        call: Some(ToolCall::read("search_opportunities", json!({ "state": "unassessed" }))),
+        ..Item::new(title, desk.sample, "/pursuits/triage".into(), touched_at)
+    }))
 }
 
 fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {

@@ -175,7 +175,7 @@ pub async fn follow(
         ));
     }
     let summary = format!(
-        "Following {}. Its tenders will arrive over the next few minutes.",
+        "Following {}. Its tenders will arrive over the next quarter of an hour.",
         input.feed.name()
     );
     set_following(change, input.feed, true, summary).await

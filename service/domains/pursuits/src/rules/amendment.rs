@@ -1,11 +1,11 @@
 //! How two states of a tender differ, in words, and the record of what has changed it.
 
 use carryover_kernel::text::{counted, excerpt};
-use carryover_kernel::{Timestamp, Zone};
+use carryover_kernel::{Digest, Timestamp, Zone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Lot, Opportunity, Tender};
+use super::{Lot, Opportunity, Tender, canonical};
 use crate::spelling;
 
 const LONGEST_SHOWN: usize = 160;
@@ -33,7 +33,20 @@ pub struct Difference {
     pub now: Option<String>,
 }
 
+impl Amendment {
+    /// Digests are stored, so this must give the same answer in every later release.
+    pub fn digest(&self) -> Digest {
+        Digest::of(canonical(self))
+    }
+}
+
 impl Opportunity {
+    /// By their order, since one may arrive well after it was published.
+    pub fn amendments_after(&self, known: Option<&Digest>) -> &[Amendment] {
+        let mut runs = self.amendments.rsplit(|each| Some(&each.digest()) == known);
+        runs.next().unwrap_or_default()
+    }
+
     /// Says whether any was new. Later releases repeat the account of an earlier amendment.
     pub fn note_amendments(&mut self, amendments: Vec<Amendment>) -> bool {
         let mut has_new = false;

@@ -46,8 +46,8 @@ pub use scope::{
 };
 pub use slots::{Slot, SlotId};
 pub use tender::{
-    Details, LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE, MOST_DETAILS, MOST_HOURS,
-    MOST_OPPORTUNITIES, Status, Tender, check_room, too_many,
+    CONDITIONS, Details, LONGEST_DESCRIPTION, LONGEST_DETAIL, LONGEST_TITLE, MOST_DETAILS,
+    MOST_HOURS, MOST_OPPORTUNITIES, Status, Tender, check_room, too_many,
 };
 pub use terms::{Case, Terms};
 pub use triage::{

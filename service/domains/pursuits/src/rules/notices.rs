@@ -2,26 +2,35 @@
 //! things stand, so no import or edit can be forgotten, and a notice goes as soon as its cause does.
 
 use carryover_kernel::notices::{Notice, NoticeKind};
-use carryover_kernel::text::{counted, match_key, quoted};
+use carryover_kernel::text::{counted, listed, match_key, quoted};
 use carryover_kernel::{Digest, Id, Timestamp, Zone};
 use chrono::Days;
 
-use super::{Desk, Eligibility, Fact, Judge, Opportunity, Permit};
+use super::{Amendment, Desk, Eligibility, Fact, Judge, Opportunity, Permit, Status, distinct};
 
 static RULED_OUT: NoticeKind = NoticeKind { domain: "pursuits", name: "tender_ruled_out" };
 static MOVED: NoticeKind = NoticeKind { domain: "pursuits", name: "deadline_moved" };
 static PASSED: NoticeKind = NoticeKind { domain: "pursuits", name: "deadline_passed" };
 static EXPIRING: NoticeKind = NoticeKind { domain: "pursuits", name: "evidence_expiring" };
-pub static KINDS: [&NoticeKind; 4] = [&RULED_OUT, &MOVED, &PASSED, &EXPIRING];
+static AMENDED: NoticeKind = NoticeKind { domain: "pursuits", name: "tender_amended" };
+pub static KINDS: [&NoticeKind; 5] = [&RULED_OUT, &MOVED, &AMENDED, &PASSED, &EXPIRING];
 
 /// Time enough to renew a certificate.
 const WARNING_OF_EXPIRY: Days = Days::new(30);
+const FIELDS_NAMED: usize = 6;
 
 /// An active permit, with its tender as that is now.
 pub struct Bid {
     pub permit: Permit,
     pub opportunity: Opportunity,
-    pub approved_deadline: Option<Timestamp>,
+    pub approved: AsApproved,
+}
+
+#[derive(Clone)]
+pub struct AsApproved {
+    pub deadline: Option<Timestamp>,
+    /// The latest that its tender had then.
+    pub amendment: Option<Digest>,
 }
 
 /// What a team must hear before it spends another hour on a bid.
@@ -31,6 +40,17 @@ pub struct Warning {
 }
 
 impl Bid {
+    /// Since it was approved.
+    pub fn amendments(&self) -> &[Amendment] {
+        self.opportunity.amendments_after(self.approved.amendment.as_ref())
+    }
+
+    /// The publisher's latest account of those, as a sentence with a space before it.
+    fn account(&self) -> String {
+        let note = self.amendments().iter().rev().find_map(|each| each.note.as_ref());
+        note.map(|note| format!(" The buyer says: {}", quoted(note))).unwrap_or_default()
+    }
+
     pub fn warning(&self, judge: &Judge) -> Option<Warning> {
         let state = match judge.eligibility(&self.opportunity) {
             Eligibility::Closed => "Closed",
@@ -64,6 +84,7 @@ pub fn notices(desk: &Desk, bids: &[Bid], zone: &Zone, now: Timestamp) -> Vec<No
         [
             ruled_out(bid, &judge, about(&RULED_OUT)).or_else(in_time),
             Some(moved(bid, zone, about(&MOVED))),
+            amended(bid, about(&AMENDED)),
             passed(bid, about(&PASSED)),
         ]
     };
@@ -83,13 +104,14 @@ fn ruled_out(bid: &Bid, judge: &Judge, notice: Notice) -> Option<Notice> {
     };
     let cause = judge.obstacle(&bid.opportunity)?;
     let text = format!(
-        "This tender {cause}, and its permit still holds hours. Revoke the permit if the bid is off."
+        "This tender {cause}, and its permit still holds hours. Revoke the permit if the bid is off.{}",
+        bid.account()
     );
     Some(Notice { cause, ..notice.saying(state, line, text) })
 }
 
 fn moved(bid: &Bid, zone: &Zone, notice: Notice) -> Notice {
-    let [was, is] = [bid.approved_deadline, bid.opportunity.tender.deadline];
+    let [was, is] = [bid.approved.deadline, bid.opportunity.tender.deadline];
     let text = format!(
         "Its deadline is now {}. When the bid was approved, it was {}.",
         in_words(is, zone),
@@ -97,6 +119,25 @@ fn moved(bid: &Bid, zone: &Zone, notice: Notice) -> Notice {
     );
     let notice = notice.saying("Deadline moved", "The deadline of a bid has moved", text);
     Notice { cause: format!("{is:?}"), is_correction: was == is, ..notice }
+}
+
+/// A new deadline, and a tender's end, have notices of their own.
+fn amended(bid: &Bid, notice: Notice) -> Option<Notice> {
+    let says_more = |amendment: &&Amendment| {
+        amendment.note.is_some()
+            || amendment.changes.iter().any(|change| change.field != "deadline")
+    };
+    let is_open = bid.opportunity.tender.status != Status::Closed;
+    let latest = bid.amendments().iter().rfind(says_more).filter(|_| is_open)?;
+    let changes = bid.amendments().iter().flat_map(|each| &each.changes);
+    let fields = listed(distinct(changes.map(|change| change.field.clone()), FIELDS_NAMED));
+    let what = if fields.is_empty() { fields } else { format!(": {fields}") };
+    let text = format!(
+        "It has been amended since the bid was approved{what}. Check its gates and your bid.{}",
+        bid.account()
+    );
+    let notice = notice.saying("Amended", "A tender that you are bidding for is amended", text);
+    Some(Notice { cause: latest.digest().to_string(), ..notice })
 }
 
 fn passed(bid: &Bid, notice: Notice) -> Option<Notice> {

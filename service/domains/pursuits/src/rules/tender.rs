@@ -17,6 +17,8 @@ pub const LONGEST_DESCRIPTION: usize = 8000;
 pub const LONGEST_DETAIL: usize = 1000;
 pub const MOST_HOURS: u32 = 100_000;
 pub const MOST_DETAILS: usize = 100;
+/// The detail from which most gates come.
+pub const CONDITIONS: &str = "Conditions of participation";
 
 /// Whatever else a file says of a tender, by name and in the file's order.
 pub type Details = IndexMap<String, String>;

@@ -5,8 +5,8 @@ use carryover_kernel::{Digest, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, Desk, Judge, Opportunity, OpportunityId, Proposal, Ranking, SetAside, Status, Terms,
-    Tier, canonical, changes,
+    Amendment, Case, Desk, Judge, Opportunity, OpportunityId, Proposal, Ranking, SetAside, Status,
+    Terms, Tier, canonical, changes,
 };
 use crate::money::Amount;
 
@@ -19,8 +19,8 @@ pub struct Footing {
     pub made_at: Timestamp,
     ahead: Vec<OpportunityId>,
     beaten: Vec<Beaten>,
-    /// Of its tender's amendments, which can change conditions that the terms do not spell out.
-    amendments: Digest,
+    /// Its tender's latest. A later one can change conditions that the terms do not spell out.
+    amendment: Option<Digest>,
     /// Whether it was made while others were open.
     pub is_beside_others: bool,
 }
@@ -46,7 +46,7 @@ impl Footing {
             made_at,
             ahead: case.ahead.clone(),
             beaten: beaten.collect(),
-            amendments: amendments_of(&case.chosen.0),
+            amendment: case.chosen.0.amendments.last().map(Amendment::digest),
             is_beside_others,
         }
     }
@@ -56,10 +56,6 @@ impl Footing {
         let ahead = ranking.ahead_of(chosen).filter(|_| self.ahead.len() < MOST_AHEAD);
         ahead.map(|place| place.id).find(|id| !self.ahead.contains(id))
     }
-}
-
-fn amendments_of(opportunity: &Opportunity) -> Digest {
-    Digest::of(canonical(&opportunity.amendments))
 }
 
 /// All that the terms say of a rival, bar its rank. Of a no-bid, what matters is only that it is one.
@@ -166,8 +162,8 @@ impl Desk {
                 format!("{}, a rival that it beat, changed.", self.named(&rival.title))
             }))
         };
-        let amended =
-            (amendments_of(chosen) != footing.amendments).then(|| "Its tender was amended.".into());
+        let amended = (!chosen.amendments_after(footing.amendment.as_ref()).is_empty())
+            .then(|| "Its tender was amended.".into());
         self.change_of_terms(terms, chosen, judge).or(amended).or_else(by_rivals)
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx, approvals};
+use carryover_kernel::{Refusal, Result, Sql, Tx, approvals};
 use sqlx::types::Json;
 
+use crate::rules::notices::AsApproved;
 use crate::rules::{Footing, Proposal, ProposalId, Terms};
 
 pub async fn get(tx: &mut Tx, id: ProposalId) -> Result<Proposal> {
@@ -20,13 +21,17 @@ pub async fn get(tx: &mut Tx, id: ProposalId) -> Result<Proposal> {
 }
 
 /// Those of their tenders, when they were proposed.
-pub async fn deadlines(
+pub async fn tenders_as_approved(
     tx: &mut Tx,
     ids: Vec<ProposalId>,
-) -> Result<HashMap<ProposalId, Option<Timestamp>>> {
-    let query = "SELECT id, (terms -> 'tender' ->> 'deadline')::timestamptz FROM pursuit_proposals
-                 WHERE workspace_id = $1 AND id = ANY ($2)";
-    Ok(tx.all(Sql::new(query).bind_many(ids)).await?.into_iter().collect())
+) -> Result<HashMap<ProposalId, AsApproved>> {
+    let query = "SELECT id, (terms -> 'tender' ->> 'deadline')::timestamptz, footing -> 'amendment'
+                 FROM pursuit_proposals WHERE workspace_id = $1 AND id = ANY ($2)";
+    let rows = tx.all(Sql::new(query).bind_many(ids)).await?;
+    let approved = |(id, deadline, amendment): (_, _, Option<Json<_>>)| {
+        (id, AsApproved { deadline, amendment: amendment.and_then(|json| json.0) })
+    };
+    Ok(rows.into_iter().map(approved).collect())
 }
 
 /// Its terms and footing are written once.

@@ -11,7 +11,7 @@ use super::json::{self, Period, Published, Suitability, Tender};
 use super::lenient::{Field, Scalar};
 use super::release::{Claim, Weight, is_dropped};
 use super::value;
-use crate::rules::{Cpv, Dates, Lot, MOST_CODES, MOST_LOTS, MOST_REGIONS, distinct};
+use crate::rules::{CONDITIONS, Cpv, Dates, Lot, MOST_CODES, MOST_LOTS, MOST_REGIONS, distinct};
 use crate::spelling;
 
 const LONGEST_CONDITIONS: usize = 4000;
@@ -135,7 +135,7 @@ fn details(tender: &Tender) -> Vec<(&'static str, String)> {
         suited.into_iter().filter_map(|(is_suited, who)| is_suited.then_some(who)).collect();
 
     let all = [
-        ("Conditions of participation", clean::paragraphs_up_to(&conditions, LONGEST_CONDITIONS)),
+        (CONDITIONS, clean::paragraphs_up_to(&conditions, LONGEST_CONDITIONS)),
         ("Procedure", tender.procurement_method_details.text().and_then(clean::line)),
         ("How to submit", tender.submission_method_details.text().and_then(clean::detail)),
         ("Suitable for", clean::line(&suited.join("; "))),

@@ -5,7 +5,7 @@ mod row;
 
 use std::collections::HashMap;
 
-use carryover_kernel::{Refusal, Result, Sql, Tx};
+use carryover_kernel::{Refusal, Result, Sql, Timestamp, Tx};
 
 pub use self::candidates::{candidates, contenders, outsiders, whose_scope};
 use self::row::Row;
@@ -89,6 +89,16 @@ pub async fn twin_of(tx: &mut Tx, opportunity: &Opportunity) -> Result<Option<Op
 
 pub async fn count(tx: &mut Tx) -> Result<usize> {
     tx.count(Sql::new("SELECT count(*) FROM pursuit_opportunities WHERE workspace_id = $1")).await
+}
+
+/// Those that wait for triage.
+pub async fn count_unassessed(tx: &mut Tx, now: Timestamp) -> Result<usize> {
+    let count = Sql::new(
+        "SELECT count(*) FROM pursuit_opportunities
+         WHERE workspace_id = $1 AND (gates IS NULL OR effort_hours IS NULL) AND set_aside IS NULL
+           AND is_outside IS NULL AND status <> 'closed' AND (deadline IS NULL OR deadline > $2)",
+    );
+    tx.count(count.bind(now)).await
 }
 
 /// Leaves its stamps as they are.
