@@ -18,6 +18,7 @@ use crate::store::{custody, opportunities, permits, proposals};
 use crate::survey::Survey;
 
 const SUCCESSORS_OFFERED: usize = 50;
+const CONDITIONS_UNFOLDED: usize = 5;
 
 /// A permit, and its receipt or what is wrong with that.
 pub struct Held {
@@ -90,6 +91,11 @@ impl PermitPage<'_> {
         let slots =
             self.frame.desk.slots.iter().map(|slot| (slot.id.to_string(), excerpt(&slot.name, 40)));
         [(String::new(), "The same, or any with room".into())].into_iter().chain(slots).collect()
+    }
+
+    /// A long list in which nothing is met would only push the permit's actions down.
+    fn shows_conditions(&self) -> bool {
+        self.conditions.len() <= CONDITIONS_UNFOLDED || self.conditions.iter().any(|each| each.met)
     }
 
     fn outcome(&self) -> &'static str {
