@@ -77,11 +77,11 @@ macro_rules! select_labelled {
 }
 
 pub async fn labelled(tx: &mut Tx, label: Label) -> Result<Vec<Goal>> {
-    tx.all(Sql::new(select_labelled!("")).bind(label)).await
+    tx.all(Sql::new(select_labelled!("")).bind(Named(label))).await
 }
 
 pub async fn lock_labelled(tx: &mut Tx, label: Label) -> Result<Vec<Goal>> {
-    tx.all(Sql::new(select_labelled!(" FOR NO KEY UPDATE")).bind(label)).await
+    tx.all(Sql::new(select_labelled!(" FOR NO KEY UPDATE")).bind(Named(label))).await
 }
 
 pub async fn count(tx: &mut Tx) -> Result<usize> {
@@ -161,7 +161,8 @@ pub fn save(tx: &mut Tx, goal: &mut Goal, change: Change, now: Timestamp) -> Vec
          DO UPDATE SET text = $5, label = $6, recovery_seconds = $7, status = $8, turn = $9, work = $10,
                        brief = $11, controller = $12, terminals = $13, touched_at = $14",
     );
-    let upsert = upsert.bind(id).bind(invocation_key).bind(sample).bind(text).bind(label);
+    let upsert =
+        upsert.bind(id).bind(invocation_key).bind(sample).bind(text).bind(label.map(Named));
     let upsert = upsert.bind(recovery_seconds).bind(status).bind(turn.0).bind(Json(work));
     let upsert = upsert.bind(unless_empty(brief)).bind(controller.map(Json));
     tx.stage(upsert.bind(unless_empty(terminals)).bind(touched_at));
@@ -259,7 +260,7 @@ impl FromRow<'_, PgRow> for Goal {
             id: row.try_get("id")?,
             invocation_key: row.try_get("invocation_key")?,
             text: row.try_get("text")?,
-            label: row.try_get("label")?,
+            label: row.try_get::<Option<Named<Label>>, _>("label")?.map(|label| label.0),
             brief: json_if_any(row, "brief")?.unwrap_or_default(),
             terminals: json_if_any(row, "terminals")?.unwrap_or_default(),
             recovery_seconds: row.try_get("recovery_seconds")?,

@@ -18,9 +18,8 @@ pub enum Client {
 }
 
 /// Names a group of goals, such as one project's. It is safe in an address, a shell and a prompt.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
-#[sqlx(transparent)]
 #[schemars(description = "")]
 pub struct Label(String);
 

@@ -51,7 +51,7 @@ pub enum BidOutcome {
 }
 
 /// Of all the bids that were completed.
-#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct TrackRecord {
     pub won: i64,
     pub lost: i64,

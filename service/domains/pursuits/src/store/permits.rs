@@ -69,7 +69,9 @@ pub async fn track_record(tx: &mut Tx) -> Result<TrackRecord> {
                         coalesce(sum(hours) FILTER (WHERE hours_spent IS NOT NULL), 0) AS hours_estimated,
                         coalesce(sum(hours_spent), 0) AS hours_spent
                  FROM pursuit_permits WHERE workspace_id = $1";
-    Ok(tx.optional(Sql::new(query)).await?.unwrap_or_default())
+    let (won, lost, awaited, withdrawn, hours_estimated, hours_spent) =
+        tx.optional(Sql::new(query)).await?.unwrap_or_default();
+    Ok(TrackRecord { won, lost, awaited, withdrawn, hours_estimated, hours_spent })
 }
 
 pub async fn get(tx: &mut Tx, id: PermitId) -> Result<Permit> {
