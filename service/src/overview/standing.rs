@@ -1,6 +1,6 @@
 //! How all the work stands, for the tool and for the home page alike.
 
-use carryover_kernel::text::{clipped, named};
+use carryover_kernel::text::{capitalised, clipped, named};
 use carryover_kernel::{Call, Result, Timestamp, Tx};
 use carryover_view::{Item, Tally, Upcoming};
 use chrono::TimeDelta;
@@ -71,12 +71,7 @@ impl Standing {
             .coming_up
             .first()
             .map(|(_, next)| format!(" Coming up is {}.", spoken(&next.item)));
-        let (initial, rest) = needs.split_at(1);
-        format!(
-            "{}{rest}, and {goes_on}{first}.{}",
-            initial.to_uppercase(),
-            next.unwrap_or_default()
-        )
+        format!("{}, and {goes_on}{first}.{}", capitalised(&needs), next.unwrap_or_default())
     }
 }
 

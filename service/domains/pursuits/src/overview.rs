@@ -76,7 +76,7 @@ pub async fn proposals_waiting(tx: &mut Tx, desk: &Desk, now: Timestamp) -> Resu
     if unapproved.is_empty() {
         return Ok(Vec::new());
     }
-    let touched_at = history::latest(tx, DESK, 1).await?.pop().map_or(now, |entry| entry.at);
+    let touched_at = last_touched(tx, now).await?;
     let waiting = |proposal: &Proposal| {
         let (terms, lapsed) =
             (&proposal.terms, proposal.approval.as_ref().map(|old| old.lapses_at()));
@@ -123,15 +123,21 @@ async fn untriaged(call: &mut Call, desk: &Desk) -> Result<Option<Item>> {
         return Ok(None);
     }
     let count = opportunities::count_unassessed(&mut call.tx, call.now).await?;
-    let touched_at =
-        history::latest(&mut call.tx, DESK, 1).await?.pop().map_or(call.now, |entry| entry.at);
+    if count == 0 {
+        return Ok(None);
+    }
+    let touched_at = last_touched(&mut call.tx, call.now).await?;
     let title = format!("{} to triage", counted(count, "tender"));
-    Ok((count > 0).then(|| Item {
+    Ok(Some(Item {
         state: "Unassessed".into(),
         next_step: "Read them, and decide which are worth assessing.".into(),
         call: Some(ToolCall::read("search_opportunities", json!({ "state": "unassessed" }))),
         ..Item::new(title, desk.sample, "/pursuits/triage".into(), touched_at)
     }))
+}
+
+async fn last_touched(tx: &mut Tx, now: Timestamp) -> Result<Timestamp> {
+    Ok(history::latest(tx, DESK, 1).await?.pop().map_or(now, |entry| entry.at))
 }
 
 fn unissued(desk: &Desk, proposal: &Proposal) -> Option<Item> {

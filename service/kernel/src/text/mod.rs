@@ -107,6 +107,11 @@ pub fn folded(text: &str) -> String {
     text.nfd().default_case_fold().nfc().collect()
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Its runs of letters and digits.
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())

@@ -2,9 +2,10 @@
 
 use between_protocol::{Runs, Slot};
 use carryover_kernel::Timestamp;
+use carryover_kernel::text::capitalised;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, EventId, NegotiationId, in_sentence, wording};
+use super::{Entry, EventId, NegotiationId, in_sentence};
 
 /// The event behind a run. It never leaves the household.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,7 +105,7 @@ impl Booking {
             || {
                 format!(
                     "{} for {}",
-                    wording::capitalised(&self.slot.task),
+                    capitalised(self.slot.task.as_str()),
                     in_sentence(&self.family)
                 )
             },

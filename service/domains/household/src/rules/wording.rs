@@ -53,11 +53,6 @@ pub fn favours(balance: i64) -> String {
     counted(balance.unsigned_abs(), "favour")
 }
 
-pub fn capitalised(task: &Task) -> String {
-    let mut letters = task.as_str().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// Nobody "takes the childcare".
 fn kind(task: &Task) -> String {
     if task.as_str().ends_with("run") { task.to_string() } else { format!("{task} slot") }

@@ -96,7 +96,7 @@ impl Home<'_> {
 
     /// Whether it could be proposed beside what is, and permitted too.
     fn has_room_for(&self, entry: &Entry) -> bool {
-        let (desk, now) = (&self.frame.desk, self.frame.now);
+        let (desk, now) = (&self.frame.desk, self.frame.judge.now);
         let proposed: u32 = desk.open_proposals(now).map(|open| open.terms.hours).sum();
         let free: u32 = desk.slots.iter().map(|slot| desk.free_hours(slot)).sum();
         let is_spoken_for =

@@ -14,13 +14,13 @@ mod triage;
 use std::fmt::Display;
 
 use carryover_kernel::Weight::{Bulk, Heavy};
-use carryover_kernel::text::counted;
-use carryover_kernel::{Call, Digest, Result, Timestamp};
+use carryover_kernel::text::{capitalised, counted};
+use carryover_kernel::{Call, Digest, Result};
 use carryover_view::{Form, Page, Visit};
 
 use super::export;
 use super::notices;
-use super::rules::notices::Warning;
+use super::rules::notices::{Bid, Warning};
 use super::rules::{
     ApprovalState, BidOutcome, CREDIT, Check, Desk, Difference, Fact, Gate, Judge, Opportunity,
     Outcome, Permit, PermitStatus, Place, Proposal, Tier,
@@ -56,9 +56,7 @@ struct Frame<'a> {
     visit: &'a Visit,
     desk: Desk,
     judge: Judge,
-    now: Timestamp,
-    /// Every page begins with these.
-    warnings: Vec<(Permit, Warning)>,
+    bids: Vec<Bid>,
 }
 
 impl<'a> Frame<'a> {
@@ -69,11 +67,8 @@ impl<'a> Frame<'a> {
 
     async fn with(desk: Desk, call: &mut Call, visit: &'a Visit) -> Result<Self> {
         let judge = Judge::new(&desk, call.zone(), call.now);
-        let bids = notices::bids(&mut call.tx, &desk).await?.into_iter();
-        let warnings = bids
-            .filter_map(|bid| bid.warning(&judge).map(|warning| (bid.permit, warning)))
-            .collect();
-        Ok(Self { visit, desk, judge, now: call.now, warnings })
+        let bids = notices::bids(&mut call.tx, &desk).await?;
+        Ok(Self { visit, desk, judge, bids })
     }
 
     fn tabs(&self) -> [(&'static str, &'static str); 9] {
@@ -136,7 +131,7 @@ impl<'a> Frame<'a> {
     }
 
     fn state_of(&self, proposal: &Proposal) -> ApprovalState {
-        self.desk.approval_state(proposal, self.now)
+        self.desk.approval_state(proposal, self.judge.now)
     }
 
     /// Only one proposal at a time is not beside others, so an element keeps its id as others come and go.
@@ -146,7 +141,7 @@ impl<'a> Frame<'a> {
     }
 
     fn proposal_of(&self, entry: &Entry) -> Option<&Proposal> {
-        self.desk.proposal_for(entry.opportunity.id, self.now)
+        self.desk.proposal_for(entry.opportunity.id, self.judge.now)
     }
 
     /// On the pages, one proposal never displaces another.
@@ -157,8 +152,18 @@ impl<'a> Frame<'a> {
         form.with("keep_others", true).leading_to("/pursuits/proposals/{/proposal/id}")
     }
 
-    fn warning_of(&self, permit: &Permit) -> Option<&Warning> {
-        self.warnings.iter().find(|(warned, _)| warned.id == permit.id).map(|(_, warning)| warning)
+    /// `None` for a permit that has ended.
+    fn bid_of(&self, permit: &Permit) -> Option<&Bid> {
+        self.bids.iter().find(|bid| bid.permit.id == permit.id)
+    }
+
+    /// Every page begins with these.
+    fn warnings(&self) -> impl Iterator<Item = (&Permit, Warning)> {
+        self.bids.iter().filter_map(|bid| Some((&bid.permit, bid.warning(&self.judge)?)))
+    }
+
+    fn warning_of(&self, permit: &Permit) -> Option<Warning> {
+        self.bid_of(permit)?.warning(&self.judge)
     }
 
     fn has_expired(&self, fact: &Fact) -> bool {
@@ -252,7 +257,6 @@ impl BidOutcome {
 
 impl Difference {
     fn label(&self) -> String {
-        let mut letters = self.field.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&self.field)
     }
 }

@@ -9,7 +9,7 @@ use carryover_view::{Screen, Visit, parts};
 use super::Frame;
 use super::chart::Chart;
 use crate::audit::Audit;
-use crate::notices;
+use crate::rules::notices::Bid;
 use crate::rules::{
     Amendment, ApprovalState, BidOutcome, Link, Permit, PermitId, PermitStatus, Proposal, Receipt,
     Retested, verify,
@@ -55,8 +55,6 @@ pub async fn proposal(call: &mut Call, visit: &Visit) -> Result<Screen> {
 struct PermitPage<'a> {
     frame: Frame<'a>,
     held: Held,
-    /// Of its tender, since it was approved.
-    amendments: Vec<Amendment>,
     conditions: Vec<Retested>,
     recommendation: String,
     successors: Vec<(String, String)>,
@@ -71,10 +69,8 @@ pub async fn permit(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let is_free = |id| desk.permit_for(id).is_none_or(|own| own.id == permit.id);
     let free = survey.ranking.eligible().filter(|place| is_free(place.id)).take(SUCCESSORS_OFFERED);
     let successors = opportunities::at(tx, free.collect()).await?.into_iter();
-    let bid = notices::bids(tx, desk).await?.into_iter().find(|bid| bid.permit.id == permit.id);
     let page = PermitPage {
         frame,
-        amendments: bid.map(|bid| bid.amendments().to_vec()).unwrap_or_default(),
         conditions: survey.retest(tx, &terms).await?,
         recommendation: survey
             .recommendation(&survey.highlights(tx).await?, survey.in_the_way(Some(&permit))),
@@ -91,6 +87,10 @@ impl PermitPage<'_> {
         let slots =
             self.frame.desk.slots.iter().map(|slot| (slot.id.to_string(), excerpt(&slot.name, 40)));
         [(String::new(), "The same, or any with room".into())].into_iter().chain(slots).collect()
+    }
+
+    fn amendments(&self) -> &[Amendment] {
+        self.frame.bid_of(&self.held.permit).map_or(&[], Bid::amendments)
     }
 
     /// A long list in which nothing is met would only push the permit's actions down.
