@@ -64,6 +64,8 @@ export function wireBox(box, workspace) {
     event.preventDefault();
     hear(line.value);
   });
+  // Until now, sending would have reloaded the page and lost the line.
+  line.disabled = part("send").disabled = false;
   line.addEventListener("input", () => line.value || dialogue.announce());
   // An example is only put in the box, since some of them change things.
   part("phrases").addEventListener("click", ({ target }) => {
