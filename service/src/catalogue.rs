@@ -101,8 +101,9 @@ impl Catalogue {
             _ => true,
         };
         let operations = self.operations.iter().filter(in_reach).map(|listed| &listed.operation);
-        operations
-            .filter(|operation| matches!(operation.about.audience, Audience::Tool | Audience::App))
+        operations.filter(|operation| {
+            !matches!(operation.about.audience, Audience::ApiOnly | Audience::Owner)
+        })
     }
 
     /// Those of them that a credential may call.

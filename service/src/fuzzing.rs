@@ -17,6 +17,7 @@ pub fn parser(name: &str) -> Option<fn(&[u8])> {
         "workbook" => pursuits::workbook,
         "source" => |bytes| as_upload(bytes, briefings::source),
         "word" => briefings::word_file,
+        "photo" => workshop::photo,
         "guide" => |bytes| as_upload(bytes, workshop::guide),
         "receipt" => {
             |bytes| as_upload(bytes, |text| drop(carryover_pursuits::verify_receipt(text, None)))

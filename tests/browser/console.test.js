@@ -67,6 +67,7 @@ test("it hears, speaks, prepares the briefing, and never approves a bid", async 
   await tell(page, "prepare the briefing", "confirm it on its page");
   await shows(page, "#inbox-count", "1");
   assert.match(await page.title(), /^\(1\) Console/);
+  await tell(page, "find tenders about data", "Open the page");
   await tell(page, "shortlist the best tender", "Shortlisted");
   await tell(page, "yes", "I have not just read a proposal out");
   await tell(page, "approve the bid", "never approved by voice");
@@ -79,6 +80,7 @@ test("a request is spoken, its real card follows it, and yes approves what was r
   await tell(page, "I can't take Maya to soccer on Thursday", "Yes or no?");
   assert.equal(await page.locator("#device iframe").getAttribute("sandbox"), "allow-scripts");
   await shows(page.frameLocator("#device iframe"), "body", "They take: Maya's soccer");
+  await tell(page, "where was I?", "Yes or no?");
   await tell(page, "Yes.", "You have approved");
   await tell(page, "who owes us?", "You are owed favours by the Lees");
   await shows(page.frameLocator("#device iframe"), "body", "Who owes whom");

@@ -109,22 +109,19 @@ test("the browser finds it fit to install, with icons of the sizes that it names
 
 test("with no connection it says so, and a form keeps what was typed until it can be sent", async (t) => {
   const page = await bench.visitor(t, PHONE);
-  await startProject(page);
   await page.context().setOffline(true);
   await shows(page, "#offline", "no connection");
-  await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
-  await press(page, "Add note");
+  await startProject(page);
   await shows(page, "#toast", "still here");
   await page.context().setOffline(false);
-  await press(page, "Add note");
-  await shows(page, ".notes", "red wire on top");
+  await press(page, "Start project");
+  await shows(page, "h1", "Fix the lamp");
   assert.equal(await page.locator("#offline").isVisible(), false);
 });
 
 test("a page that cannot be fetched is answered by one that holds nothing of the workspace", async (t) => {
   const server = await Server.start();
   const page = await bench.visitor(t, { baseURL: server.url });
-  await startProject(page);
   await page.evaluate(() => navigator.serviceWorker.ready);
   await page.reload();
   await server.stop();

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use carryover::domains::DOMAINS;
 use serde_json::{Value, json};
 
 use crate::support::{App, CATALOGUE, Process, assert_says, each, repository};
@@ -51,8 +52,14 @@ async fn the_committed_openapi_document_is_the_one_served() {
 #[tokio::test]
 async fn each_tool_matches_its_snapshot_and_keeps_to_what_hosts_accept() {
     let app = App::start().await;
-    let tools =
-        app.stranger().rpc("/mcp", "tools/list", json!({})).await.json()["result"]["tools"].take();
+    // A spare tool is listed only where there is room.
+    let mut tools = Vec::new();
+    for path in DOMAINS.iter().map(|domain| format!("/mcp/{}", domain.name)).chain(["/mcp".into()])
+    {
+        let list = app.stranger().rpc(&path, "tools/list", json!({})).await.json();
+        tools.extend(list["result"]["tools"].as_array().unwrap().clone());
+    }
+    let tools = Value::from(tools);
     for tool in tools.as_array().unwrap() {
         assert_committed(&format!("openapi/tools/{}.json", tool["name"].as_str().unwrap()), tool);
         assert_eq!([&tool["inputSchema"]["type"], &tool["outputSchema"]["type"]], ["object"; 2]);

@@ -130,7 +130,7 @@ async fn a_replay_shows_the_record_as_it_is_now_even_to_another_assistant() {
 
     assert_eq!((&replay["replayed"], &replay["project"]), (&json!(true), &project.short));
     assert_eq!(replay["original_result"]["project"]["revision"], 2);
-    assert_eq!(replay["original_result"]["summary"], "Stashed 2 nut in “tin”.");
+    assert_eq!(replay["original_result"]["summary"], "Stashed 2 nut in “tin”, for “Bike”.");
 }
 
 #[tokio::test]

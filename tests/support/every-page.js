@@ -92,6 +92,21 @@ export async function* workshopPages(page) {
     await page.goto(path);
     yield path;
   }
+  await page.goto(`${project}/bench`);
+  await page.locator("#camera").setInputFiles("tests/fuzz/seeds/photo/sideways.jpg");
+  await page.locator(".panel img").waitFor();
+  yield "bench mode";
+  await page.getByRole("button", { name: "Stash", exact: true }).click();
+  yield "stashing at the bench";
+  await page.keyboard.press("Escape");
+  await page.locator(".panel img").click();
+  yield "a photo, close up";
+  await page.getByRole("link", { name: "Edit" }).click();
+  yield "a photo's page";
+  await page.goto(project);
+  await press(page, "Put it back together");
+  yield "a reassembly";
+  await page.goto("/connect");
   await page.getByLabel("Assistant's name").fill("Helper");
   await press(page, "Create token");
   yield "new token";

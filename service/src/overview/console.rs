@@ -4,10 +4,11 @@
 use askama::Template;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text, Weight, schema,
+    AnyFields, Audience, Call, Effect, Fields, Operation, Reply, Result, Text, Weight, address,
+    schema,
 };
 use carryover_view::phrase::{after_any, plain};
-use carryover_view::{FollowUps, Meaning, Screen, ToolCall, Visit};
+use carryover_view::{FollowUps, Meaning, Screen, ToolCall, Utterance, Visit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -15,6 +16,7 @@ use serde_json::json;
 use crate::domains::{DOMAINS, Domain};
 
 const FIRST_PHRASE: &str = "where was I?";
+const MOST_PATHS: usize = 4;
 
 pub fn interpret_command() -> Operation {
     let description =
@@ -34,8 +36,11 @@ fn follow_ups() -> impl Iterator<Item = (&'static Domain, &'static FollowUps)> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Utterance {
+struct Said {
     text: Text<2500>,
+    /// The pages of what was just read out and of what is on the screen, the likeliest subject first.
+    #[serde(default)]
+    paths: Vec<Text<500>>,
 }
 
 /// With nothing but a summary, that is what to say.
@@ -55,10 +60,7 @@ struct Interpretation {
     follow_up: Fields,
 }
 
-async fn interpret(
-    call: &mut Call,
-    Utterance { text }: Utterance,
-) -> Result<Reply<Interpretation>> {
+async fn interpret(call: &mut Call, Said { text, paths }: Said) -> Result<Reply<Interpretation>> {
     let line = after_any(&text, &["please"]).unwrap_or(&text);
     let meaning = match plain(line).replace(',', "").as_str() {
         "where was i" | "where were we" | "what needs me" | "what's next" | "what is next" => {
@@ -67,7 +69,11 @@ async fn interpret(
         "help" | "what can i say" => {
             Meaning::asking(format!("You can say things like {}. Which will it be?", examples()))
         }
-        _ => of_any_domain(call, line).await?,
+        _ => {
+            let paths: Vec<_> =
+                paths.iter().take(MOST_PATHS).map(|path| address::split(path).1).collect();
+            of_any_domain(call, Utterance { line, paths: &paths }).await?
+        }
     };
     Ok(match meaning {
         Meaning::Say(words, path) => {
@@ -92,15 +98,15 @@ fn calling(
     Reply::new(format!("That means {tool}."), meant)
 }
 
-async fn of_any_domain(call: &mut Call, line: &str) -> Result<Meaning> {
+async fn of_any_domain(call: &mut Call, said: Utterance<'_>) -> Result<Meaning> {
     for domain in DOMAINS {
-        if let Some(meaning) = (domain.overview.understand)(call, line).await? {
+        if let Some(meaning) = (domain.overview.understand)(call, said).await? {
             return Ok(meaning);
         }
     }
     Ok(Meaning::asking(format!(
         "I did not understand {}, so nothing changed. Could you say it another way, or say “help”?",
-        quoted(line)
+        quoted(said.line)
     )))
 }
 

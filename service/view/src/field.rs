@@ -37,6 +37,7 @@ enum Control {
     Lines(u8),
     Checkbox,
     File,
+    Picture,
     /// By its `autocomplete`. It is always drawn empty.
     Passphrase(&'static str),
     /// Values and their labels.
@@ -123,6 +124,11 @@ impl<'a> Field<'a> {
 
     pub fn file(self) -> Self {
         Self { control: Control::File, ..self }
+    }
+
+    /// A phone offers its camera for this, and converts its own format to one of those named.
+    pub fn picture(self) -> Self {
+        Self { control: Control::Picture, ..self }
     }
 
     /// Browsers are asked not to fill it in, or an agent driving one could approve with it.

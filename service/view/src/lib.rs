@@ -29,7 +29,7 @@ pub use history::history_page;
 pub use outline::Outline;
 pub use overview::{
     FollowUps, Holding, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Upcoming,
-    Waiting,
+    Utterance, Waiting,
 };
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};
 pub use qr::qr_code;

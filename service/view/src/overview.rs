@@ -27,8 +27,17 @@ pub struct Overview {
     /// Examples of what `understand` takes.
     pub phrases: &'static [&'static str],
     /// `None` for a line that is not its own. It only reads.
-    pub understand: for<'a> fn(&'a mut Call, &'a str) -> BoxFuture<'a, Result<Option<Meaning>>>,
+    pub understand:
+        for<'a> fn(&'a mut Call, Utterance<'a>) -> BoxFuture<'a, Result<Option<Meaning>>>,
     pub follow_ups: Option<FollowUps>,
+}
+
+/// A line said to the console.
+#[derive(Clone, Copy)]
+pub struct Utterance<'a> {
+    pub line: &'a str,
+    /// The pages of what it may be about, the likeliest first: what was just read out, then what is on the screen.
+    pub paths: &'a [&'a str],
 }
 
 /// One kind of record that a person would miss.

@@ -31,7 +31,7 @@ fn inputs(operation: &Operation, ids: &BTreeSet<String>) -> Vec<Value> {
 }
 
 fn interfaces(token: &Client, operation: &Operation) -> Vec<Client> {
-    let is_tool = matches!(operation.about.audience, Audience::Tool | Audience::App);
+    let is_tool = !matches!(operation.about.audience, Audience::ApiOnly | Audience::Owner);
     [Via::Api, Via::Mcp]
         .into_iter()
         .take(1 + usize::from(is_tool))
@@ -108,7 +108,8 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
     }
     assert_eq!(each(&tools(&token).await, "name").len(), catalogue.tools(DOMAINS.first()).count());
 
-    let project = token.project(&["a"]).await;
+    let mut project = token.project(&["a"]).await;
+    let photo = crate::workshop::photograph(&mut project, json!({})).await;
     let as_cookie = app.stranger();
     as_cookie
         .cookies
@@ -118,7 +119,8 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
     let paths = catalogue
         .pages
         .iter()
-        .map(|page| page.path.replace("{id}", project.short["id"].as_str().unwrap()));
+        .map(|page| page.path.replace("photos/{id}", &format!("photos/{photo}")))
+        .map(|path| path.replace("{id}", project.short["id"].as_str().unwrap()));
     for path in paths.chain(["/export".into(), "/live".into()]) {
         let is_own_download = path.starts_with("/workshop/") && path.contains('.');
         let status = token.send(token.request(Method::GET, &path)).await.status;

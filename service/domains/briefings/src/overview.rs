@@ -37,7 +37,7 @@ pub const OVERVIEW: Overview = Overview {
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
-    understand: |call, line| Box::pin(voice::understand(call, line)),
+    understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps {
         script: "console.js",
         fields: schema::of_output::<voice::FollowUp>,

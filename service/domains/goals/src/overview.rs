@@ -35,7 +35,7 @@ pub const OVERVIEW: Overview = Overview {
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
                WHERE workspace_id = $1 AND id = ANY ($2)",
     phrases: voice::PHRASES,
-    understand: |call, line| Box::pin(voice::understand(call, line)),
+    understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 

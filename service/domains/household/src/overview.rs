@@ -31,7 +31,7 @@ Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiat
                FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
                WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
     phrases: voice::PHRASES,
-    understand: |call, line| Box::pin(voice::understand(call, line)),
+    understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: schema::of_output::<voice::FollowUp> }),
 };
 

@@ -45,7 +45,7 @@ pub const OVERVIEW: Overview = Overview {
                FROM pursuit_desks, unnest($2::uuid[]) AS id
                WHERE workspace_id = $1 AND id = '00000000-0000-8000-8000-707572737569'",
     phrases: voice::PHRASES,
-    understand: |call, line| Box::pin(voice::understand(call, line)),
+    understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 

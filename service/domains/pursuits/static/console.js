@@ -3,4 +3,6 @@
 /** @typedef {Required<import("../../js/console/follow-ups.js").FollowUps>} FollowUps */
 
 /** @type {FollowUps["pageFor"]} */
-export const pageFor = ({ proposal }) => proposal?.approval_url;
+export function pageFor({ proposal, opportunities }, { query }) {
+  return opportunities && query ? `/pursuits/opportunities?${new URLSearchParams({ query })}` : proposal?.approval_url;
+}

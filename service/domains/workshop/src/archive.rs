@@ -4,7 +4,7 @@ use carryover_kernel::archive::{Archive, table};
 use carryover_kernel::{Revision, Timestamp};
 use uuid::Uuid;
 
-use super::rules::{Checkpoint, Status, Step};
+use super::rules::{Checkpoint, Part, Status, Step};
 
 pub fn archive() -> Archive {
     Archive::of(vec![
@@ -15,10 +15,23 @@ pub fn archive() -> Archive {
         })
         .optional::<String>("about")
         .optional::<String>("pasted")
+        .optional::<u32>("photos_total")
         .real_if("NOT sample"),
         table!(workshop_parts by project_id, id {
             project_id: Uuid, id: Uuid, name: String, name_key: String, location: String, quantity: u32,
-        }),
+        })
+        .optional::<Uuid>("step_id"),
+        table!(workshop_fitted_parts by project_id, step_id {
+            project_id: Uuid, step_id: Uuid, parts: Vec<Part>,
+        })
+        .optional_table(),
+        table!(workshop_photos by id {
+            id: Uuid, project_id: Uuid, step_id: Uuid, part: Option<String>, on_pause_note: bool,
+            caption: Option<String>, at: Timestamp,
+        })
+        .binary("image")
+        .binary("thumbnail")
+        .optional_table(),
         table!(workshop_notes by project_id, id {
             project_id: Uuid, id: Uuid, step_id: Option<Uuid>, text: String, at: Timestamp,
         }),

@@ -29,6 +29,8 @@ struct Start<'a> {
 struct Step<'a> {
     journal: &'a Journal,
     step: &'a NumberedStep,
+    /// What a link to one of the workspace's pages begins with.
+    root: &'a str,
 }
 
 #[derive(Template)]
@@ -47,11 +49,12 @@ pub async fn markdown(call: &mut Call, visit: &Visit) -> Result<Download> {
     }
     let dated = |note: &Note| format!("{}: {}", times.full(&note.at), escape::markdown(&note.text));
 
+    let root = &call.link("");
     let file = download(call, journal, ".md", "text/markdown; charset=utf-8");
     let mut out = Writer { call, project: journal.project.id, file };
     out.put(render(&Start { journal, times })?).await?;
     for step in &journal.steps {
-        out.put(render(&Step { journal, step })?).await?;
+        out.put(render(&Step { journal, step, root })?).await?;
         let own = notes.remove(&Some(step.id)).unwrap_or_default();
         out.notes(&own, "", |note| format!("\n  - Note, {}", dated(note))).await?;
     }

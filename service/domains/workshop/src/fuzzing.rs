@@ -5,3 +5,7 @@ pub fn command(line: &str) {
 pub fn guide(text: &str) {
     super::rules::Guide::read(text).reading();
 }
+
+pub fn photo(file: &[u8]) {
+    let _ = carryover_photo::Picture::read(file);
+}

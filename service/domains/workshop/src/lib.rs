@@ -10,7 +10,6 @@ mod notices;
 mod operations;
 mod overview;
 mod pages;
-mod preview;
 mod results;
 mod rules;
 mod sample;
@@ -31,7 +30,7 @@ pub const DOMAIN: Domain = Domain {
         tell you: never decide for yourself that a step is done.",
     accent: Accent { light: "#a8431c", dark: "#f3a278" },
     assets: Assets::of::<Static>(),
-    script: None,
+    script: Some("workshop.js"),
     settings: None,
     commands: &[],
     connecting: None,
@@ -42,5 +41,5 @@ pub const DOMAIN: Domain = Domain {
     overview: overview::OVERVIEW,
     load_sample: |call| Box::pin(sample::load(call)),
     remove_sample: |call| Box::pin(sample::remove(call)),
-    furnishing: &[],
+    furnishing: sample::FURNISHING,
 };

@@ -1,13 +1,15 @@
 //! Workshop's open work. A project never waits for an answer: it is simply there to pick up.
 
 use askama::Template;
-use carryover_kernel::{Call, Result};
-use carryover_view::{Forms, Holding, Item, Overview, Pitch, ToolCall, UnderWay, parts, render};
+use carryover_kernel::{Call, Fields, Result};
+use carryover_view::{
+    FollowUps, Forms, Holding, Item, Overview, Pitch, ToolCall, UnderWay, parts, render,
+};
 use serde_json::json;
 
 use super::results::PauseNote;
 use super::rules::{Project, Status};
-use super::{store, voice};
+use super::{grammar, store, voice};
 
 pub const OVERVIEW: Overview = Overview {
     pitch: Pitch {
@@ -26,6 +28,10 @@ pub const OVERVIEW: Overview = Overview {
             noun: "stashed part",
             count: "SELECT count(*) FROM workshop_parts WHERE workspace_id = $1",
         },
+        Holding {
+            noun: "photo",
+            count: "SELECT count(*) FROM workshop_photos WHERE workspace_id = $1",
+        },
     ],
     inbox: None,
     under_way: |call, rows| Box::pin(under_way(call, rows)),
@@ -33,9 +39,9 @@ pub const OVERVIEW: Overview = Overview {
     review_notices: None,
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
                WHERE workspace_id = $1 AND id = ANY ($2)",
-    phrases: voice::PHRASES,
-    understand: |call, line| Box::pin(voice::understand(call, line)),
-    follow_ups: None,
+    phrases: grammar::EXAMPLES,
+    understand: |call, said| Box::pin(voice::understand(call, said)),
+    follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
 async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {

@@ -1,6 +1,8 @@
 //! A fictional repair, played through the real rules up to the moment of an interruption.
 
 use carryover_kernel::{Call, Id, Refusal, Result, Text, Timestamp};
+use carryover_view::{Furnish, ToolCall};
+use serde_json::json;
 
 use super::rules::{Change, Project, Stash, Step};
 use super::{operations, store};
@@ -14,11 +16,25 @@ const STEPS: [&str; 6] = [
     "Set the preload, then tighten the stem",
     "Refit the brake and wheel, and test ride",
 ];
-const PARTS: [(u32, &str, &str); 4] = [
-    (6, "brass screws", "blue tray"),
-    (1, "stem cap", "blue tray"),
-    (3, "headset spacers", "jam jar on the windowsill"),
-    (1, "front wheel", "hook behind the door"),
+/// Each with the index of the step at which it came off.
+const PARTS: [(u32, &str, &str, usize); 4] = [
+    (6, "brass screws", "blue tray", 0),
+    (1, "stem cap", "blue tray", 1),
+    (3, "headset spacers", "jam jar on the windowsill", 1),
+    (1, "front wheel", "hook behind the door", 0),
+];
+
+/// A PNG of one pixel.
+const DOT: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==";
+
+pub const FURNISHING: &[Furnish] = &[
+    |_, _| ToolCall::read("get_resume_briefing", json!({})),
+    |_, results| {
+        let [id, revision] = ["/0/project/id", "/0/project/revision"].map(|it| results.pointer(it));
+        let photo = json!({ "project_id": id, "expected_revision": revision, "image": DOT });
+        ToolCall::write("add_photo", photo)
+    },
 ];
 
 pub async fn load(call: &mut Call) -> Result<String> {
@@ -50,13 +66,21 @@ fn play(other_projects: usize, now: Timestamp) -> Result<(Project, Vec<Change>)>
         Project::start(Id::generate(), text(TITLE)?, steps, other_projects, now)?;
     project.sample = true;
 
-    let mut changes = vec![started, project.complete_step(None, now)?];
+    let mut changes = vec![started, project.complete_step(None, &[], now)?];
     let torque = text("Stem bolts go back to 5 Nm, evenly.")?;
     changes.push(project.add_note(Id::generate(), torque, None, now)?);
-    changes.push(project.complete_step(None, now)?);
-    for (quantity, name, location) in PARTS {
+    changes.push(project.complete_step(None, &[], now)?);
+    for (quantity, name, location, step) in PARTS {
         let (name, location) = (text(name)?, text(location)?);
-        let stash = Stash { name, location, quantity: Some(quantity), keep_other_places: None };
+        let (quantity, step_id) = (Some(quantity), project.steps.get(step).map(|step| step.id));
+        let stash = Stash {
+            name,
+            location,
+            quantity,
+            step_id,
+            keep_other_places: None,
+            keep_quantity: None,
+        };
         changes.push(project.stash(stash, Vec::new(), Id::generate(), now)?);
     }
     let (reason, next) =

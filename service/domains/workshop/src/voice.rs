@@ -1,36 +1,32 @@
-//! Workshop's command line as it is spoken: with no colons, and about the project last touched.
+//! A spoken line, as a call on the project that it is about.
 
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Call, Result};
-use carryover_view::phrase::after_any;
-use carryover_view::{Command, Meaning, ToolCall};
+use carryover_view::{Command, Meaning, ToolCall, Utterance};
 use serde_json::json;
 
+use super::results::Progress;
+use super::rules::{Project, ProjectId};
 use super::{grammar, store};
 
-pub const PHRASES: &[&str] = &[
-    "where did I leave off?",
-    "done",
-    "undo",
-    "stash six brass screws in the blue tray",
-    "where are the brass screws?",
-    "note that the stem bolts take 5 Nm",
-    "pause because the phone rang, next label the tray",
-    "resume",
-];
-
-const NUMBERS: [&str; 12] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve",
-];
-
-pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> {
-    let Some(Command { operation, mut arguments }) = parse(line) else { return Ok(None) };
+pub async fn understand(call: &mut Call, said: Utterance<'_>) -> Result<Option<Meaning>> {
+    let Command { operation, mut arguments } = match grammar::parse(said.line) {
+        Ok(command) => command,
+        Err(refusal) if refusal.code == grammar::UNCLEAR => {
+            return Ok(Some(Meaning::asking(refusal.message)));
+        }
+        Err(_) => return Ok(None),
+    };
+    let in_view = in_view(call, said.paths).await?;
+    if operation == "get_resume_briefing" {
+        arguments.extend(in_view.as_ref().map(|project| ("project_id".into(), json!(project.id))));
+    }
     if matches!(operation, "get_resume_briefing" | "find_parts") {
         return Ok(Some(Meaning::Call(ToolCall::read(operation, arguments.into()))));
     }
     // Even a finished one, so that a second "done" is refused and does not land on another project.
-    let Some(project) = store::list(&mut call.tx, false, Before::default(), 1).await?.pop() else {
+    let last_touched = store::list(&mut call.tx, false, Before::default(), 1).await?.pop();
+    let Some(project) = in_view.or(last_touched) else {
         let question = "There is no project yet. Will you start one on the Workshop page?";
         return Ok(Some(Meaning::Say(question.into(), Some("/workshop".into()))));
     };
@@ -39,60 +35,15 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
     Ok(Some(Meaning::Call(ToolCall::write(operation, arguments.into()))))
 }
 
-fn parse(line: &str) -> Option<Command> {
-    grammar::parse(&as_typed(line).unwrap_or_else(|| line.into())).ok()
-}
-
-fn as_typed(line: &str) -> Option<String> {
-    let words_after = |openings| {
-        after_any(line, openings).filter(|rest| !rest.is_empty() && !rest.starts_with(':'))
+/// The project of the first page that has one.
+async fn in_view(call: &mut Call, paths: &[&str]) -> Result<Option<Progress>> {
+    let id_in = |path: &&str| -> Option<ProjectId> {
+        path.strip_prefix("/workshop/")?.split('/').next()?.parse().ok()
     };
-    if let Some(text) = words_after(&["note that", "note"]) {
-        return Some(format!("note: {text}"));
+    for id in paths.iter().filter_map(id_in).collect::<Vec<_>>() {
+        if let Some(project) = call.tx.optional::<Project>(store::by_id(id)).await? {
+            return Ok(Some(Progress::of(&project)));
+        }
     }
-    if let Some(action) = words_after(&["pause, next", "pause next"]) {
-        return Some(format!("pause: next: {action}"));
-    }
-    if let Some(rest) = words_after(&["pause because"]) {
-        // Only after a comma or "and", since a reason may well hold "next door".
-        let parts =
-            [", next ", ". Next ", " and next "].iter().find_map(|mark| rest.split_once(mark));
-        return Some(parts.map_or(format!("pause: {rest}"), |(why, next)| {
-            format!("pause: {why} | next: {next}")
-        }));
-    }
-    let opening =
-        ["stash also", "stash"].into_iter().find(|each| after_any(line, &[each]).is_some())?;
-    let (first, rest) = after_any(line, &[opening])?.split_once(' ')?;
-    let number = NUMBERS.iter().position(|word| word.eq_ignore_ascii_case(first))? + 1;
-    Some(format!("{opening} {number} {rest}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(line: &str) -> String {
-        let Command { operation, arguments } = parse(line).unwrap();
-        let values =
-            arguments.values().filter_map(|value| value.as_str()).filter(|value| !value.is_empty());
-        [operation].into_iter().chain(values).collect::<Vec<_>>().join("/")
-    }
-
-    #[test]
-    fn speech_needs_no_colons_or_digits_and_typing_still_works() {
-        assert_eq!(read("Stash also two nuts in the tin"), "stash_part/nuts/the tin/2/true");
-        assert_eq!(read("Note that it is 5 Nm"), "add_note/it is 5 Nm");
-        assert_eq!(
-            read("pause because next door rang, next sand it"),
-            "pause_project/next door rang/sand it"
-        );
-        assert_eq!(read("pause next sand it"), "pause_project/sand it");
-        assert_eq!(read("note : that"), "add_note/that");
-        assert_eq!(
-            grammar::EXAMPLES.map(parse),
-            grammar::EXAMPLES.map(|line| grammar::parse(line).ok())
-        );
-        assert_eq!(["note", "pause the music"].map(parse), [None, None]);
-    }
+    Ok(None)
 }

@@ -61,6 +61,8 @@ pub enum Effect {
 pub enum Audience {
     /// Owners and assistants, on every interface.
     Tool,
+    /// Like `Tool`, but left out of a list that has no room for it. It can be called all the same.
+    SpareTool,
     /// Like `Tool`, but hosts are asked to offer it to an [`App`] and not to the model. That is a
     /// hint, so it proves nothing about who is calling.
     App,

@@ -43,6 +43,15 @@ pub fn add_optional<T: JsonSchema>(schema: &mut Fields, field: &str, description
     }
 }
 
+pub fn remove(schema: &mut Fields, field: &str) {
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.shift_remove(field);
+    }
+    if let Some(Value::Array(required)) = schema.get_mut("required") {
+        required.retain(|name| name != field);
+    }
+}
+
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Fields {
     let settings = settings
         .with(|settings| {

@@ -3,6 +3,7 @@
 //!
 //! Table and column names are the file's format: a migration that changes one must still read it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use futures_util::future::BoxFuture;
@@ -72,10 +73,20 @@ pub struct Table {
 struct Column {
     name: &'static str,
     /// The SQL for what is exported.
-    source: &'static str,
+    source: Cow<'static, str>,
+    /// The SQL for what is stored, in which its name stands for what was read.
+    stored: Cow<'static, str>,
     check: fn(&str) -> serde_json::Result<()>,
     clean: Option<Clean>,
     is_optional: bool,
+}
+
+impl Column {
+    fn of<T: DeserializeOwned>(name: &'static str) -> Self {
+        let check = |json: &str| serde_json::from_str::<T>(json).map(drop);
+        let (source, stored) = (name.into(), name.into());
+        Self { name, source, stored, check, clean: None, is_optional: false }
+    }
 }
 
 impl Table {
@@ -104,8 +115,15 @@ impl Table {
         name: &'static str,
         source: &'static str,
     ) -> Self {
-        let check = |json: &str| serde_json::from_str::<T>(json).map(drop);
-        self.columns.push(Column { name, source, check, clean: None, is_optional: false });
+        self.columns.push(Column { source: source.into(), ..Column::of::<T>(name) });
+        self
+    }
+
+    /// A `bytea` column, as base64. Postgres's own hexadecimal would double its size.
+    pub fn binary(mut self, name: &'static str) -> Self {
+        let source = format!(r"replace(encode({name}, 'base64'), E'\n', '')").into();
+        let stored = format!("decode(encode({name}, 'escape'), 'base64')").into();
+        self.columns.push(Column { source, stored, ..Column::of::<String>(name) });
         self
     }
 
@@ -119,7 +137,7 @@ impl Table {
             to_raw_value(&value).map_err(without_position)
         });
         let (check, clean) = (|_: &str| Ok(()), Some(clean));
-        self.columns.push(Column { name, source: name, check, clean, is_optional: false });
+        self.columns.push(Column { check, clean, ..Column::of::<T>(name) });
         self
     }
 
@@ -214,7 +232,7 @@ impl Table {
     /// `rows` is a JSON list of tidied rows. The inner error says what Postgres found wrong with them.
     pub async fn import(&self, tx: &mut Tx, rows: String) -> Result<Result<(), String>> {
         let Self { name, only, .. } = self;
-        let given = self.columns.iter().map(|column| column.name);
+        let given = self.columns.iter().map(|column| &*column.stored);
         let values = joined(given.chain(self.withheld.iter().map(|(_, value)| *value)));
         let columns = joined(self.column_names());
         let on_conflict = if self.merges { "ON CONFLICT DO NOTHING" } else { "" };

@@ -76,7 +76,9 @@ impl Entry {
 
     /// What happened, and the text that the event [quotes](Event::quoting), if any.
     pub fn parts(&self) -> (&str, Option<&str>) {
-        let parts = self.description.split_once(BEFORE_QUOTATION);
+        // What happened may itself hold someone's words, with a blank line in them.
+        let is_whole = |(what, _): &(&str, &str)| what.rfind('“') <= what.rfind('”');
+        let parts = self.description.split_once(BEFORE_QUOTATION).filter(is_whole);
         parts.map_or((&self.description, None), |(what, quotation)| (what, Some(quotation)))
     }
 

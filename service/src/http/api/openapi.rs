@@ -82,7 +82,7 @@ fn described(Listed { domain, operation }: &Listed) -> OperationBuilder {
     match about.audience {
         // OpenAPI cannot describe a cookie whose name varies.
         Audience::Owner => builder.description(Some(format!("{} Owner only.", about.description))),
-        Audience::Tool | Audience::App | Audience::ApiOnly => builder
+        Audience::Tool | Audience::SpareTool | Audience::App | Audience::ApiOnly => builder
             .description(Some(about.description))
             .security(SecurityRequirement::new("token", [""; 0])),
     }

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use actix_web::web::Data;
+use carryover_kernel::input::Attachment;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{
-    self as kernel, Call, Effect, Fields, Kind, Operation, Place, Presented, Reach, Refusal, Scope,
+    self as kernel, Audience, Call, Effect, Fields, Kind, Operation, Place, Presented, Reach,
+    Refusal, Scope, schema,
 };
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
@@ -40,6 +42,10 @@ const PROTOCOLS: &[ProtocolVersion] = &[
 
 /// Lists change only with a release or the owner's choice. They are private because each credential has its own reach.
 const LISTS_FRESH_FOR_MS: u64 = 5 * 60 * 1000;
+
+/// Hosts cut longer lists short, and models choose worse from them.
+const MOST_TOOLS: usize = 64;
+const MOST_TOOLS_OF_A_DOMAIN: usize = 20;
 
 /// The server as one request sees it.
 pub struct Tools {
@@ -105,7 +111,7 @@ impl Tools {
         let input = Value::from(arguments.unwrap_or(input));
         let call = kernel::invoke(&self.service.kernel, presented, operation, input, place);
         match Box::pin(call).await {
-            Ok(result) => CallToolResult::structured(result.into()),
+            Ok(result) => success(result),
             Err(refusal) => self.refuse(refusal),
         }
     }
@@ -160,7 +166,9 @@ impl ServerHandler for Tools {
             Scope::Domain(domain) => self.lists(domain),
             _ => true,
         };
-        let tools = self.offered().filter(is_listed).map(|tool| describe(tool, &self.reach));
+        let most = if self.domain.is_some() { MOST_TOOLS_OF_A_DOMAIN } else { MOST_TOOLS };
+        let tools = as_many_as_fit(self.offered().filter(is_listed).collect(), most);
+        let tools = tools.into_iter().map(|tool| describe(tool, &self.reach));
         let list = ListToolsResult::with_all_items(tools.collect());
         Ok(list.with_ttl_ms(LISTS_FRESH_FOR_MS).with_cache_scope(CacheScope::Private))
     }
@@ -238,6 +246,26 @@ impl ServerHandler for Tools {
     }
 }
 
+/// A picture travels as image content, which a model can see, and not as a field.
+fn success(mut result: Fields) -> CallToolResult {
+    let image = result.shift_remove(Attachment::IMAGE);
+    let mut success = CallToolResult::structured(result.into());
+    if let Some(Value::String(jpeg)) = image {
+        success.content.push(ContentBlock::image(jpeg, "image/jpeg"));
+    }
+    success
+}
+
+/// The spare ones give way, from the last.
+fn as_many_as_fit(mut tools: Vec<&Arc<Operation>>, most: usize) -> Vec<&Arc<Operation>> {
+    while tools.len() > most
+        && let Some(last) = tools.iter().rposition(|it| it.about.audience == Audience::SpareTool)
+    {
+        tools.remove(last);
+    }
+    tools
+}
+
 fn describe(operation: &Operation, reach: &Reach) -> Tool {
     let about = &operation.about;
     let hints = ToolAnnotations::new()
@@ -246,7 +274,7 @@ fn describe(operation: &Operation, reach: &Reach) -> Tool {
         .idempotent(operation.is_idempotent())
         .open_world(about.reaches_out);
     let mut tool = Tool::new(about.name, about.description, input_schema(operation, reach))
-        .with_raw_output_schema(operation.output_schema.clone().into())
+        .with_raw_output_schema(output_schema(operation).into())
         .with_annotations(hints);
     tool.meta = apps::tool_meta(about);
     tool
@@ -255,13 +283,20 @@ fn describe(operation: &Operation, reach: &Reach) -> Tool {
 /// Without what this caller could never send.
 fn input_schema(operation: &Operation, reach: &Reach) -> Fields {
     let (about, mut schema) = (&operation.about, operation.input_schema.clone());
-    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.retain(|field, _| about.passphrase != Some(field));
-        if let (Scope::NamedIn(field), Some(domains)) = (about.scope, &reach.domains)
-            && let Some(Value::Object(choice)) = properties.get_mut(field)
-        {
-            choice.insert("enum".into(), json!(domains));
-        }
+    if let Some(field) = about.passphrase {
+        schema::remove(&mut schema, field);
     }
+    if let (Scope::NamedIn(field), Some(domains)) = (about.scope, &reach.domains)
+        && let Some(Value::Object(choice)) =
+            schema.get_mut("properties").and_then(|all| all.get_mut(field))
+    {
+        choice.insert("enum".into(), json!(domains));
+    }
+    schema
+}
+
+fn output_schema(operation: &Operation) -> Fields {
+    let mut schema = operation.output_schema.clone();
+    schema::remove(&mut schema, Attachment::IMAGE);
     schema
 }

@@ -91,6 +91,7 @@ impl<'a> Layout<'a> {
         }
         html.replace(" href=\"/", &format!(" href=\"{root}/"))
             .replace("action=\"/", &format!("action=\"{root}/"))
+            .replace("<img src=\"/", &format!("<img src=\"{root}/"))
             .into()
     }
 

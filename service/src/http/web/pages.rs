@@ -161,8 +161,9 @@ pub async fn attachment(
         language_tag: None,
         value: file_name.into(),
     };
+    let is_picture = media_type.starts_with("image/");
     let disposition = ContentDisposition {
-        disposition: DispositionType::Attachment,
+        disposition: if is_picture { DispositionType::Inline } else { DispositionType::Attachment },
         parameters: vec![DispositionParam::Filename(plain), DispositionParam::FilenameExt(exact)],
     };
     send(HttpResponse::Ok().content_type(media_type).insert_header(disposition), contents).await

@@ -84,9 +84,12 @@ async fn parse(body: Bytes, boundary: Option<String>, catalogue: &Catalogue) -> 
     let passphrases = catalogue.passphrases.clone();
     let mut submission = Submission { fields: pairs, passphrases, lacks_a_file: false };
     let operation = submission.get("_operation");
-    let takes_documents = operation
-        .and_then(|name| catalogue.operation(name))
-        .is_some_and(|operation| operation.takes(Attachment::FIELD));
+    let named = operation.and_then(|name| catalogue.operation(name));
+    let takes = |field| named.is_some_and(|operation| operation.takes(field));
+    let takes_documents = takes(Attachment::FIELD);
+    let (images, files): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| file.field == Attachment::IMAGE && takes(Attachment::IMAGE));
     let goes_whole = |file: &File| takes_documents && upload::is_document(&file.contents);
     // Most of a document may be pictures, so the operation judges its size once it has the text.
     let documents: usize =
@@ -101,7 +104,8 @@ async fn parse(body: Bytes, boundary: Option<String>, catalogue: &Catalogue) -> 
         let size = name.len() + value.len();
         size > SHORT_FIELD && room.checked_sub(size).map(|left| room = left).is_none()
     };
-    let files: Vec<_> = submission.fields.extract_if(.., is_long).collect();
+    let images = images.into_iter().map(|file| (file.field, Attachment::encode(&file.contents)));
+    let files: Vec<_> = submission.fields.extract_if(.., is_long).chain(images).collect();
     submission.lacks_a_file = !files.is_empty();
     Ok(Received { submission, files, verdict })
 }

@@ -4,11 +4,11 @@ const root = document.getElementById("page")?.dataset.root ?? "";
 
 /**
  * @param {string} address A path, or a whole address of this server's.
- * @returns {string} A path.
+ * @returns {string} A path, with any query.
  */
 export function within(address) {
-  const { pathname } = new URL(address, location.href);
-  return pathname.startsWith("/w/") ? pathname : root + pathname;
+  const { pathname, search } = new URL(address, location.href);
+  return (pathname.startsWith("/w/") ? pathname : root + pathname) + search;
 }
 
 /**
@@ -17,7 +17,7 @@ export function within(address) {
  */
 export function settleAt(address) {
   const settled = new URL(address);
-  settled.pathname = within(address);
+  settled.pathname = within(settled.pathname);
   settled.searchParams.delete("saved");
   history.replaceState(null, "", settled);
 }

@@ -86,7 +86,7 @@ function restore(form, { edits, sentAs }) {
 }
 
 /** @param {HTMLFormElement} form */
-function discard(form) {
+export function discard(form) {
   store.remove(keyOf(form));
   form.reset();
   form.querySelectorAll(".rival").forEach((each) => each.remove());
@@ -99,9 +99,13 @@ function discard(form) {
  */
 function beginAfresh(form) {
   form.querySelector(".draft")?.remove();
+  hidden(form, "request_id")?.setAttribute("value", newRequestId());
+}
+
+/** @returns {string} */
+export function newRequestId() {
   // crypto.randomUUID needs HTTPS.
-  const digits = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
-  hidden(form, "request_id")?.setAttribute("value", digits.join(""));
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**

@@ -3,6 +3,7 @@
 
 import { within } from "./address.js";
 import { catchUp } from "./live.js";
+import { post } from "./request.js";
 import { showNotice, showTrouble } from "./toast.js";
 
 /**
@@ -12,11 +13,9 @@ import { showNotice, showTrouble } from "./toast.js";
  * @returns {Promise<any>}
  */
 async function call(workspace, name, input) {
-  const headers = { "content-type": "application/json", "carryover-workspace": workspace };
-  const response = await fetch(`/api/v1/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
-  const result = await response.json();
-  if (!response.ok) throw new Error(result.message);
-  return result;
+  const { status, body } = await post(workspace, name, input);
+  if (status !== 200) throw new Error(body?.message ?? "No answer came.");
+  return body;
 }
 
 /** @returns {Promise<ServiceWorkerRegistration>} Once its worker is running. */

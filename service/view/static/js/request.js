@@ -1,4 +1,4 @@
-// Asking the server for a page. Only XMLHttpRequest tells of an upload's progress.
+// Asking the server for a page, or calling its API. Only XMLHttpRequest tells of an upload's progress.
 
 /** A connection that has died says nothing, and the page sends nothing else meanwhile. */
 const PATIENCE_MS = 40_000;
@@ -18,16 +18,45 @@ const LONG_PATIENCE_MS = 30 * 60_000;
  * @returns {Promise<Answer>}
  */
 export function requestPage(address, form, { isLong, onProgress } = {}) {
-  const request = new XMLHttpRequest();
-  if (onProgress) request.upload.addEventListener("progress", ({ loaded, total }) => onProgress(loaded / total));
-  request.open(form ? "POST" : "GET", address);
-  request.timeout = isLong || onProgress ? LONG_PATIENCE_MS : PATIENCE_MS;
+  const request = open(form ? "POST" : "GET", address, onProgress);
+  if (isLong) request.timeout = LONG_PATIENCE_MS;
   request.responseType = "document";
   request.setRequestHeader("accept", "text/html");
   request.send(form);
   return new Promise((resolve) => {
     request.addEventListener("loadend", () => resolve({ status: request.status, url: request.responseURL, drawn: request.responseXML }));
   });
+}
+
+/**
+ * @param {string} workspace
+ * @param {string} operation
+ * @param {object} input
+ * @param {(share: number) => void} [onProgress]
+ * @returns {Promise<{ status: number, body: any }>} With no body if no answer came.
+ */
+export function post(workspace, operation, input, onProgress) {
+  const request = open("POST", `/api/v1/${operation}`, onProgress);
+  request.responseType = "json";
+  request.setRequestHeader("content-type", "application/json");
+  request.setRequestHeader("carryover-workspace", workspace);
+  request.send(JSON.stringify(input));
+  return new Promise((resolve) => {
+    request.addEventListener("loadend", () => resolve({ status: request.status, body: request.response }));
+  });
+}
+
+/**
+ * @param {string} method
+ * @param {string} address
+ * @param {(share: number) => void} [onProgress]
+ */
+function open(method, address, onProgress) {
+  const request = new XMLHttpRequest();
+  if (onProgress) request.upload.addEventListener("progress", ({ loaded, total }) => onProgress(loaded / total));
+  request.open(method, address);
+  request.timeout = onProgress ? LONG_PATIENCE_MS : PATIENCE_MS;
+  return request;
 }
 
 /**

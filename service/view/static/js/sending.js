@@ -95,8 +95,10 @@ async function onSubmit(event) {
   const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement) || form.method !== "post") return;
   if (classList.contains("is-sending")) return event.preventDefault();
-  classList.add("is-sending");
   lastSentAt = event.timeStamp;
+  // A domain's script has taken it over.
+  if (event.defaultPrevented) return;
+  classList.add("is-sending");
 
   const action = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location.href);
   const staysHere = form.querySelector("[name=_workspace]") !== null && action.pathname === location.pathname;

@@ -4,11 +4,14 @@ import { settleAt } from "./address.js";
 import { wireButtons } from "./buttons.js";
 import { prune } from "./draft-store.js";
 import { keepDrafts, restoreDrafts } from "./drafts.js";
+import { forgetKept, listKept } from "./kept.js";
 import { followChanges } from "./live.js";
 import { forgetPushBeyond, offerPush } from "./push.js";
+import { post } from "./request.js";
 import { askIfSaved, wireSending } from "./sending.js";
 import { wireShortcuts } from "./shortcuts.js";
 import { wireToast } from "./toast.js";
+import { forgetUnsent, resumeSending } from "./unsent.js";
 
 /**
  * Tells a workspace that has no time zone yet which one its owner is in.
@@ -18,11 +21,8 @@ import { wireToast } from "./toast.js";
 async function offerTimeZone(workspace) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone === "UTC") return;
-  await fetch("/api/v1/update_workspace", {
-    method: "POST",
-    headers: { "content-type": "application/json", "carryover-workspace": workspace },
-    body: JSON.stringify({ time_zone: zone }),
-  }).catch(() => {}); // The next page tries again.
+  // If this fails, the next page tries again.
+  await post(workspace, "update_workspace", { time_zone: zone });
 }
 
 /** Puts the browser's zone forward where a form asks for one and knows no better. */
@@ -95,7 +95,10 @@ wireToast();
 watchConnection();
 suggestTimeZone();
 prune((each) => openable?.includes(each) ?? true);
-if (openable !== undefined) forgetPushBeyond(openable);
+if (openable !== undefined) {
+  forgetPushBeyond(openable);
+  for (const forget of [forgetKept, forgetUnsent]) forget((each) => !openable.includes(each));
+}
 document.getElementById("troubles")?.focus();
 centreCurrentTab();
 
@@ -106,6 +109,7 @@ if (workspace) {
   followChanges();
   offerConsole(workspace);
   offerPush(workspace);
+  resumeSending(workspace);
   offerTimeZoneWhenDue();
   document.addEventListener("carryover-changed", () => {
     suggestTimeZone();
@@ -114,6 +118,8 @@ if (workspace) {
 } else {
   // A reload then asks for the page, and does not send a refused form again.
   history.replaceState(null, "", location.href);
+  const kept = document.getElementById("kept");
+  if (kept) listKept(kept);
   const watched = document.querySelector("[data-watch]");
   if (watched instanceof HTMLElement) import("./watch.js").then(({ watchForChanges }) => watchForChanges(watched));
 }

@@ -74,6 +74,7 @@ pub fn all() -> Vec<Operation> {
         .taking_up_to(LARGEST_SOURCE_REQUEST)
         .weighing(Heavy).open_and_run(briefings::lock, runners::compose_briefing),
         write("flag_conflict", Adds, "Show the person passages of a briefing's sources that disagree, for them to settle on the review page.")
+            .offered_to(Audience::SpareTool)
             .weighing(Heavy).open_and_run(briefings::lock, conflicts::flag_conflict),
         write(
             "confirm_briefing",

@@ -82,7 +82,7 @@ impl SaveSource {
 }
 
 fn text_of(file: Attachment) -> Result<String> {
-    let bytes = file.into_bytes()?;
+    let bytes = file.into_bytes(Attachment::FIELD)?;
     let text =
         if upload::is_document(&bytes) { word::read(&bytes) } else { upload::decode(&bytes) };
     let text = text.map_err(String::from).and_then(|text| Text::<LONGEST_TEXT>::new(&text));

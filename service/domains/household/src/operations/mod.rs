@@ -116,6 +116,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             .run_with(options, asking::renew_link),
         negotiating("revoke_cover_link", Replaces, "Stop a guest's link from working, and cancel any of their cover that is still to come.")
             .even_when_full()
+            .offered_to(Audience::SpareTool)
             .run_with(options, asking::revoke_link),
         Operation::declare(
             "report_run",
@@ -124,6 +125,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              family a short message about a run, in the person's words.",
         )
         .reaching_out()
+        .offered_to(Audience::SpareTool)
         .run_with(options, cover::report_run),
         negotiating(
             "cancel_cover",

@@ -59,7 +59,8 @@ impl GivenAnswers {
 
 impl Upload {
     fn into_file(self) -> Result<File> {
-        let contents = match (self.content, self.file.map(Attachment::into_bytes).transpose()?) {
+        let file = self.file.map(|file| file.into_bytes(Attachment::FIELD)).transpose()?;
+        let contents = match (self.content, file) {
             (Some(text), None) => Contents::Text(text.into()),
             (None, Some(bytes)) if upload::is_document(&bytes) => Contents::Workbook(bytes.into()),
             (None, Some(bytes)) => Contents::Text(

@@ -1,20 +1,25 @@
 //! Workshop's operations, and the words that tell a model when to use each.
 
+mod photos;
 mod preview;
 mod reads;
+mod starting;
+mod stepping;
 mod undoing;
 mod writes;
 
 use carryover_kernel::Effect::{Adds, Reads, Replaces};
-use carryover_kernel::Weight::Heavy;
+use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::{Audience, Declaration, Effect, Operation};
 pub use preview::Preview;
 pub use reads::{FoundParts, search};
 pub use writes::record;
-use writes::{AddNote, CompleteStep, Pause, Resume, Undo, revise};
+use writes::{AddNote, Pause, Resume, revise};
 
 /// Room for the most steps at their longest, in any script.
 const LARGEST_PLAN_REQUEST: usize = 2 * 1024 * 1024;
+/// Room for the largest photo as base64, in wrapped lines.
+const LARGEST_PHOTO_REQUEST: usize = carryover_photo::LARGEST_FILE / 5 * 7;
 
 pub fn all() -> Vec<Operation> {
     vec![
@@ -29,7 +34,7 @@ pub fn all() -> Vec<Operation> {
             .run(reads::list_projects),
         read(
             "get_project",
-            "Read one project in full: its steps, parts, notes and history, the last two newest \
+            "Read one project in full: its steps, parts, photos, notes and history, the last two newest \
              first. While next_cursor is returned, some of those lists go on.",
         )
         .open_and_run(reads::GetProject::opening, reads::get_project),
@@ -39,20 +44,30 @@ pub fn all() -> Vec<Operation> {
              \"screw\" finds \"Brass screws\".",
         )
         .run(reads::find_parts),
+        read("get_photo", "Look at one of a project's photos.").weighing(Heavy).run(photos::get_photo),
         read("preview_steps", "Show the steps that create_project would make of a pasted guide.")
             .offered_to(Audience::ApiOnly)
             .taking_up_to(LARGEST_PLAN_REQUEST)
             .weighing(Heavy).run(preview::preview_steps),
-        write("create_project", Adds, "Start a physical project from the person's own steps, in order (up to 500).")
+        write("create_project", Adds, "Start a physical project from the person's own steps, in order (up to 500), or as a copy of an earlier one.")
             .taking_up_to(LARGEST_PLAN_REQUEST)
-            .run(writes::create_project),
-        revise::<CompleteStep>(write(
+            .run(starting::create_project),
+        step(
             "complete_step",
             Adds,
             "Complete the current step; the last one finishes the project. Call it only when the \
              person says that the step is done, never because time has passed or it seems likely.",
-        )),
-        revise::<Undo>(write("undo_completion", Replaces, "Reopen the step last completed, also on a finished project.")),
+        )
+        .open_and_run(writes::lock, stepping::complete_step),
+        step("undo_completion", Replaces, "Reopen the step last completed, also on a finished project.")
+            .open_and_run(writes::lock, stepping::undo_completion),
+        step(
+            "start_reassembly",
+            Adds,
+            "Add the completed steps in reverse, as the next steps. Each names the parts that came off at it, \
+             and completing it takes them off the tray.",
+        )
+        .open_and_run(writes::lock, stepping::start_reassembly),
         write(
             "stash_part",
             Replaces,
@@ -72,6 +87,18 @@ pub fn all() -> Vec<Operation> {
             Adds,
             "Add a journal line, such as a torque value, without pausing. It shows with its step.",
         )),
+        write("add_photo", Adds, "Add a photo to a step, a part or the pause note. Its location and other metadata are dropped.")
+            .offered_to(Audience::SpareTool)
+            .taking_up_to(LARGEST_PHOTO_REQUEST)
+            .weighing(Bulk)
+            .run(photos::add_photo),
+        write("edit_photo", Replaces, "Set a photo's caption, and the step that it belongs to.")
+            .offered_to(Audience::ApiOnly)
+            .run(photos::edit_photo),
+        write("remove_photo", Replaces, "Delete a photo for good.")
+            .offered_to(Audience::Owner)
+            .even_when_full()
+            .run(photos::remove_photo),
         write(
             "edit_project",
             Replaces,
@@ -84,7 +111,7 @@ pub fn all() -> Vec<Operation> {
             .offered_to(Audience::Owner)
             .taking_up_to(LARGEST_PLAN_REQUEST)
             .run(undoing::restore_step),
-        Operation::declare("delete_project", Replaces, "Delete a project for good, with its parts, notes and history.")
+        Operation::declare("delete_project", Replaces, "Delete a project for good, with its parts, notes, photos and history.")
             .offered_to(Audience::Owner)
             .needing_request_id()
             .even_when_full().open_and_run(writes::lock, writes::delete_project),
@@ -99,4 +126,9 @@ fn write(name: &'static str, effect: Effect, description: &'static str) -> Decla
     Operation::declare(name, effect, description)
         .needing_request_id()
         .on_replay(writes::as_it_is_now)
+}
+
+/// A write that changes which step is the current one.
+fn step(name: &'static str, effect: Effect, description: &'static str) -> Declaration {
+    write(name, effect, description).on_replay(stepping::as_it_is_now).with_passing(&["put_back"])
 }

@@ -7,9 +7,9 @@ use carryover_kernel::{Call, Refusal, Reply, Result, Sql, Tx};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::results::{FoundPart, NumberedStep, PauseNote, Progress};
-use crate::rules::{Label, Note, NoteId, Part, PartId, Project, ProjectId, Status};
-use crate::store::{self, ToResume};
+use crate::results::{FoundPart, NumberedStep, PauseNote, Progress, in_brief, what_goes_back};
+use crate::rules::{Label, Note, NoteId, Part, PartId, Photo, Project, ProjectId, Status};
+use crate::store::{self, ToResume, photos, tray};
 
 const NOTES: u8 = 5;
 /// With the longest step and its project beside it, this much still fits one result.
@@ -30,6 +30,12 @@ pub struct Briefing {
     checkpoint: Option<PauseNote>,
     /// The newest few on the current step. get_project has them all.
     notes: Vec<Note>,
+    /// In a reassembly, the current step's parts in order, and where each lies now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    put_back: Vec<Part>,
+    /// A few, the current step's first. get_project has them all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    photos: Vec<Photo>,
     parts: Vec<Part>,
     /// For more parts, send this with the project's id.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +51,7 @@ impl ResumeBriefing {
 }
 
 pub async fn get_resume_briefing(
-    _: &mut Call,
+    call: &mut Call,
     (ResumeBriefing { project_id, paging }, found): (ResumeBriefing, Option<ToResume>),
 ) -> Result<Reply<Briefing>> {
     let ToResume { project: whole, parts, mut notes } = found
@@ -54,10 +60,18 @@ pub async fn get_resume_briefing(
 
     let (project, checkpoint) = (Progress::of(&whole), PauseNote::of(&whole));
     // Room is kept for one part, so that paging always moves on.
-    Budget::beside(&(&project, &checkpoint, parts.first())).fit(&mut notes, NOTES.into());
-    let (parts, next_cursor) = paging.page(&(&project, &checkpoint, &notes), parts, |part| part.id);
+    let mut budget = Budget::beside(&(&project, &checkpoint, parts.first()));
+    let going_back = whole.parts_to_put_back(&tray::to_put_back(&mut call.tx, &whole).await?);
+    let (afterword, mut put_back) = (what_goes_back(&going_back), in_brief(going_back));
+    let mut photos = whole.photos_to_return_to(photos::of(&mut call.tx, &whole).await?);
+    budget.fit(&mut put_back, usize::MAX);
+    budget.fit(&mut notes, NOTES.into());
+    budget.fit(&mut photos, usize::MAX);
+    let beside = (&project, &checkpoint, &notes, &put_back, &photos);
+    let (parts, next_cursor) = paging.page(&beside, parts, |part| part.id);
     let summary = summarised(spoken(&whole, checkpoint.as_ref(), &parts), next_cursor.as_ref());
-    Ok(Reply::new(summary, Briefing { project, checkpoint, notes, parts, next_cursor }))
+    let briefing = Briefing { project, checkpoint, notes, put_back, photos, parts, next_cursor };
+    Ok(Reply::new(summary + &afterword, briefing))
 }
 
 fn nothing_unfinished() -> Refusal {
@@ -87,6 +101,8 @@ fn spoken(project: &Project, note: Option<&PauseNote>, parts: &[Part]) -> String
             let places = parts.iter().map(|part| format!("{} in {}", part.counted(), part.place()));
             clauses.push(format!("you put {}", listed(places)));
         }
+        // Its standing has said how many.
+        _ if project.status == Status::Done => {}
         total => clauses.push(format!("the tray holds {}", counted(total, "part"))),
     }
     clauses.join("; ")
@@ -147,13 +163,14 @@ struct Detail {
     about: Option<String>,
     steps: Vec<NumberedStep>,
     parts: Vec<Part>,
+    photos: Vec<Photo>,
     notes: Vec<Note>,
     history: Vec<Entry>,
 }
 
 /// How far each of a project's lists has been read.
 #[derive(Serialize, Deserialize)]
-struct Bookmark(usize, PartId, NoteId, Before);
+struct Bookmark(usize, PartId, NoteId, Before, #[serde(default)] usize);
 
 impl GetProject {
     pub fn opening(&self) -> Sql {
@@ -166,8 +183,8 @@ pub async fn get_project(
     (GetProject { paging, .. }, found): (GetProject, Option<Project>),
 ) -> Result<Reply<WholeProject>> {
     let whole = found.ok_or_else(store::no_such_project)?;
-    let start = Bookmark(0, PartId::FIRST, NoteId::LAST, Before::default());
-    let Bookmark(step, part, note, entry) = paging.position()?.unwrap_or(start);
+    let start = Bookmark(0, PartId::FIRST, NoteId::LAST, Before::default(), 0);
+    let Bookmark(step, part, note, entry, photo) = paging.position()?.unwrap_or(start);
     let progress = Progress::of(&whole);
     // Later pages leave the checkpoint out, so that even the longest entry finds room.
     let checkpoint = PauseNote::of(&whole).filter(|_| paging.cursor.is_none());
@@ -176,18 +193,19 @@ pub async fn get_project(
         Some(_) => None,
     };
     let about = about.map(|about| Budget::beside(&(&progress, &checkpoint)).halved().cut(&about));
-    let fitted = |step: NumberedStep| NumberedStep {
-        detail: step.detail.as_ref().map(|detail| Budget::of(DETAIL_BYTES).cut(detail)),
-        ..step
-    };
-    let mut steps: Vec<_> = NumberedStep::all_of(&whole).skip(step).map(fitted).collect();
-    let mut parts = store::parts(&mut call.tx, whole.id, part, paging.rows()).await?;
+    let to_put_back = tray::to_put_back(&mut call.tx, &whole).await?;
+    let mut steps: Vec<_> =
+        NumberedStep::all_of(&whole, &to_put_back).skip(step).map(fitted).collect();
+    let mut photos: Vec<_> =
+        photos::of(&mut call.tx, &whole).await?.into_iter().skip(photo).collect();
+    let mut parts = tray::page(&mut call.tx, whole.id, part, paging.rows()).await?;
     let mut notes = store::notes(&mut call.tx, whole.id, note, paging.rows()).await?;
     let mut history = history::of(&mut call.tx, whole.id, entry, paging.rows()).await?;
 
     let (mut budget, limit) = (Budget::beside(&(&progress, &checkpoint, &about)), paging.limit());
     let more = budget.fit(&mut steps, limit)
         | budget.fit(&mut parts, limit)
+        | budget.fit(&mut photos, limit)
         | budget.fit(&mut notes, limit)
         | budget.fit(&mut history, limit);
     let next_cursor = more.then(|| {
@@ -196,12 +214,19 @@ pub async fn get_project(
             parts.last().map_or(part, |last| last.id),
             notes.last().map_or(note, |last| last.id),
             history.last().map_or(entry, Entry::position),
+            photo + photos.len(),
         ))
     });
     let summary =
         summarised(format!("{} is {}", whole.named(), whole.standing()), next_cursor.as_ref());
-    let project = Detail { progress, checkpoint, about, steps, parts, notes, history };
+    let project = Detail { progress, checkpoint, about, steps, parts, photos, notes, history };
     Ok(Reply::new(summary, WholeProject { project, next_cursor }))
+}
+
+fn fitted(step: NumberedStep) -> NumberedStep {
+    let (mut budget, parts) = (Budget::of(DETAIL_BYTES), in_brief(step.parts));
+    budget.spend(&parts);
+    NumberedStep { detail: step.detail.map(|detail| budget.cut(&detail)), parts, ..step }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -228,10 +253,7 @@ pub async fn find_parts(
     };
     let sentence = match found.parts.as_slice() {
         [] => format!("No stashed part matches {}", quoted(&query)),
-        [first, others @ ..] if others.len() > 1 => {
-            format!("Found {}, and {} more", place(first), others.len())
-        }
-        few => format!("Found {}", listed(few.iter().map(place))),
+        parts => format!("Found {}", listed(parts.iter().map(place))),
     };
     Ok(Reply::new(summarised(sentence, found.next_cursor.as_ref()), found))
 }
@@ -246,8 +268,7 @@ pub async fn search(tx: &mut Tx, query: &Label, paging: &Paging) -> Result<Found
     };
     let keys = query.split_whitespace().map(match_key).map(singular).collect();
     let rows =
-        store::find_parts(tx, keys, paging.position()?.unwrap_or(PartId::LAST), paging.rows())
-            .await?;
+        tray::find(tx, keys, paging.position()?.unwrap_or(PartId::LAST), paging.rows()).await?;
     let (parts, next_cursor) = paging.page(&(), rows, |found| found.part.id);
     Ok(FoundParts { parts, next_cursor })
 }

@@ -20,13 +20,15 @@ pub struct RestoreStep {
     #[schemars(extend("contentMediaType" = "text/plain"))]
     detail: Option<String>,
     section: Option<StepText>,
+    reverses: Option<StepId>,
 }
 
 pub async fn restore_step(call: &mut Call, input: RestoreStep) -> Result<Reply<Saved>> {
-    let RestoreStep { project_id, step_id, number, text, detail, section } = input;
+    let RestoreStep { project_id, step_id, number, text, detail, section, reverses } = input;
     let mut project = store::lock_as_it_is(&mut call.tx, project_id).await?;
     call.look_at_clock();
-    let step = Step { detail, section: section.map(Into::into), ..Step::new(step_id, text) };
+    let step =
+        Step { detail, section: section.map(Into::into), reverses, ..Step::new(step_id, text) };
     let change = project.restore_step(step, number, call.now)?;
     Ok(save(call, &project, change))
 }
@@ -36,6 +38,7 @@ pub fn of_removing_step(project: &Project, id: StepId) -> Option<Undo> {
     let (number, step) = (1..).zip(&project.steps).find(|(_, step)| step.id == id)?;
     let undo = Undo::by("restore_step").with("project_id", project.id).with("step_id", id);
     let undo = undo.with("number", number).with("text", &step.text);
+    let undo = undo.with_any("reverses", step.reverses.filter(|id| project.has_step(*id)));
     Some(undo.with_any("detail", step.detail.as_ref()).with_any("section", step.section.as_ref()))
 }
 
@@ -48,4 +51,5 @@ pub fn of_removing_part(project: &Project, part: &Part) -> Undo {
         .with("location", &part.location)
         .with("quantity", part.quantity)
         .with("keep_other_places", true)
+        .with_any("step_id", part.step_id.filter(|id| project.has_step(*id)))
 }

@@ -1,7 +1,7 @@
 //! Each write locks the project, applies one rule, and stores what the rule touched.
 
 use carryover_kernel::history::Event;
-use carryover_kernel::input::{Nothing, Pasted};
+use carryover_kernel::input::Nothing;
 use carryover_kernel::{
     Call, Declaration, Id, Identified, Operation, Reply, Result, Revision, Sql, Timestamp,
 };
@@ -12,45 +12,22 @@ use serde::{Deserialize, Serialize};
 use super::undoing;
 use crate::notices;
 use crate::results::Progress;
-use crate::rules::{
-    Adjustment, Change, Edit, Label, NoteText, Plan, Project, ProjectId, Stash, StepId, StepText,
-    Touched,
-};
-use crate::store::{self, Background, WithPlaces};
+use crate::rules::{Change, Edit, NoteText, Project, ProjectId, Stash, StepId, Touched};
+use crate::store::{self, WithPlaces};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Saved {
-    project: Progress,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct CreateProject {
-    title: Label,
-    /// A list, or a whole guide as one text: its numbered items become the steps.
-    #[schemars(length(min = 1))]
-    steps: Pasted<StepText>,
-    /// Corrections to how a guide is read, from preview_steps.
-    adjustments: Option<Vec<Adjustment>>,
-}
-
-pub async fn create_project(call: &mut Call, input: CreateProject) -> Result<Reply<Saved>> {
-    let adjustments = input.adjustments.unwrap_or_default();
-    let Plan { steps, about, pasted } = Plan::of(input.steps, &adjustments, "steps", Id::generate)?;
-    call.lock_workspace().await?;
-    let others = store::count_projects(&mut call.tx).await?;
-    let (project, change) = Project::start(Id::generate(), input.title, steps, others, call.now)?;
-    store::insert(&mut call.tx, &project, Background { about, pasted });
-    Ok(reply(call, &project, change))
+    pub project: Progress,
 }
 
 /// A change to a project that exists.
 #[derive(Deserialize, JsonSchema)]
 pub struct Revising<C> {
-    project_id: ProjectId,
+    pub project_id: ProjectId,
     /// As you last saw it.
-    expected_revision: Revision,
+    pub expected_revision: Revision,
     #[serde(flatten)]
-    change: C,
+    pub change: C,
 }
 
 /// An input whose rule needs nothing but the project.
@@ -72,27 +49,6 @@ pub fn revise<C: Revise>(declaration: Declaration) -> Operation {
 
 pub fn lock<C>(input: &Revising<C>) -> Sql {
     store::lock(input.project_id, input.expected_revision)
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct CompleteStep {
-    /// If given, it must be the current step.
-    step_id: Option<StepId>,
-}
-
-impl Revise for CompleteStep {
-    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
-        project.complete_step(self.step_id, now)
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Undo {}
-
-impl Revise for Undo {
-    fn apply(self, project: &mut Project, now: Timestamp) -> Result<Change> {
-        project.undo_completion(now)
-    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -188,14 +144,17 @@ pub async fn delete_project(
 /// All that a replay needs of a stored result.
 #[derive(Deserialize)]
 pub struct FirstOutcome {
-    project: Identified<ProjectId>,
+    pub project: Identified<ProjectId>,
 }
 
 pub async fn as_it_is_now(call: &mut Call, first: FirstOutcome) -> Result<Reply<Saved>> {
-    let project = store::project(&mut call.tx, first.project.id).await?;
+    store::project(&mut call.tx, first.project.id).await.map(|project| already_saved(&project))
+}
+
+pub fn already_saved(project: &Project) -> Reply<Saved> {
     let summary =
         format!("That had already been saved; {} is {}.", project.named(), project.standing());
-    Ok(Reply::new(summary, Saved { project: Progress::of(&project) }))
+    Reply::new(summary, Saved { project: Progress::of(project) })
 }
 
 pub fn save(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
@@ -206,7 +165,7 @@ pub fn save(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> 
     reply(call, project, change)
 }
 
-fn reply(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
+pub fn reply(call: &mut Call, project: &Project, change: Change) -> Reply<Saved> {
     Reply::new(record(call, project, change), Saved { project: Progress::of(project) })
 }
 

@@ -58,7 +58,8 @@ impl Project {
     /// Puts a removed step back among the open ones, as near as can be to where it was. It keeps its
     /// id, and so its notes.
     pub fn restore_step(&mut self, step: Step, number: usize, now: Timestamp) -> Result<Change> {
-        if self.position_of(step.id).is_ok() {
+        step.reverses.map(|id| self.position_of(id)).transpose()?;
+        if self.has_step(step.id) {
             return Ok(self.changed("That step is back already", String::new(), Touched::Nothing));
         }
         let at = number.saturating_sub(1).clamp(self.steps_done(), self.steps.len());

@@ -3,7 +3,10 @@
 
 mod editing;
 mod guide;
+mod photos;
 mod progress;
+mod reassembly;
+mod repeating;
 #[cfg(test)]
 mod tests;
 mod tray;
@@ -12,6 +15,7 @@ use carryover_kernel::text::{counted, named, quoted};
 use carryover_kernel::{Id, Refusal, Result, Revision, Text, Timestamp};
 pub use editing::Edit;
 pub use guide::{Adjustment, Guide, Passage, Plan, ReadStep, Reading};
+pub use photos::{Caption, Photo, PhotoId, Subject};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tray::{Part, PartId, Stash};
@@ -19,6 +23,7 @@ pub use tray::{Part, PartId, Stash};
 const MAX_PROJECTS: usize = 200;
 const MAX_STEPS: usize = 500;
 const MAX_PARTS: usize = 1000;
+const MAX_PHOTOS: usize = 300;
 const LONGEST_STEP: usize = 1000;
 /// Of one that is typed. A pasted guide's may be longer.
 pub const LONGEST_DETAIL: usize = 20_000;
@@ -43,6 +48,7 @@ pub struct Project {
     pub checkpoint: Option<Checkpoint>,
     /// How many places on the tray are taken. The parts themselves are loaded by name.
     pub parts_total: usize,
+    pub photos_total: usize,
     pub archived: bool,
     pub sample: bool,
     pub touched_at: Timestamp,
@@ -66,6 +72,9 @@ pub struct Step {
     /// The heading that it stands under.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<String>,
+    /// In a reassembly, the earlier step whose parts it puts back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverses: Option<StepId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub done: Option<Moment>,
 }
@@ -118,11 +127,37 @@ pub enum Touched {
         removed: Vec<PartId>,
     },
     Notes(Note),
+    /// A photo was added or altered. The caller has its picture.
+    Photos,
+    /// The steps of a reassembly were added, and these parts now count as having come off at `step`.
+    Reversed {
+        step: StepId,
+        strays: Vec<PartId>,
+    },
+    /// A step was completed, which took these parts off the tray.
+    Fitted {
+        step: StepId,
+        parts: Vec<Part>,
+    },
+    /// A step was reopened, which put these parts on the tray again.
+    Unfitted {
+        step: StepId,
+        parts: Vec<Part>,
+    },
+}
+
+impl Touched {
+    pub fn includes_steps(&self) -> bool {
+        matches!(
+            self,
+            Self::Steps | Self::Reversed { .. } | Self::Fitted { .. } | Self::Unfitted { .. }
+        )
+    }
 }
 
 impl Step {
     pub fn new(id: StepId, text: StepText) -> Self {
-        Self { id, text: text.into(), detail: None, section: None, done: None }
+        Self { id, text: text.into(), detail: None, section: None, reverses: None, done: None }
     }
 }
 
@@ -151,6 +186,7 @@ impl Project {
             steps,
             checkpoint: None,
             parts_total: 0,
+            photos_total: 0,
             archived: false,
             sample: false,
             touched_at: now,
@@ -164,6 +200,14 @@ impl Project {
 
     pub fn current_step(&self) -> Option<&Step> {
         self.steps.get(self.steps_done())
+    }
+
+    /// The one that a part or a photo belongs to unless another is named: the current, or else the last.
+    fn step_at_hand(&self, named: Option<StepId>) -> Result<(usize, StepId)> {
+        let last = self.steps.len().saturating_sub(1);
+        let position = named.map_or(Ok(self.steps_done().min(last)), |id| self.position_of(id))?;
+        let step = self.steps.get(position).ok_or_else(|| Refusal::not_found("step"))?;
+        Ok((position + 1, step.id))
     }
 
     /// Steps completed after the checkpoint was written, whose next action may therefore be behind.
@@ -183,7 +227,12 @@ impl Project {
 
     /// Where the work stands, to follow the project's name and "is".
     pub fn standing(&self) -> String {
-        let Some(step) = self.current_step() else { return "done".into() };
+        let Some(step) = self.current_step() else {
+            return match self.parts_total {
+                0 => "done".into(),
+                left => format!("done, but with {} still on the tray", counted(left, "part")),
+            };
+        };
         let paused = if self.status == Status::Paused { "paused " } else { "" };
         format!(
             "{paused}at step {} of {}, {}",
@@ -191,6 +240,10 @@ impl Project {
             self.steps.len(),
             quoted(&step.text)
         )
+    }
+
+    pub fn has_step(&self, id: StepId) -> bool {
+        self.steps.iter().any(|step| step.id == id)
     }
 
     fn position_of(&self, id: StepId) -> Result<usize> {

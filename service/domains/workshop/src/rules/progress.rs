@@ -1,18 +1,29 @@
 //! Working through a project: completing, undoing, pausing, resuming and noting.
 
-use carryover_kernel::text::quoted;
+use std::collections::HashSet;
+
+use carryover_kernel::text::{listed, quoted};
 use carryover_kernel::{Refusal, Result, Timestamp};
 
-use super::{Change, Checkpoint, Note, NoteId, NoteText, Project, Status, StepId, Touched};
+use super::{
+    Change, Checkpoint, Note, NoteId, NoteText, Part, Project, Status, Step, StepId, Touched,
+};
 
 impl Project {
     /// `named` guards against completing another step than the one the person meant.
-    pub fn complete_step(&mut self, named: Option<StepId>, now: Timestamp) -> Result<Change> {
+    /// `tray` matters only in a reassembly.
+    pub fn complete_step(
+        &mut self,
+        named: Option<StepId>,
+        tray: &[Part],
+        now: Timestamp,
+    ) -> Result<Change> {
         let named = named.map(|id| self.position_of(id)).transpose()?;
         self.refuse_if_archived()?;
         self.refuse_if_done()?;
         if self.status == Status::Paused {
-            let message = "This project is paused. Resume it before completing a step.";
+            let message =
+                format!("{} is paused. Resume it before completing a step.", self.named());
             return Err(
                 Refusal::conflict("project_paused", message).advising("Call resume_project.")
             );
@@ -27,27 +38,53 @@ impl Project {
         }
 
         let moment = self.advance(now);
-        let mut description = String::new();
-        if let Some(step) = self.steps.get_mut(current) {
-            step.done = Some(moment);
-            description = format!("Completed step {}, {}.", current + 1, quoted(&step.text));
-        }
+        let step = self.steps.get_mut(current).ok_or_else(|| Refusal::not_found("step"))?;
+        step.done = Some(moment);
+        let parts = step.parts_on(tray);
+        let (lead, fitted) =
+            (format!("Completed step {}", current + 1), clause("put back", &parts));
+        let description = format!("{lead}, {}{fitted}.", quoted(&step.text));
+        self.parts_total = self.parts_total.saturating_sub(parts.len());
+        let touched = if parts.is_empty() {
+            Touched::Steps
+        } else {
+            Touched::Fitted { step: step.id, parts }
+        };
         self.settle_status();
-        Ok(self.changed(&format!("Completed step {}", current + 1), description, Touched::Steps))
+        Ok(self.changed(&format!("{lead}{fitted}"), description, touched))
     }
 
-    pub fn undo_completion(&mut self, now: Timestamp) -> Result<Change> {
+    /// `fitted` are the parts that the last completed step took off the tray. One that has been
+    /// stashed again in the same place is there already.
+    pub fn undo_completion(
+        &mut self,
+        mut fitted: Vec<Part>,
+        tray: &[Part],
+        now: Timestamp,
+    ) -> Result<Change> {
         self.refuse_if_archived()?;
-        let number = self.steps_done();
-        let Some(step) = self.steps.iter_mut().rfind(|step| step.done.is_some()) else {
-            let message = "No step is done yet, so there is nothing to undo.";
+        let Some(Step { id, text, reverses, .. }) = self.last_done().cloned() else {
+            let message =
+                format!("No step of {} is done, so there is nothing to undo.", self.named());
             return Err(Refusal::conflict("nothing_to_undo", message));
         };
-        step.done = None;
-        let description = format!("Reopened step {number}, {}.", quoted(&step.text));
+        let taken: HashSet<_> = tray.iter().map(Part::key).collect();
+        fitted.retain(|part| !taken.contains(&part.key()));
+        self.take_places(fitted.len())?;
+
+        let lead = format!("Reopened step {}", self.steps_done());
+        self.steps.iter_mut().filter(|step| step.id == id).for_each(|step| step.done = None);
         self.advance(now);
         self.settle_status();
-        Ok(self.changed(&format!("Reopened step {number}"), description, Touched::Steps))
+        let returned = clause("the tray again has", &fitted);
+        let description = format!("{lead}, {}{returned}.", quoted(&text));
+        let touched =
+            reverses.map_or(Touched::Steps, |_| Touched::Unfitted { step: id, parts: fitted });
+        Ok(self.changed(&format!("{lead}{returned}"), description, touched))
+    }
+
+    pub fn last_done(&self) -> Option<&Step> {
+        self.steps.iter().rfind(|step| step.done.is_some())
     }
 
     pub fn pause(
@@ -103,17 +140,27 @@ impl Project {
         self.advance(now);
         let step_id = self.steps.get(position).map(|step| step.id);
         let place = step_id.map_or("the project".into(), |_| format!("step {}", position + 1));
-        let description = format!("Noted {} on {place}.", quoted(&text));
+        let noted = format!("Noted {} on {place}", quoted(&text));
+        let summary = format!("{noted}, for {}.", self.named());
         let note = Note { id, step_id, text: text.into(), at: now };
-        Ok(Change { summary: description.clone(), description, touched: Touched::Notes(note) })
+        Ok(Change { summary, description: format!("{noted}."), touched: Touched::Notes(note) })
     }
 
     fn refuse_if_done(&self) -> Result<()> {
         if self.status != Status::Done {
             return Ok(());
         }
-        let message = "Every step of this project is done. Undo the last one, or add another.";
+        let message =
+            format!("Every step of {} is done. Undo the last one, or add another.", self.named());
         Err(Refusal::conflict("project_done", message)
             .advising("Use undo_completion or edit_project."))
     }
+}
+
+/// ", and put back 2 cones", or nothing if there are no parts.
+fn clause(words: &str, parts: &[Part]) -> String {
+    if parts.is_empty() {
+        return String::new();
+    }
+    format!(", and {words} {}", listed(parts.iter().map(Part::counted)))
 }

@@ -1,3 +1,5 @@
+use std::collections::{HashMap, HashSet};
+
 use carryover_kernel::input::Pasted;
 use carryover_kernel::testing::seeded;
 use carryover_kernel::text::match_key;
@@ -21,13 +23,14 @@ fn steps(count: usize) -> Vec<Step> {
 struct Bench {
     project: Project,
     tray: Vec<Part>,
+    fitted: HashMap<StepId, Vec<Part>>,
 }
 
 impl Bench {
     fn with_steps(count: usize) -> Self {
         let (project, _) =
             Project::start(Id::generate(), text("Bike"), steps(count), 0, NOW).unwrap();
-        Self { project, tray: Vec::new() }
+        Self { project, tray: Vec::new(), fitted: HashMap::new() }
     }
 
     fn stash(&mut self, quantity: u32, name: &str, location: &str, keep: bool) -> Result<Change> {
@@ -42,15 +45,53 @@ impl Bench {
             location: text(location),
             quantity: Some(quantity),
             keep_other_places: Some(keep),
+            keep_quantity: None,
+            step_id: None,
         };
-        let change = self.project.stash(stash, places, Id::generate(), NOW)?;
-        if let Touched::Tray { put, removed } = &change.touched {
-            self.tray.retain(|part| {
-                !removed.contains(&part.id) && put.as_ref().is_none_or(|put| put.id != part.id)
-            });
-            self.tray.extend(put.clone());
+        self.project.stash(stash, places, Id::generate(), NOW).map(|change| self.store(change))
+    }
+
+    fn complete(&mut self, named: Option<StepId>) -> Result<Change> {
+        self.project.complete_step(named, &self.tray, NOW).map(|change| self.store(change))
+    }
+
+    fn undo(&mut self) -> Result<Change> {
+        let fitted = self.project.last_done().and_then(|step| self.fitted.get(&step.id));
+        let undone =
+            self.project.undo_completion(fitted.cloned().unwrap_or_default(), &self.tray, NOW);
+        undone.map(|change| self.store(change))
+    }
+
+    fn reassemble(&mut self) -> Result<Change> {
+        self.project
+            .start_reassembly(&self.tray, Id::generate, NOW)
+            .map(|change| self.store(change))
+    }
+
+    fn store(&mut self, change: Change) -> Change {
+        match &change.touched {
+            Touched::Tray { put, removed } => {
+                self.tray.retain(|part| {
+                    !removed.contains(&part.id) && put.as_ref().is_none_or(|put| put.id != part.id)
+                });
+                self.tray.extend(put.clone());
+            }
+            Touched::Reversed { step, strays } => {
+                let strays = self.tray.iter_mut().filter(|part| strays.contains(&part.id));
+                strays.for_each(|part| part.step_id = Some(*step));
+            }
+            Touched::Fitted { step, parts } => {
+                self.tray.retain(|part| !parts.contains(part));
+                self.fitted.insert(*step, parts.clone());
+            }
+            Touched::Unfitted { step, parts } => {
+                self.tray.extend(parts.clone());
+                self.fitted.remove(step);
+            }
+            _ => {}
         }
-        Ok(change)
+        self.tray.sort_by_key(|part| part.id.uuid());
+        change
     }
 
     fn edit(&mut self, edit: Edit) -> Result<Change> {
@@ -70,7 +111,7 @@ impl Bench {
 fn stashing_again_moves_the_part_and_names_the_old_place() {
     let mut bench = Bench::with_steps(1);
     let mut said = |quantity, name, location, keep| {
-        bench.stash(quantity, name, location, keep).unwrap().summary
+        bench.stash(quantity, name, location, keep).unwrap().description
     };
     assert_eq!(said(6, "brass screws", "tray", false), "Stashed 6 brass screws in “tray”.");
     assert_eq!(
@@ -115,7 +156,7 @@ fn projects_and_steps_stop_at_their_limits() {
 #[test]
 fn edits_sent_together_apply_in_order() {
     let mut bench = Bench::with_steps(5);
-    drop(bench.project.complete_step(None, NOW).unwrap());
+    drop(bench.project.complete_step(None, &[], NOW).unwrap());
     let edit = Edit {
         step_id: Some(bench.id(5)),
         step_text: Some(text("last")),
@@ -136,20 +177,60 @@ fn edits_sent_together_apply_in_order() {
 #[test]
 fn a_note_knows_when_later_steps_have_overtaken_it() {
     let Bench { mut project, .. } = Bench::with_steps(3);
-    drop(project.complete_step(None, NOW).unwrap());
+    drop(project.complete_step(None, &[], NOW).unwrap());
     drop(project.pause(None, Some(text("sand it")), NOW).unwrap());
     drop(project.resume(NOW).unwrap());
     assert_eq!(project.steps_done_since_checkpoint(), 0);
-    drop(project.complete_step(None, NOW).unwrap());
+    drop(project.complete_step(None, &[], NOW).unwrap());
     assert_eq!(project.steps_done_since_checkpoint(), 1);
-    drop(project.undo_completion(NOW).unwrap());
+    drop(project.undo_completion(Vec::new(), &[], NOW).unwrap());
     assert_eq!(project.steps_done_since_checkpoint(), 0);
+}
+
+#[test]
+fn a_reassembly_comes_next_and_takes_what_came_off_at_an_unfinished_step_first() {
+    let mut bench = Bench::with_steps(3);
+    assert_eq!(bench.reassemble().unwrap_err().code, "nothing_to_reverse");
+    for name in ["nut", "cone"] {
+        drop(bench.stash(1, name, "tin", false).unwrap());
+        drop(bench.complete(None).unwrap());
+    }
+    drop(bench.stash(9, "balls", "jar", false).unwrap());
+    drop(bench.reassemble().unwrap());
+    assert_eq!(bench.plan(), "s1 s2 In reverse: s2 In reverse: s1 s3");
+    assert_eq!(bench.reassemble().unwrap_err().code, "reassembly_started");
+    assert_eq!(
+        bench.complete(None).unwrap().description,
+        "Completed step 3, “In reverse: s2”, and put back 9 balls and cone."
+    );
+}
+
+#[test]
+fn a_second_reassembly_reverses_only_what_was_done_since_the_first() {
+    let mut bench = Bench::with_steps(2);
+    for _ in 0..2 {
+        drop([bench.complete(None), bench.reassemble(), bench.complete(None)].map(Result::unwrap));
+    }
+    assert_eq!(bench.plan(), "s1 In reverse: s1 s2 In reverse: s2");
+    assert_eq!(bench.reassemble().unwrap_err().code, "nothing_to_reverse");
+}
+
+#[test]
+fn photos_stop_at_their_limit() {
+    let Bench { mut project, .. } = Bench::with_steps(1);
+    project.photos_total = MAX_PHOTOS - 1;
+    let mut add = || project.add_photo(Id::generate(), Subject::default(), &[], NOW).err();
+    assert_eq!(
+        [add(), add()].map(|refusal| refusal.map(|it| it.code)),
+        [None, Some("limit_reached")]
+    );
 }
 
 #[derive(Clone, Debug)]
 enum Action {
     Complete(Option<Index>),
     Undo,
+    Reassemble,
     Pause,
     Resume,
     Note,
@@ -174,6 +255,7 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         5 => any::<Option<Index>>().prop_map(Action::Complete),
         2 => Just(Action::Undo),
+        2 => Just(Action::Reassemble),
         1 => Just(Action::Pause),
         3 => Just(Action::Resume),
         1 => Just(Action::Note),
@@ -192,8 +274,9 @@ fn act(bench: &mut Bench, action: &Action) -> Result<Change> {
     let ids: Vec<StepId> = bench.project.steps.iter().map(|step| step.id).collect();
     let id = |index: &Index| *index.get(&ids);
     match action {
-        Action::Complete(step) => bench.project.complete_step(step.as_ref().map(id), NOW),
-        Action::Undo => bench.project.undo_completion(NOW),
+        Action::Complete(step) => bench.complete(step.as_ref().map(id)),
+        Action::Undo => bench.undo(),
+        Action::Reassemble => bench.reassemble(),
         Action::Pause => bench.project.pause(Some(text("tea")), None, NOW),
         Action::Resume => bench.project.resume(NOW),
         Action::Note => bench.project.add_note(Id::generate(), text("5 Nm"), None, NOW),
@@ -218,6 +301,23 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    fn whatever_came_off_goes_back(stashes in prop::collection::vec(prop::option::of(("[a-d]", "[pq]", any::<bool>())), 0..30)) {
+        let mut bench = Bench::with_steps(6);
+        drop(bench.complete(None));
+        for stash in stashes {
+            drop(match stash {
+                Some((name, location, keep)) => bench.stash(1, &name, &location, keep),
+                None => bench.complete(None),
+            });
+        }
+        drop(bench.reassemble().unwrap());
+        while bench.project.is_reassembling() {
+            drop(bench.complete(None).unwrap());
+        }
+        prop_assert_eq!((bench.tray, bench.project.parts_total), (Vec::new(), 0));
+    }
+
+    #[test]
     fn any_sequence_of_actions_keeps_a_project_sound(actions in prop::collection::vec(action(), 1..50)) {
         let mut bench = Bench::with_steps(3);
         for action in actions {
@@ -234,7 +334,7 @@ proptest! {
             prop_assert!(project.steps[done..].iter().all(|step| step.done.is_none()), "done steps come first");
             prop_assert_eq!(project.status == Status::Done, done == project.steps.len());
             prop_assert!(project.status != Status::Paused || project.checkpoint.is_some());
-            prop_assert!(project.steps == was.steps || matches!(touched, Touched::Steps), "changed steps are stored");
+            prop_assert!(project.steps == was.steps || touched.includes_steps(), "changed steps are stored");
 
             match action {
                 Action::Complete(_) => prop_assert_eq!((was.status, done), (Status::Active, was.steps_done() + 1)),
@@ -242,9 +342,14 @@ proptest! {
                 _ => prop_assert_eq!(&project.steps[..done], &was.steps[..was.steps_done()], "done work stays as it was"),
             }
 
-            let places: std::collections::HashSet<_> =
+            let places: HashSet<_> =
                 bench.tray.iter().map(|part| (match_key(&part.name), match_key(&part.location))).collect();
             prop_assert_eq!((places.len(), bench.tray.len()), (project.parts_total, project.parts_total));
+            if let Action::Complete(_) = action {
+                let mut undone = bench.clone();
+                drop(undone.undo().unwrap());
+                prop_assert_eq!((&undone.tray, &undone.project.steps), (&before.tray, &was.steps), "undo puts all back");
+            }
             if let Action::Stash(quantity, name, _, false) = action {
                 let lying = bench.tray.iter().filter(|part| match_key(&part.name) == match_key(&name));
                 prop_assert_eq!(lying.map(|part| part.quantity).sum::<u32>(), quantity);

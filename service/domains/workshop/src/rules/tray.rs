@@ -5,17 +5,20 @@ use carryover_kernel::{Id, Refusal, Result, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Label, MAX_PARTS, Project, Touched};
+use super::{Change, Label, MAX_PARTS, Project, StepId, Touched};
 
 pub type PartId = Id<Part>;
 
 /// Some number of one part, in one place.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Part {
     pub id: PartId,
     pub name: String,
     pub location: String,
     pub quantity: u32,
+    /// The step at which it came off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_id: Option<StepId>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -27,6 +30,10 @@ pub struct Stash {
     pub quantity: Option<u32>,
     /// True if some of this part also stay where they were.
     pub keep_other_places: Option<bool>,
+    /// True to move it without counting it again.
+    pub keep_quantity: Option<bool>,
+    /// The step at which it came off, if not the current one.
+    pub step_id: Option<StepId>,
 }
 
 impl Project {
@@ -38,6 +45,7 @@ impl Project {
         new_id: PartId,
         now: Timestamp,
     ) -> Result<Change> {
+        let (_, at_hand) = self.step_at_hand(stash.step_id)?;
         self.refuse_if_archived()?;
         let location = match_key(&stash.location);
         let (here, elsewhere): (Vec<Part>, Vec<Part>) =
@@ -48,19 +56,22 @@ impl Project {
             (Vec::new(), elsewhere)
         };
 
-        let (description, put, removed) = match stash.quantity.unwrap_or(1) {
+        let counted =
+            here.iter().chain(&replaced).map(|part| part.quantity).reduce(u32::saturating_add);
+        let quantity = stash.quantity.or(counted.filter(|_| stash.keep_quantity == Some(true)));
+        let (description, put, removed) = match quantity.unwrap_or(1) {
             0 => {
                 let removed = [here, replaced].concat();
-                (taken_off(&stash, &removed)?, None, removed)
+                (self.taken_off(&stash, &removed)?, None, removed)
             }
             quantity => {
                 let mut spent = here.iter().chain(&replaced).cloned();
-                let id = match spent.next() {
-                    Some(reused) => reused.id,
-                    None => self.take_a_place().map(|()| new_id)?,
+                let (id, step_id) = match spent.next() {
+                    Some(moved) => (moved.id, stash.step_id.or(moved.step_id)),
+                    None => self.take_places(1).map(|()| (new_id, Some(at_hand)))?,
                 };
-                let part =
-                    Part { id, name: stash.name.into(), location: stash.location.into(), quantity };
+                let (name, location) = (stash.name.into(), stash.location.into());
+                let part = Part { id, name, location, quantity, step_id };
                 (stashed(&part, here.first(), &replaced, &kept), Some(part), spent.collect())
             }
         };
@@ -68,21 +79,34 @@ impl Project {
         self.advance(now);
         let removed = removed.iter().map(|part| part.id).collect();
         Ok(Change {
-            summary: description.clone(),
-            description,
+            summary: format!("{description}, for {}.", self.named()),
+            description: format!("{description}."),
             touched: Touched::Tray { put, removed },
         })
     }
 
-    fn take_a_place(&mut self) -> Result<()> {
-        if self.parts_total >= MAX_PARTS {
+    fn taken_off(&self, stash: &Stash, removed: &[Part]) -> Result<String> {
+        if removed.is_empty() {
+            let there = if stash.keep_other_places == Some(true) { " in that place" } else { "" };
+            return Err(self.no_such_part(&stash.name, there));
+        }
+        Ok(format!("Took {} out of {}", excerpt(&stash.name, 80), places(removed)))
+    }
+
+    pub(super) fn no_such_part(&self, name: &str, there: &str) -> Refusal {
+        let message = format!("The tray of {} has no {}{there}.", self.named(), quoted(name));
+        Refusal::missing(message).advising("find_parts searches by name.")
+    }
+
+    pub(super) fn take_places(&mut self, count: usize) -> Result<()> {
+        if self.parts_total + count > MAX_PARTS {
             let message =
                 format!("A project's tray holds {MAX_PARTS} parts. Take one off to make room.");
             return Err(
                 Refusal::limit_reached(MAX_PARTS, message).advising("Stash it with quantity 0.")
             );
         }
-        self.parts_total += 1;
+        self.parts_total += count;
         Ok(())
     }
 }
@@ -92,6 +116,15 @@ impl Part {
     pub fn counted(&self) -> String {
         let name = excerpt(&self.name, 80);
         if self.quantity == 1 { name } else { format!("{} {name}", self.quantity) }
+    }
+
+    /// No two on a tray have the same.
+    pub(super) fn key(&self) -> (String, String) {
+        (match_key(&self.name), match_key(&self.location))
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        match_key(&self.name) == match_key(name)
     }
 
     pub fn place(&self) -> String {
@@ -109,16 +142,7 @@ fn stashed(part: &Part, before: Option<&Part>, replaced: &[Part], kept: &[Part])
         ([], kept) => format!(", as well as {}", places(kept)),
         (replaced, _) => format!(", instead of {}", places(replaced)),
     };
-    format!("Stashed {} in {}{recounted}{others}.", part.counted(), part.place())
-}
-
-fn taken_off(stash: &Stash, removed: &[Part]) -> Result<String> {
-    if removed.is_empty() {
-        let there = if stash.keep_other_places == Some(true) { " in that place" } else { "" };
-        let message = format!("The tray has no {}{there} to take off.", quoted(&stash.name));
-        return Err(Refusal::missing(message).advising("find_parts searches by name."));
-    }
-    Ok(format!("Took {} out of {}.", excerpt(&stash.name, 80), places(removed)))
+    format!("Stashed {} in {}{recounted}{others}", part.counted(), part.place())
 }
 
 fn places(parts: &[Part]) -> String {

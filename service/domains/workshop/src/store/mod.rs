@@ -1,21 +1,23 @@
 //! Workshop's SQL. `$1` is always the workspace.
 
+pub mod photos;
 mod rows;
+pub mod tray;
 
 use carryover_kernel::paging::Before;
 use carryover_kernel::text::match_key;
-use carryover_kernel::{Named, Refusal, Result, Revision, Sql, Tx, containing, history};
+use carryover_kernel::{Named, Refusal, Result, Revision, Sql, Tx, history};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::results::{FoundPart, Progress};
+use super::results::Progress;
 use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touched};
 
 macro_rules! select_project {
     ($rest:literal) => {
         concat!(
-            "SELECT id, title, revision, status, steps, checkpoint, parts_total, archived, sample,
-                    touched_at ",
+            "SELECT id, title, revision, status, steps, checkpoint, parts_total, photos_total, archived,
+                    sample, touched_at ",
             $rest
         )
     };
@@ -30,7 +32,7 @@ pub struct ToResume {
     pub project: Project,
     /// In the order they were first stashed.
     pub parts: Vec<Part>,
-    /// On the current step, newest first.
+    /// On the current step, and on the one that it reverses. Newest first.
     pub notes: Vec<Note>,
 }
 
@@ -40,12 +42,13 @@ pub fn to_resume(id: Option<ProjectId>, after: PartId, parts: i64, notes: i64) -
         ($which:literal) => {
             Sql::new(concat!(
                 select_project!(
-                    ", ARRAY(SELECT (id, name, location, quantity) FROM workshop_parts
+                    ", ARRAY(SELECT (id, name, location, quantity, step_id) FROM workshop_parts
                          WHERE workspace_id = $1 AND project_id = p.id AND id > $2
                          ORDER BY id LIMIT $3) AS parts,
                    ARRAY(SELECT (id, step_id, text, at) FROM workshop_notes
                          WHERE workspace_id = $1 AND project_id = p.id
-                           AND step_id = (p.steps -> p.steps_done ->> 'id')::uuid
+                           AND step_id IN ((p.steps -> p.steps_done ->> 'id')::uuid,
+                                           (p.steps -> p.steps_done ->> 'reverses')::uuid)
                          ORDER BY id DESC LIMIT $4) AS notes
                  FROM workshop_projects p WHERE workspace_id = $1 AND "
                 ),
@@ -108,7 +111,7 @@ pub struct WithPlaces {
 
 pub fn lock_with_places(id: ProjectId, revision: Revision, part_name: &str) -> Sql {
     Sql::new(select_project!(
-        ", ARRAY(SELECT (id, name, location, quantity) FROM workshop_parts
+        ", ARRAY(SELECT (id, name, location, quantity, step_id) FROM workshop_parts
                  WHERE workspace_id = $1 AND project_id = $2 AND name_key = $4) AS places
          FROM workshop_projects WHERE workspace_id = $1 AND id = $2 AND revision = $3 FOR NO KEY UPDATE"
     ))
@@ -145,39 +148,12 @@ pub async fn list(
 ) -> Result<Vec<Progress>> {
     let query = Sql::new(
         "SELECT id, title, revision, status, steps_done, jsonb_array_length(steps) AS steps_total,
-                steps -> steps_done AS current_step, archived, sample, touched_at
+                steps -> steps_done AS current_step, parts_total, archived, sample, touched_at
          FROM workshop_projects
          WHERE workspace_id = $1 AND ($2 OR NOT archived) AND (touched_at, id) < ($3, $4)
          ORDER BY touched_at DESC, id DESC LIMIT $5",
     );
     tx.all(query.bind(with_archived).bind(at).bind(id).bind(rows)).await
-}
-
-/// In the order they were first stashed.
-pub async fn parts(tx: &mut Tx, project: ProjectId, after: PartId, rows: i64) -> Result<Vec<Part>> {
-    let query = "SELECT id, name, location, quantity FROM workshop_parts
-                 WHERE workspace_id = $1 AND project_id = $2 AND id > $3 ORDER BY id LIMIT $4";
-    tx.all(Sql::new(query).bind(project).bind(after).bind(rows)).await
-}
-
-/// Parts whose name holds every one of `keys`, newest first.
-pub async fn find_parts(
-    tx: &mut Tx,
-    keys: Vec<String>,
-    before: PartId,
-    rows: i64,
-) -> Result<Vec<FoundPart>> {
-    let patterns: Vec<String> = keys.iter().map(|key| containing(key)).collect();
-    let query = Sql::new(
-        "SELECT part.id, part.name, part.location, part.quantity,
-                project.id AS project_id, project.title AS project_title, project.sample
-         FROM workshop_parts part
-         JOIN workshop_projects project
-           ON project.workspace_id = part.workspace_id AND project.id = part.project_id
-         WHERE part.workspace_id = $1 AND part.name_key LIKE ALL ($2) AND part.id < $3
-         ORDER BY part.id DESC LIMIT $4",
-    );
-    tx.all(query.bind(patterns).bind(before).bind(rows)).await
 }
 
 /// Newest first.
@@ -223,9 +199,9 @@ pub async fn background(tx: &mut Tx, id: ProjectId) -> Result<Background> {
 pub fn insert(tx: &mut Tx, project: &Project, Background { about, pasted }: Background) {
     let insert = Sql::new(
         "INSERT INTO workshop_projects (workspace_id, id, title, revision, status, steps_done, checkpoint,
-                                        parts_total, archived, touched_at, steps, sample, about, pasted,
-                                        created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $10)",
+                                        parts_total, archived, touched_at, photos_total, steps, sample, about,
+                                        pasted, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $10)",
     );
     let insert = bind_state(insert, project).bind(Json(project.steps.clone()));
     tx.stage(insert.bind(project.sample).bind(about).bind(pasted));
@@ -241,17 +217,17 @@ pub fn update(tx: &mut Tx, project: &Project, touched: &Touched) {
         return tx.stage(update.bind(integer(project.parts_total)).bind(project.touched_at));
     }
     // A long list of steps is stored out of line, and is not rewritten unless it changed.
-    let steps = matches!(touched, Touched::Steps).then(|| Json(project.steps.clone()));
+    let steps = touched.includes_steps().then(|| Json(project.steps.clone()));
     let update = Sql::new(
         "UPDATE workshop_projects
          SET title = $3, revision = $4, status = $5, steps_done = $6, checkpoint = $7, parts_total = $8,
-             archived = $9, touched_at = $10, steps = coalesce($11, steps)
+             archived = $9, touched_at = $10, photos_total = $11, steps = coalesce($12, steps)
          WHERE workspace_id = $1 AND id = $2",
     );
     tx.stage(bind_state(update, project).bind(steps));
 }
 
-/// Binds `$2` to `$10`.
+/// Binds `$2` to `$11`.
 fn bind_state(statement: Sql, project: &Project) -> Sql {
     statement
         .bind(project.id)
@@ -263,12 +239,13 @@ fn bind_state(statement: Sql, project: &Project) -> Sql {
         .bind(integer(project.parts_total))
         .bind(project.archived)
         .bind(project.touched_at)
+        .bind(integer(project.photos_total))
 }
 
 /// Stores what a change touched outside the project's own row.
 pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
     match touched {
-        Touched::Nothing | Touched::Status | Touched::Steps => {}
+        Touched::Nothing | Touched::Status | Touched::Steps | Touched::Photos => {}
         Touched::Notes(Note { id, step_id, text, at }) => {
             let insert =
                 "INSERT INTO workshop_notes (workspace_id, project_id, id, step_id, text, at)
@@ -276,30 +253,16 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
             tx.stage(Sql::new(insert).bind(project).bind(id).bind(step_id).bind(text).bind(at));
         }
         Touched::Tray { put, removed } => {
-            if let Some(part) = put {
-                put_part(tx, project, part);
-            }
-            if !removed.is_empty() {
-                let delete = "DELETE FROM workshop_parts WHERE workspace_id = $1 AND project_id = $2 AND id = ANY($3)";
-                tx.stage(Sql::new(delete).bind(project).bind(removed));
-            }
+            put.into_iter().for_each(|part| tray::put(tx, project, part));
+            tray::remove(tx, project, removed);
         }
+        Touched::Reversed { step, strays } => tray::assign(tx, project, strays, step),
+        Touched::Fitted { step, parts } => tray::fit(tx, project, step, parts),
+        Touched::Unfitted { step, parts } => tray::unfit(tx, project, step, parts),
     }
 }
 
-/// An upsert always goes by the primary key. A plain `UPDATE` may be planned on the index by name,
-/// which begins with the same columns, and then reads the whole tray.
-fn put_part(tx: &mut Tx, project: ProjectId, Part { id, name, location, quantity }: Part) {
-    let upsert = Sql::new(
-        "INSERT INTO workshop_parts (workspace_id, project_id, id, name_key, name, location, quantity)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
-         ON CONFLICT (workspace_id, project_id, id) DO UPDATE SET name = $5, location = $6, quantity = $7",
-    );
-    let upsert = upsert.bind(project).bind(id).bind(match_key(&name));
-    tx.stage(upsert.bind(name).bind(location).bind(integer(quantity)));
-}
-
-/// Takes its parts, notes and history along.
+/// Takes its parts, notes, photos and history along.
 pub async fn delete(tx: &mut Tx, id: ProjectId) -> Result<()> {
     // Run now, so that the history is read after any change that this had to wait for.
     tx.execute(

@@ -7,13 +7,14 @@ use sqlx::{FromRow, Row};
 
 use super::{ToResume, WithPlaces};
 use crate::results::{FoundPart, Progress};
-use crate::rules::{Checkpoint, Note, Part, Project, Step};
+use crate::rules::{Checkpoint, Note, Part, Photo, Project, Status, Step};
 
 fn count<T: TryFrom<i32, Error = std::num::TryFromIntError>>(
     row: &PgRow,
     column: &str,
 ) -> sqlx::Result<T> {
-    T::try_from(row.try_get(column)?).map_err(sqlx::Error::decode)
+    T::try_from(row.try_get::<Option<i32>, _>(column)?.unwrap_or_default())
+        .map_err(sqlx::Error::decode)
 }
 
 impl FromRow<'_, PgRow> for Project {
@@ -28,6 +29,7 @@ impl FromRow<'_, PgRow> for Project {
                 .try_get::<Option<Json<Checkpoint>>, _>("checkpoint")?
                 .map(|json| json.0),
             parts_total: count(row, "parts_total")?,
+            photos_total: count(row, "photos_total")?,
             archived: row.try_get("archived")?,
             sample: row.try_get("sample")?,
             touched_at: row.try_get("touched_at")?,
@@ -37,11 +39,13 @@ impl FromRow<'_, PgRow> for Project {
 
 impl FromRow<'_, PgRow> for Progress {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let Named::<Status>(status) = row.try_get("status")?;
         Ok(Self {
             id: row.try_get("id")?,
             title: row.try_get("title")?,
             revision: row.try_get("revision")?,
-            status: row.try_get::<Named<_>, _>("status")?.0,
+            status,
+            parts_left: Self::parts_left(status, count(row, "parts_total")?),
             steps_done: count(row, "steps_done")?,
             steps_total: count(row, "steps_total")?,
             current_step: row
@@ -61,6 +65,20 @@ impl FromRow<'_, PgRow> for Part {
             name: row.try_get("name")?,
             location: row.try_get("location")?,
             quantity: count(row, "quantity")?,
+            step_id: row.try_get("step_id")?,
+        })
+    }
+}
+
+impl FromRow<'_, PgRow> for Photo {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            step_id: row.try_get("step_id")?,
+            part: row.try_get("part")?,
+            on_pause_note: row.try_get("on_pause_note")?,
+            caption: row.try_get("caption")?,
+            at: row.try_get("at")?,
         })
     }
 }
@@ -109,8 +127,9 @@ impl FromRow<'_, PgRow> for ToResume {
 
 /// From an array of records, which costs Postgres much less than JSON.
 fn parts(row: &PgRow, column: &str) -> sqlx::Result<Vec<Part>> {
-    let part = |(id, name, location, quantity): (_, _, _, i32)| {
-        Ok(Part { id, name, location, quantity: quantity.try_into().map_err(sqlx::Error::decode)? })
+    let part = |(id, name, location, quantity, step_id): (_, _, _, i32, _)| {
+        let quantity = quantity.try_into().map_err(sqlx::Error::decode)?;
+        Ok(Part { id, name, location, quantity, step_id })
     };
     row.try_get::<Vec<_>, _>(column)?.into_iter().map(part).collect()
 }

@@ -13,17 +13,21 @@ use crate::{Refusal, Result};
 pub struct Attachment(String);
 
 impl Attachment {
-    /// What every operation that takes one calls it.
+    /// What an operation calls one that is an office program's document.
     pub const FIELD: &str = "file";
+    /// And one that is a picture, in its input or in its result.
+    pub const IMAGE: &str = "image";
 
     pub fn encode(bytes: &[u8]) -> String {
         STANDARD.encode(bytes)
     }
 
-    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
-        // The `base64` command wraps its lines.
+    pub fn into_bytes(mut self, field: &str) -> Result<Vec<u8>> {
+        // The `base64` command wraps its lines, and browsers give a `data:` address.
         self.0.retain(|c| !c.is_ascii_whitespace());
-        STANDARD.decode(self.0).map_err(|_| Refusal::invalid(Self::FIELD, "must be base64"))
+        let address = self.0.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+        let digits = address.map_or(&*self.0, |(_, digits)| digits);
+        STANDARD.decode(digits).map_err(|_| Refusal::invalid(field, "must be base64"))
     }
 }
 

@@ -1,5 +1,5 @@
 // The console's side of the conversation. The server says what a line means, and this makes the
-// calls through /mcp. All that it remembers is the one question that it has just read out.
+// calls through /mcp. It remembers only the question that it has just read out, and what it last spoke of.
 
 import { callTool } from "../app-frame.js";
 import { Refused, outcomeOf } from "../channel.js";
@@ -13,6 +13,8 @@ import { Refused, outcomeOf } from "../channel.js";
  * @typedef {import("./follow-ups.js").Question} Question
  * @typedef {import("./follow-ups.js").Waiting} Waiting
  */
+
+const SUBJECTS_KEPT = 3;
 
 /**
  * A refusal ends with advice for a model, which names tools and fields.
@@ -37,6 +39,8 @@ export class Dialogue {
   #heard = new Set();
   /** @type {Promise<unknown>} One thing at a time, in the order that they were said. */
   #turn;
+  /** @type {string[]} The pages of what has been spoken of, the latest first. */
+  #subjects = [];
   /** Lines that have been heard and not answered yet. */
   #unanswered = 0;
 
@@ -93,9 +97,10 @@ export class Dialogue {
     }).catch(() => {}); // The next change tries again.
   }
 
-  /** Gives up the question that was read out, as when the box is closed. */
+  /** Gives up what was read out, as when the box is closed. */
   forget() {
     this.#readOut = undefined;
+    this.#subjects = [];
   }
 
   /** @param {() => Promise<void>} work */
@@ -109,7 +114,7 @@ export class Dialogue {
    */
   async #obey(line, readOut) {
     const headers = { "content-type": "application/json", "carryover-workspace": this.#workspace };
-    const response = await fetch("/api/v1/interpret_command", { method: "POST", headers, body: JSON.stringify({ text: line }) });
+    const response = await fetch("/api/v1/interpret_command", { method: "POST", headers, body: JSON.stringify({ text: line, paths: [...this.#subjects, location.pathname] }) });
     const meaning = await response.json();
     if (!response.ok) throw new Refused(meaning);
 
@@ -132,7 +137,12 @@ export class Dialogue {
    * @param {object} input
    */
   async #do(tool, input) {
-    this.#tell(tool, input, await callTool(this.#workspace, tool, input));
+    const result = await callTool(this.#workspace, tool, input);
+    this.#tell(tool, input, result);
+    // Its summary may ask for a yes, which must be for something that has been read out in full.
+    const first = outcomeOf(result).needs_you?.[0];
+    const toRead = first && this.#toolToRead(first);
+    if (toRead) await this.#do(toRead, first.arguments);
   }
 
   /**
@@ -146,7 +156,8 @@ export class Dialogue {
     const question = this.#questionIn(outcome);
     this.#device.show(tool, input, result);
     if (!question) {
-      const path = this.#first((domain) => domain.pageFor?.(outcome)) ?? outcome.needs_you?.[0]?.url;
+      const path = this.#first((domain) => domain.pageFor?.(outcome, input)) ?? outcome.needs_you?.[0]?.url;
+      if (path) this.#subjects = [...new Set([new URL(path, location.href).pathname, ...this.#subjects])].slice(0, SUBJECTS_KEPT);
       return this.#device.say(outcome.summary, { tool, path });
     }
     this.#heard.add(question.id);

@@ -23,7 +23,7 @@
  * @property {(meaning: any, talk: Talk) => Promise<void> | undefined} [obey] Undefined for a meaning that is not its own.
  * @property {(item: Waiting) => string | undefined} [toolToRead] For an inbox item that may hold a question.
  * @property {(outcome: any) => Question | undefined} [questionIn]
- * @property {(outcome: any) => string | undefined} [pageFor] Offered along with the summary.
+ * @property {(outcome: any, input: any) => string | undefined} [pageFor] Offered along with the summary. The next line is taken to be about it.
  */
 
 /**

@@ -7,8 +7,8 @@ use carryover_kernel::text::{counted, excerpt};
 use carryover_kernel::{Call, Digest, Result};
 use carryover_view::{Form, Screen, Submission, Visit};
 
-use super::operations::Preview;
-use super::rules::{Passage, ReadStep, Reading};
+use crate::operations::Preview;
+use crate::rules::{Passage, ReadStep, Reading};
 
 #[derive(Template)]
 #[template(path = "preview.html")]

@@ -1,5 +1,10 @@
 //! Workshop's operations, each through MCP and through the JSON API.
 
+mod photos;
+mod reassembly;
+mod speech;
+
+pub use photos::photograph;
 use serde_json::json;
 
 use crate::support::{App, Client, Via, assert_says, each, new_id};
