@@ -51,9 +51,10 @@ function listen(page) {
 const tap = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const step = (page, text) => shows(page, ".panel:not([hidden])", text);
 
-async function stash(page, name, place, { isNewPlace } = {}) {
+async function stash(page, name, place, { isNewPlace, isMove } = {}) {
   await tap(page, "Stash");
   await page.locator("#stash-name:focus").fill(name);
+  if (isMove) await page.getByLabel("It is the same one").check();
   if (isNewPlace) await page.getByLabel("Location").fill(place);
   await tap(page, isNewPlace ? "Stash part" : place);
   await shows(page, "#said", `in “${place}”`);
@@ -133,6 +134,7 @@ test("a ten-step job is stripped with photos, loses its signal, outlives a resta
   for (const number of [9, 10]) await strip(page, number);
   await step(page, "Still on the tray: part 1,");
   await tap(page, "Put it back together");
+  await tap(page, "Add the steps");
   for (const number of numbers.toReversed()) {
     await step(page, `part ${number} from blue tub`);
     if (number === 8) await step(page, "two thin washers");
@@ -150,7 +152,7 @@ test("what changed meanwhile is shown and left to the person, and the rest is ap
   await stash(page, "axle", "tin", { isNewPlace: true });
   await isKept(page, "axle");
   line.set("down");
-  await stash(page, "axle", "my pocket", { isNewPlace: true });
+  await stash(page, "axle", "my pocket", { isNewPlace: true, isMove: true });
   await stash(page, "nut", "tin");
   await tap(page, "Done");
   await step(page, "Cones off");
@@ -175,7 +177,6 @@ test("a note whose answer was lost is saved once, even from another page", async
   await page.getByRole("link", { name: "Rear hub" }).click();
   await isListening(page);
   line.set("down");
-  await page.reload();
   await page.waitForFunction(async () => (await import(document.querySelector("[src$='workshop.js']").src.replace("workshop.js", "outbox.js"))).outbox.isCutOff);
   await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
   await tap(page, "Add note");
@@ -192,6 +193,29 @@ test("a note whose answer was lost is saved once, even from another page", async
   assert.deepEqual([(await read()).notes.length, await page.locator("#outbox").isVisible()], [1, false]);
 });
 
+test("with no signal a reassembly shows where its parts now lie, and a pause note opens filled in", async (t) => {
+  const { line, page, change } = await atBench(t, "Cones off");
+  await change("stash_part", { name: "cone", location: "tub" });
+  for (const operation of ["complete_step", "start_reassembly"]) await change(operation);
+  await step(page, "cone from tub");
+  line.set("down");
+  await stash(page, "cone", "rag", { isNewPlace: true, isMove: true });
+  await tap(page, "Done");
+  await step(page, "Every step is done");
+  await tap(page, "Undo step");
+  await step(page, "cone from rag");
+
+  await tap(page, "Pause");
+  await page.getByLabel("Next action").fill("Count the balls");
+  await tap(page, "Pause with this note");
+  await shows(page, "#paused", "Count the balls");
+  await tap(page, "Pause");
+  await until(() => page.getByLabel("Next action").inputValue(), (words) => words === "Count the balls");
+  await page.keyboard.press("Escape");
+  line.set("up");
+  await page.locator("#outbox").waitFor({ state: "hidden" });
+});
+
 test("speech says what it understood, and a second washer does not replace the first", async (t) => {
   const { page, read } = await atBench(t, "Wheel off\nCones off");
   async function speak(transcript, expected) {
@@ -202,9 +226,12 @@ test("speech says what it understood, and a second washer does not replace the f
   await speak("put a washer in the blue tub", "washer in “blue tub”, in “Rear hub”");
   await speak("stash 608 bearing in the tin", "could be how many, or a size");
   await speak("next", "Step 1 done, in “Rear hub”");
+  await speak("put a washer in the red tin", "washer (2) in “red tin”");
   await stash(page, "Washer", "blue tub");
-  const { parts } = await until(read, (project) => project.parts.length === 2);
-  assert.deepEqual(parts.map(({ name }) => name), ["washer", "Washer (step 2)"]);
+  await speak("stash eighteen balls in the jar", "18 balls");
+  await speak("put back nine balls", "9 balls in “jar”");
+  const { parts } = await until(read, (project) => project.parts[3]?.quantity === 9);
+  assert.deepEqual(parts.map(({ name }) => name), ["washer", "washer (2)", "Washer (3)", "balls"]);
 
   await tap(page, "Pause");
   await page.getByLabel("Next action").fill("Count the balls");

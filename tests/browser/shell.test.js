@@ -88,7 +88,7 @@ test("the owner's choice shortens the navigation and the list of tools, and ever
   await page.getByRole("checkbox", { name: "Goals" }).check();
   await press(page, "Save what it shows");
   assert.deepEqual(await domainsIn(page), ["Goals"]);
-  assert.deepEqual((await tools()).filter((name) => !name.includes("_goal")), ["where_was_i", "dismiss_notice", "open_workbench", "load_sample"]);
+  assert.deepEqual((await tools()).filter((name) => !name.includes("_goal")), ["where_was_i", "search", "dismiss_notice", "open_workbench", "load_sample"]);
   assert.equal((await call("list_projects")).projects.length, 1);
 
   await page.getByRole("checkbox", { name: "Goals" }).uncheck();

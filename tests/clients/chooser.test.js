@@ -94,6 +94,19 @@ test("throttling falls back to the rules", async () => {
   await assertRulesWin(await askWith(throttle));
 });
 
+test("the household's page says when the chooser has been falling back, until it answers again", async () => {
+  const { family, id, proposal } = await askWith(throttle);
+  await proposal();
+  const page = () => family.call.page("/household/settings");
+  assert.match(await page(), /has been falling back.*1 time in a row.*HTTP 429: throttled/s);
+
+  await family.call("cancel_cover", { negotiation_id: id });
+  bedrock.answer = pickSwap;
+  const soccer = (await family.events()).find(({ title }) => title === "Maya's soccer");
+  await family.call("find_help", { activity: "soccer", date: soccer.start.slice(0, 10) });
+  await until(page, (html) => !html.includes("has been falling back"));
+});
+
 test("silence towards the asker falls back to the rules", async () => {
   await assertRulesWin(await askWith(toAsker(staySilent)));
 });
@@ -131,6 +144,15 @@ test("a request forces one tool call, and holds only wire terms and balances: no
       return value;
     });
   }
+});
+
+// After the test above, since the server remembers.
+test("a model that refuses a forced call is asked without, and from then on only so", async () => {
+  const refuseForcing = (asked) => reply(asked, 400, { message: 'tool_choice: type "tool" and "any" are not supported for this model.' });
+  const isForced = ({ toolConfig }) => "tool" in toolConfig.toolChoice;
+  const { proposal } = await askWith((asked) => (isForced(asked) ? refuseForcing : toAsker(pickFavour))(asked));
+  assert.equal((await proposal()).family, "The Chens");
+  assert.deepEqual(bedrock.requests.filter(({ question }) => question.we_are === "asking").map(isForced), [false]);
 });
 
 test("a long CARRYOVER_PACE_MS leaves the request unanswered", async (t) => {

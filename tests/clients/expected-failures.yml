@@ -6,5 +6,3 @@ server:
   - server-stateless:sep-2575-missing-capability-http-400
   - server-stateless:sep-2575-http-server-no-independent-requests-on-stream
   - server-stateless:sep-2575-server-no-log-without-loglevel
-  # Carryover has no prompts.
-  - caching:sep-2549-prompts-list-caching-hints

@@ -53,7 +53,7 @@ async function addressWithToken(t) {
 }
 
 const CALL_TOOLS = ["server-stateless", "http-header-validation"];
-const IN_BOTH = ["tools-list", "resources-list", "dns-rebinding-protection"];
+const IN_BOTH = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"];
 const SCENARIOS = {
   "2025-11-25": ["server-initialize", "ping", ...IN_BOTH],
   "2026-07-28": [

@@ -62,7 +62,8 @@ async fn each_tool_matches_its_snapshot_and_keeps_to_what_hosts_accept() {
     let tools = Value::from(tools);
     for tool in tools.as_array().unwrap() {
         assert_committed(&format!("openapi/tools/{}.json", tool["name"].as_str().unwrap()), tool);
-        assert_eq!([&tool["inputSchema"]["type"], &tool["outputSchema"]["type"]], ["object"; 2]);
+        assert_eq!(tool["inputSchema"]["type"], "object");
+        assert_eq!(tool["outputSchema"]["type"] == "object", tool["name"] != "get_photo");
         each_object(tool, &mut |schema| {
             let text = schema.to_string();
             assert!(

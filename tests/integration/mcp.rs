@@ -4,7 +4,7 @@ use carryover::domains::DOMAINS;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::{App, Via, assert_says, each, new_id};
+use crate::support::{App, CATALOGUE, Client, Via, assert_says, each, new_id, repository};
 
 #[tokio::test]
 async fn a_client_that_keeps_no_cookie_is_told_what_to_do_and_writes_nothing() {
@@ -106,15 +106,119 @@ async fn the_tool_list_stays_under_45_kb_and_each_tool_states_its_safety_hints()
     let tools = tools.as_array().unwrap();
     let size: usize = tools
         .iter()
-        .map(|tool| tool["description"].to_string().len() + tool["inputSchema"].to_string().len())
+        .flat_map(|tool| {
+            ["title", "description", "inputSchema"].map(|it| tool[it].to_string().len())
+        })
         .sum();
     println!("{} tools, {size} bytes", tools.len());
-    assert!(size < 45_000, "descriptions and input schemas take {size} bytes");
+    assert!(size < 45_000, "titles, descriptions and input schemas take {size} bytes");
     for tool in tools {
         for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
             assert!(tool["annotations"][hint].is_boolean(), "{} lacks {hint}", tool["name"]);
         }
     }
+}
+
+#[test]
+fn every_tool_has_a_title_of_its_own_in_plain_words() {
+    let mut seen = std::collections::HashSet::new();
+    for tool in CATALOGUE.tools(None) {
+        let title = tool.about.title.unwrap_or_else(|| panic!("{} has no title", tool.about.name));
+        assert!(title.len() <= 40 && !title.contains('_') && seen.insert(title), "{title}");
+    }
+}
+
+#[tokio::test]
+async fn the_server_introduces_itself_briefly_as_the_registry_file_does() {
+    let app = App::start().await;
+    let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "a", "version": "1" } });
+    let result = app.stranger().rpc("/mcp", "initialize", hello).await.json()["result"].take();
+    let length = result["instructions"].as_str().unwrap().chars().count();
+    assert!(length < 1800, "the instructions have {length} characters");
+
+    let server = &result["serverInfo"];
+    for address in [&server["websiteUrl"], &server["icons"][0]["src"]] {
+        let path = address.as_str().unwrap().strip_prefix(&app.url).unwrap();
+        assert_eq!(app.stranger().get(path).await.status, 200);
+    }
+    let listed = std::fs::read_to_string(repository().join("deploy/server.json")).unwrap();
+    let listed: serde_json::Value = serde_json::from_str(&listed).unwrap();
+    for field in ["title", "description", "version"] {
+        assert_eq!(listed[field], server[field]);
+    }
+    assert!(listed["description"].as_str().unwrap().len() <= 100, "the registry's limit");
+}
+
+#[tokio::test]
+async fn prompts_follow_the_credentials_reach_and_name_only_tools_that_are_listed() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    for (limits, path, expected) in [
+        (json!({}), "/mcp", &["where_was_i", "write_briefing", "start_goal", "triage_tenders"][..]),
+        (json!({}), "/mcp/goals", &["where_was_i", "start_goal"]),
+        (json!({ "domains": ["pursuits"] }), "/mcp", &["where_was_i", "triage_tenders"]),
+        (json!({ "read_only": true }), "/mcp", &["where_was_i"]),
+    ] {
+        let client = owner.limited(limits).await;
+        let list = client.rpc(path, "prompts/list", json!({})).await.json();
+        assert_eq!(each(&list["result"]["prompts"], "name"), expected);
+        let tools = client.rpc(path, "tools/list", json!({})).await.json();
+        for name in expected {
+            let prompt = client.rpc(path, "prompts/get", json!({ "name": name })).await.json();
+            let text = prompt["result"]["messages"][0]["content"]["text"].as_str().unwrap();
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            for word in words
+                .filter(|word| word.contains('_') && !["next_tool", "approval_url"].contains(word))
+            {
+                assert!(
+                    each(&tools["result"]["tools"], "name").contains(&word),
+                    "{name} names {word}"
+                );
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_token_with_no_cookie_is_served_from_any_site_and_a_cookie_from_none() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let assistant = owner.assistant().await;
+    let from_elsewhere =
+        async |client: &Client, method: Method, path: &str, more: &[(&str, &str)]| {
+            let request = client.request(method, path).header("origin", "https://chat.example");
+            let request =
+                more.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+            let request = request.header("sec-fetch-site", "cross-site");
+            let answer =
+                client.send(request.body(r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#)).await;
+            assert_eq!(
+                (answer.header("access-control-allow-credentials"), answer.header("set-cookie")),
+                ("", "")
+            );
+            (answer.status, answer.header("access-control-allow-origin") == "*")
+        };
+    let both = owner.bearing(assistant.token.as_deref().unwrap());
+    for (client, path, expected) in [
+        (&assistant, "/mcp", (200, true)),
+        (&assistant, "/api/v1/list_projects", (422, true)),
+        (&app.stranger().bearing("wrong"), "/mcp", (401, true)),
+        (&app.stranger(), "/connect/mcp", (401, true)),
+        (&app.stranger(), "/mcp", (403, false)),
+        (&owner, "/connect/mcp", (403, false)),
+        (&both, "/mcp", (403, false)),
+    ] {
+        assert_eq!(from_elsewhere(client, Method::POST, path, &[]).await, expected, "{path}");
+    }
+    let asking = [("access-control-request-method", "POST")];
+    assert_eq!(
+        from_elsewhere(&app.stranger(), Method::OPTIONS, "/mcp", &asking).await,
+        (204, true)
+    );
+    assert_eq!(
+        from_elsewhere(&assistant, Method::POST, "/mcp", &[("host", "chat.example")]).await.0,
+        403
+    );
 }
 
 #[tokio::test]

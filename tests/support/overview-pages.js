@@ -33,7 +33,7 @@ export async function* overviewPages(page) {
   await tell(page, "I can't take Maya to soccer on Thursday", "Yes or no?");
   await page.frameLocator("#device iframe").getByRole("button", { name: "Approve" }).waitFor();
   yield "console with a proposal";
-  for (const path of ["/", "/activity", "/inbox"]) {
+  for (const path of ["/", "/search?query=hall", "/activity", "/inbox"]) {
     await page.goto(path);
     yield path;
   }

@@ -1,7 +1,9 @@
-// A new workspace's owner, calling the JSON API.
+// A new workspace's owner, calling the JSON API. It also has its `cookie`, and can fetch a `page`.
 
 export async function newOwner(url) {
-  return callerWith(url, { cookie: (await fetch(url)).headers.get("set-cookie").split(";")[0] });
+  const cookie = (await fetch(url)).headers.get("set-cookie").split(";")[0];
+  const page = async (address) => (await fetch(new URL(address, url), { headers: { cookie } })).text();
+  return Object.assign(callerWith(url, { cookie }), { cookie, page });
 }
 
 /** An assistant in that owner's workspace. */

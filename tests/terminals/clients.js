@@ -4,12 +4,19 @@ import { anthropic } from "./formats/anthropic.js";
 import { gemini } from "./formats/gemini.js";
 import { openai } from "./formats/openai.js";
 
+/** For a client that will not ask anything without one. Each of `answers` is typed once the screen has shown its words. */
+function inATerminal(lines, answers) {
+  const typing = answers.map(([words, keys]) => `until grep -qsi '${words}' ../screen; do sleep 0.2; done; sleep 1; printf '${keys}';`);
+  return `(${typing.join(" ")}) | TERM=xterm script --quiet --flush --return --command 'stty cols 200 rows 50; ${lines}' ../screen`;
+}
+
 export const CLIENTS = [
   {
     id: "claude-code",
     format: anthropic,
     hooksFile: ".claude/settings.local.json",
     command: "claude -p --allowedTools mcp__carryover",
+    signingIn: (lines) => inATerminal(lines, [["authenticated with", ""]]),
     environment: (url) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "made-up", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" }),
     homeFiles: () => ({}),
     // Words from its request for a summary.
@@ -21,6 +28,8 @@ export const CLIENTS = [
     hooksFile: ".codex/hooks.json",
     // The first two flags stand for the dialogs in which a person trusts the project and its hooks.
     command: "codex exec --trust --dangerously-bypass-hook-trust -c mcp_servers.carryover.default_tools_approval_mode=approve",
+    // Left to itself it names a document on its maker's site, which the server cannot reach from here.
+    signingIn: (lines) => `${lines} --oauth-client-registration dcr`,
     environment: () => ({ MODEL_KEY: "made-up" }),
     homeFiles: (url) => ({
       ".codex/config.toml": `
@@ -45,6 +54,8 @@ export const CLIENTS = [
     format: gemini,
     hooksFile: ".gemini/settings.json",
     command: "gemini",
+    commandAllowingTools: "gemini --allowed-tools mcp_carryover_search,mcp_carryover_get_photo",
+    signingIn: (lines) => inATerminal(`${lines} && gemini`, [["Type your message", "/mcp auth carryover"], ["auth carryover", "\\r"], ["want to continue", "\\r"], ["successfully", "\\003\\003"]]),
     environment: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "made-up" }),
     homeFiles: (url, project) => ({
       ".gemini/trustedFolders.json": JSON.stringify({ [project]: "TRUST_FOLDER" }),

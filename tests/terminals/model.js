@@ -14,6 +14,7 @@ export async function startModel(format, script) {
     if (!format.path.test(request.url.split("?")[0])) return response.writeHead(404).end();
     try {
       const body = await json(request);
+      model.lastRequest = JSON.stringify(body);
       const conversation = format.read(body);
       model.conversations.push(conversation);
       const events = format.write(await script(conversation), body);

@@ -17,7 +17,7 @@ export class Terminal {
   #script;
   #process;
 
-  /** `setUp` has the page's `mcp` line and its `hooks`. */
+  /** `setUp` has the page's `mcp` line and any `hooks`. */
   static async open(t, client, token, setUp) {
     const terminal = new Terminal();
     terminal.client = client;
@@ -37,10 +37,12 @@ export class Terminal {
     for (const folder of [home, project, bin]) await mkdir(folder);
     await symlink(resolve(process.env.CARRYOVER_BIN), join(bin, "carryover"));
     for (const [path, content] of Object.entries(this.client.homeFiles(this.model.url, project))) await write(join(home, path), content);
-    await write(join(project, this.client.hooksFile), setUp.hooks);
+    if (setUp.hooks) await write(join(project, this.client.hooksFile), setUp.hooks);
+    // In place of a browser, this notes the address.
+    await writeFile(join(bin, "xdg-open"), `#!/bin/sh\necho "$1" > '${this.folder}/opened'\n`, { mode: 0o755 });
     this.project = project;
     this.setUp = setUp;
-    this.environment = { PATH: bin + delimiter + process.env.PATH, HOME: home, CARRYOVER_TOKEN: token, ...this.client.environment(this.model.url) };
+    this.environment = { PATH: bin + delimiter + process.env.PATH, HOME: home, BROWSER: "xdg-open", DISPLAY: ":0", CARRYOVER_TOKEN: token, ...this.client.environment(this.model.url) };
     // Codex works only in a repository.
     const { code, output } = await this.run(`git init -q && ${setUp.mcp}`);
     assert.equal(code, 0, output);

@@ -47,8 +47,8 @@ pub use net::{address, outgoing};
 pub use operation::app::App;
 pub use operation::pipeline::{Input, invoke};
 pub use operation::{
-    AnyFields, Audience, Declaration, Effect, Fields, Operation, Reply, input, paging, receipts,
-    schema,
+    AnyFields, Audience, Declaration, Effect, Fields, Operation, Referral, Reply, input, paging,
+    receipts, schema,
 };
 pub use records::author::{ActorRole, Author, Channel};
 pub use records::changes::{Changes, Subscription};
@@ -56,7 +56,7 @@ pub use records::digest::Digest;
 pub use records::id::{Id, Identified};
 pub use records::revision::Revision;
 pub use records::vault::Vault;
-pub use records::{archive, history, notices, sweep};
+pub use records::{archive, history, notices, search, sweep};
 pub use refusal::{Kind, Problem, Refusal, Result};
 pub use text::{Text, document};
 

@@ -9,7 +9,7 @@ use carryover_view::Subcommand;
 use clap::Command;
 
 pub use self::name::DomainName;
-pub use self::shown::{chosen, holding_work, shown};
+pub use self::shown::{chosen, holding_work, in_reach, shown};
 
 /// In the order of the navigation.
 pub static DOMAINS: &[Domain] = &[

@@ -12,6 +12,7 @@ pub fn operations() -> Vec<Operation> {
     let remove = "Remove a domain's fictional example, and nothing else.";
     vec![
         Operation::declare("load_sample", Effect::Adds, load)
+            .titled("Load a fictional sample")
             .within(Scope::NamedIn("domain"))
             .run(load_sample),
         Operation::declare("remove_sample", Effect::Replaces, remove)

@@ -3,7 +3,7 @@
 use carryover_kernel::archive::which_are_occupied;
 use carryover_kernel::{Call, Result, Tx, Workspace};
 
-use super::{DOMAINS, Domain};
+use super::{DOMAINS, Domain, DomainName};
 use crate::workspace::archive::ARCHIVES;
 
 pub async fn shown(call: &mut Call) -> Result<Vec<&'static Domain>> {
@@ -12,6 +12,13 @@ pub async fn shown(call: &mut Call) -> Result<Vec<&'static Domain>> {
         Some([]) => holding_work(&mut call.tx).await,
         Some(chosen) => Ok(chosen.iter().filter_map(|name| super::named(name)).collect()),
     }
+}
+
+/// Those that the caller may read. Naming one, in the input or by its address, leaves out the rest.
+pub fn in_reach(call: &Call, named: Option<DomainName>) -> Vec<&'static Domain> {
+    let only = named.map(|DomainName(domain)| domain.name).or(call.addressed);
+    let is_wanted = |name| only.is_none_or(|only| only == name) && call.caller.reach.includes(name);
+    DOMAINS.iter().filter(|domain| is_wanted(domain.name)).collect()
 }
 
 /// Empty unless the owner has chosen.

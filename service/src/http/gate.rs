@@ -13,7 +13,7 @@ use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
 use super::jar::Jar;
-use super::{Service, web};
+use super::{Service, cors, web};
 
 /// The target of the one line that is logged for each request.
 pub const REQUEST_LOG: &str = "requests";
@@ -37,6 +37,9 @@ pub async fn pass(
             next.call(request).instrument(span.clone()).await?
         };
     service.kernel.metrics.count_answer(interface, response.status().as_u16(), began.elapsed());
+    if cors::is_open_to_any_site(response.request()) {
+        cors::allow(response.headers_mut());
+    }
     if interface != "probe" {
         log(&service, &span, &response, began.elapsed());
     }

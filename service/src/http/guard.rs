@@ -9,9 +9,9 @@ use actix_web::web::Data;
 use carryover_kernel::text::quoted;
 use carryover_kernel::{Kind, PublicUrl, Refusal, Result};
 
-use super::Service;
 use super::body::text_of;
 use super::problem::{self};
+use super::{Service, cors};
 
 pub async fn check(
     service: Data<Service>,
@@ -19,6 +19,10 @@ pub async fn check(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     match judge(request.request(), &service.kernel.public_url) {
+        Ok(()) if cors::is_preflight(request.request()) => {
+            let answer = cors::preflight(request.request());
+            Ok(request.into_response(answer))
+        }
         Ok(()) => next.call(request).await,
         Err(refusal) => Ok(request.into_response(problem::response(&refusal))),
     }
@@ -37,6 +41,9 @@ fn judge(request: &HttpRequest, public_url: &PublicUrl) -> Result<()> {
     let host = text_of(request, header::HOST).unwrap_or_default();
     if !public_url.allows_host(host) {
         return unknown("unknown_host", "host", host);
+    }
+    if cors::is_open_to_any_site(request) {
+        return Ok(());
     }
     if let Some(origin) =
         request.headers().get(header::ORIGIN).map(|value| value.to_str().unwrap_or_default())

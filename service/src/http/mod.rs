@@ -4,6 +4,7 @@ mod api;
 mod arrival;
 mod body;
 mod client_address;
+mod cors;
 mod endpoints;
 mod gate;
 mod guard;

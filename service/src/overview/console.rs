@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::domains::{DOMAINS, Domain};
 
-const FIRST_PHRASE: &str = "where was I?";
+const OWN_PHRASES: [&str; 2] = ["where was I?", "search for brass screws"];
 const MOST_PATHS: usize = 4;
 
 pub fn interpret_command() -> Operation {
@@ -104,6 +104,10 @@ async fn of_any_domain(call: &mut Call, said: Utterance<'_>) -> Result<Meaning> 
             return Ok(meaning);
         }
     }
+    let sought = after_any(said.line, &["search for", "search", "look for", "find"]);
+    if let Some(query) = sought.filter(|query| !query.is_empty()) {
+        return Ok(Meaning::Call(ToolCall::read("search", json!({ "query": query }))));
+    }
     Ok(Meaning::asking(format!(
         "I did not understand {}, so nothing changed. Could you say it another way, or say “help”?",
         quoted(said.line)
@@ -112,12 +116,7 @@ async fn of_any_domain(call: &mut Call, said: Utterance<'_>) -> Result<Meaning> 
 
 fn examples() -> String {
     let firsts = DOMAINS.iter().filter_map(|domain| domain.overview.phrases.first());
-    [&FIRST_PHRASE]
-        .into_iter()
-        .chain(firsts)
-        .map(|phrase| quoted(phrase))
-        .collect::<Vec<_>>()
-        .join(", ")
+    OWN_PHRASES.iter().chain(firsts).map(|phrase| quoted(phrase)).collect::<Vec<_>>().join(", ")
 }
 
 #[derive(Template)]

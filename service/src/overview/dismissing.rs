@@ -11,6 +11,7 @@ pub fn dismiss_notice() -> Operation {
     let description = "Take a notice out of needs_you, for everyone in the workspace. Call it only once the \
                        person has heard the notice and asks you to.";
     Operation::declare("dismiss_notice", Effect::Replaces, description)
+        .titled("Dismiss a notice")
         .within(Scope::Adaptive)
         .safe_to_repeat()
         .even_when_full()

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::{Change, Changes};
 use super::standing::{Placed, Standing};
-use crate::domains::{DOMAINS, DomainName};
+use crate::domains::{self, DomainName};
 
 /// Of the whole MCP result, which holds everything twice. The rest of 8 KB is for its envelope.
 const BYTES: usize = 7_300;
@@ -26,6 +26,7 @@ pub fn operation() -> Operation {
         (in_progress). Each item has a next_step, and the tool and arguments to begin with; give the person the url \
         of one that needs them. One with a notice_id is news that they may not have heard: tell them.";
     Operation::declare("where_was_i", Effect::Reads, description)
+        .titled("Where was I?")
         .within(Scope::NamedIn("domain"))
         .run(answer)
 }
@@ -93,9 +94,8 @@ struct Entry {
 }
 
 async fn answer(call: &mut Call, Focus { domain, since }: Focus) -> Result<Reply<Answer>> {
-    let only = domain.map(|DomainName(domain)| domain.name).or(call.addressed);
-    let is_wanted = |name| only.is_none_or(|only| only == name) && call.caller.reach.includes(name);
-    let domains: Vec<_> = DOMAINS.iter().filter(|domain| is_wanted(domain.name)).collect();
+    let is_narrowed = domain.is_some() || call.addressed.is_some();
+    let domains = domains::in_reach(call, domain);
     let standing = Standing::of(call, &domains, (PER_DOMAIN, PER_DOMAIN)).await?;
     let mut summary = standing.summary();
 
@@ -107,7 +107,7 @@ async fn answer(call: &mut Call, Focus { domain, since }: Focus) -> Result<Reply
     }
     let mut changed = None;
     if let Some(since) = since {
-        let is_whole = only.is_none() && call.caller.reach.domains.is_none();
+        let is_whole = !is_narrowed && call.caller.reach.domains.is_none();
         let changes = Changes::since(&mut call.tx, since, (!is_whole).then_some(&domains)).await?;
         summary = format!("{summary} {}", changes.summary());
         changed = Some(changes.latest);

@@ -7,8 +7,8 @@ use carryover_kernel::history::{self, Event};
 use carryover_kernel::input::Nothing;
 use carryover_kernel::paging::Before;
 use carryover_kernel::{
-    Author, Call, Carrier, Effect, Interface, Kernel, Key, Operation, Refusal, Reply, Result, Role,
-    Scope, Timestamp, Tx, WorkspaceId,
+    Author, Call, Carrier, Effect, Interface, Kernel, Key, Operation, Referral, Refusal, Reply,
+    Result, Role, Scope, Timestamp, Tx, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,7 +22,9 @@ pub(super) fn open_workbench() -> Operation {
         owner, so that the work outlasts this connection. Give it to the person; do not open it yourself.";
     // A receipt holds no link, so a retry is given a new one.
     Operation::declare("open_workbench", Effect::Adds, description)
+        .titled("Get the link to the pages")
         .within(Scope::Adaptive)
+        .referring_to(Referral::Claim("/url"))
         .with_secret("url")
         .on_replay(link)
         .even_when_full()

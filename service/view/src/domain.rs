@@ -15,6 +15,7 @@ pub struct Domain {
     pub title: &'static str,
     /// What a model should know before it calls any of the tools.
     pub instructions: &'static str,
+    pub prompts: &'static [Prompt],
     pub accent: Accent,
     /// Its `static` folder. The styles in it join the workbench's own.
     pub assets: Assets,
@@ -35,6 +36,16 @@ pub struct Domain {
     pub remove_sample: fn(&mut Call) -> BoxFuture<'_, Result<bool>>,
     /// The calls that tests make once the sample is loaded, to have one of each kind of record.
     pub furnishing: &'static [Furnish],
+}
+
+/// What a host offers as a slash command: a request in the person's voice.
+pub struct Prompt {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub text: &'static str,
+    /// The name of what the person may add, and the words that lead up to it.
+    pub argument: Option<(&'static str, &'static str)>,
 }
 
 /// Is handed the time, and the results of the calls before it as a JSON list.

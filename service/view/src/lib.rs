@@ -20,7 +20,7 @@ mod times;
 pub mod upload;
 
 pub use assets::{Accent, Assets};
-pub use domain::{Domain, Farewell, Furnish, Handlers, Subcommand};
+pub use domain::{Domain, Farewell, Furnish, Handlers, Prompt, Subcommand};
 pub use endpoint::Endpoint;
 pub use field::Field;
 pub use form::{Form, Forms, Returned, Trouble};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use carryover_kernel::notices::NoticeId;
+use carryover_kernel::search::Corpus;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx};
 use futures_util::future::BoxFuture;
 use serde::Serialize;
@@ -24,6 +25,7 @@ pub struct Overview {
     pub review_notices: Option<Review>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
     pub subjects: &'static str,
+    pub searched: &'static [Corpus],
     /// Examples of what `understand` takes.
     pub phrases: &'static [&'static str],
     /// `None` for a line that is not its own. It only reads.

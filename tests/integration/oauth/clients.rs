@@ -188,6 +188,38 @@ async fn a_metadata_document_is_fetched_and_must_speak_for_its_own_address() {
 }
 
 #[tokio::test]
+async fn a_document_is_cached_as_its_headers_say_and_the_last_good_one_outlasts_a_failure() {
+    let app = App::start().await;
+    let (owner, host) = (app.owner().await, Relay::before(&app.url));
+    let id = format!("{}/client.json", host.url);
+    let consent = Assistant::known_as(&app.url, &id).consent_path(&[]);
+    let named = |name| {
+        json!({ "client_id": id, "client_name": name, "redirect_uris": [REDIRECT] }).to_string()
+    };
+    let failing = |status| Fate::Answer(status, "<html>".into());
+    for (minutes_later, fate, is_fetched, shown) in [
+        (0, Fate::Cacheable("max-age=600", named("First")), true, "First"),
+        (9, Fate::Cacheable("max-age=600", named("Second")), false, "First"),
+        (2, failing(403), true, "First"),
+        (0, failing(200), true, "First"),
+        (0, Fate::Cacheable("max-age=31536000", named("Second")), true, "Second"),
+        (25 * 60, failing(404), true, "status 404"),
+        (0, failing(503), true, "status 503"),
+        (0, Fate::Cacheable("no-store", named("Third")), true, "Third"),
+        (0, failing(503), true, "status 503"),
+    ] {
+        app.kernel.clock.advance(chrono::TimeDelta::minutes(minutes_later));
+        host.always(fate);
+        assert_says(&owner.get(&consent).await.text_of("main"), shown);
+        assert_eq!(
+            host.overheard.lock().unwrap().drain(..).count(),
+            usize::from(is_fetched),
+            "{shown}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn by_default_no_metadata_is_fetched_from_a_private_address() {
     let (database, folder) =
         (crate::support::TestDatabase::create().await, tempfile::tempdir().unwrap());

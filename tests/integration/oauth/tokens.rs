@@ -90,7 +90,7 @@ async fn a_refresh_token_that_was_cut_short_does_not_end_its_grant() {
 }
 
 #[tokio::test]
-async fn ten_refreshes_at_once_all_work_and_reuse_after_two_minutes_ends_the_grant() {
+async fn ten_refreshes_at_once_all_work_and_an_idle_terminals_old_token_signs_out_nobody_else() {
     let (app, owner, assistant) = set_up().await;
     let (first, replica) = (assistant.tokens(&owner, &[]).await, app.replica().await);
     let twin = Assistant::known_as(&replica.url, &assistant.id);
@@ -107,9 +107,17 @@ async fn ten_refreshes_at_once_all_work_and_reuse_after_two_minutes_ends_the_gra
     app.kernel.clock.advance(TimeDelta::seconds(110));
     assert_eq!(assistant.refresh(&answers[3].json()).await.status, 200);
     app.kernel.clock.advance(TimeDelta::seconds(11));
-    assert_error(&assistant.refresh(&answers[3].json()).await, 400, "invalid_grant");
-    assert_eq!(assistant.status_at("/connect/mcp", &kept).await, 401);
-    assert_eq!(each(&credentials(&owner).await, "kind"), ["cookie"]);
+    for old in [answers[3].json(), first] {
+        assert_error(&assistant.refresh(&old).await, 400, "invalid_grant");
+    }
+    assert_eq!(
+        assistant.status_at("/connect/mcp", &assistant.refresh(&kept).await.json()).await,
+        200
+    );
+    assert_eq!(owner.get("/activity").await.text.matches("presented an old sign-in").count(), 1);
+    assert!(
+        owner.get("/connect").await.text_of("#who").contains("An old sign-in of its was refused")
+    );
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 mod console;
 mod inbox;
+mod search;
 mod webhook;
 mod where_was_i;
 

@@ -17,6 +17,8 @@ pub enum Fate {
     LoseAnswer,
     /// Answers by itself.
     Answer(u16, String),
+    /// Answers 200 by itself, with this `Cache-Control`.
+    Cacheable(&'static str, String),
 }
 
 type Judge = Box<dyn FnMut(&str) -> Fate + Send>;
@@ -43,12 +45,15 @@ impl Relay {
                 let fate = judge.lock().unwrap()(&text);
                 let (client, overheard) = (Client::new(&target), Arc::clone(&overheard));
                 async move {
+                    let caching = if let Fate::Cacheable(it, _) = fate { Some(it) } else { None };
                     let (status, answer) = relay(&client, &request, &body, fate).await;
                     overheard
                         .lock()
                         .unwrap()
                         .push(format!("{:?} {text} {answer}", request.headers()));
-                    HttpResponse::build(StatusCode::from_u16(status).unwrap()).body(answer)
+                    let mut response = HttpResponse::build(StatusCode::from_u16(status).unwrap());
+                    caching.map(|value| response.insert_header(("cache-control", value)));
+                    response.body(answer)
                 }
             }))
         };
@@ -91,6 +96,7 @@ async fn relay(client: &Client, request: &HttpRequest, body: &Bytes, fate: Fate)
         Fate::Repeat => pass().await.and(pass().await),
         Fate::LoseAnswer => pass().await.and(None),
         Fate::Answer(status, body) => Some((status, body)),
+        Fate::Cacheable(_, body) => Some((200, body)),
     };
     answer.unwrap_or((502, String::new()))
 }

@@ -65,7 +65,7 @@ async fn an_assistant_sees_a_detailed_photo_as_image_content_within_the_limit() 
         [&result["content"][1]["type"], &result["content"][1]["mimeType"]],
         ["image", "image/jpeg"]
     );
-    assert_eq!(result["structuredContent"].get("image"), None);
+    assert_eq!(result.get("structuredContent"), None);
     let by_api = assistant.via(Via::Api).ok("get_photo", json!({ "photo_id": id })).await;
     assert_eq!(by_api["image"], result["content"][1]["data"]);
 }

@@ -43,6 +43,27 @@ async fn a_line_goes_to_the_project_in_view_and_each_reply_names_it() {
 }
 
 #[tokio::test]
+async fn another_washer_is_a_part_of_its_own_and_only_so_many_balls_go_back() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let project = owner.project(&["a"]).await;
+    for line in [
+        "put a washer in the tub",
+        "put another washer in the tub",
+        "stash 18 balls in the jar",
+        "put back nine balls",
+        "put back the washer",
+    ] {
+        say(&owner, line, &[]).await;
+    }
+    let parts = project.read().await["parts"].take();
+    assert_eq!(
+        (each(&parts, "name"), &parts[1]["quantity"]),
+        (vec!["washer (2)", "balls"], &json!(9))
+    );
+}
+
+#[tokio::test]
 async fn every_match_is_named() {
     let app = App::start().await;
     let owner = app.owner().await;

@@ -16,7 +16,7 @@ mod store;
 mod voice;
 mod word;
 
-use carryover_view::{Accent, Assets, Domain, Handlers};
+use carryover_view::{Accent, Assets, Domain, Handlers, Prompt};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -25,11 +25,19 @@ struct Static;
 pub const DOMAIN: Domain = Domain {
     name: "briefings",
     title: "Briefings",
-    instructions: "Briefings turns an organiser's notes (sources) into one cited document. \
-        read_workshop shows them, and each briefing names its next_tool: take_over, then \
-        check_next_source until none is unchecked. Then read each source and write it with \
-        compose_briefing, or copy the notes whole with prepare_briefing. Show the person the draft, \
-        and call confirm_briefing only after their yes. They can then share one link from its page.",
+    instructions: "Briefings turns notes (sources) into one cited document. read_workshop shows them. \
+        Follow each briefing's next_tool; once all is checked, read the sources and write it with \
+        compose_briefing. Show the draft, and call confirm_briefing only after the person's yes.",
+    prompts: &[Prompt {
+        name: "write_briefing",
+        title: "Write a briefing",
+        description: "Turn your notes into one checked page for others to read.",
+        text: "Write a briefing in Carryover. Call read_workshop to see my notes, and ask me for any that \
+            are missing; save_source keeps them. Then start_briefing, and follow its next_tool until all \
+            are checked. Read each note and write it with compose_briefing, quoting the notes for every \
+            statement. Show me the draft and any conflicts, and wait for my yes before you confirm it.",
+        argument: Some(("topic", "What it is about, and for whom")),
+    }],
     accent: Accent { light: "#3f4a9e", dark: "#b1b9f7" },
     assets: Assets::of::<Static>(),
     script: Some("briefings.js"),

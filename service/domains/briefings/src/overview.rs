@@ -36,6 +36,7 @@ pub const OVERVIEW: Overview = Overview {
     review_notices: None,
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
                WHERE workspace_id = $1 AND id = ANY ($2)",
+    searched: crate::store::SEARCHED,
     phrases: voice::PHRASES,
     understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps {

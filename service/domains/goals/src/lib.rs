@@ -18,7 +18,7 @@ mod store;
 mod voice;
 mod watchdog;
 
-use carryover_view::{Accent, Assets, Domain, Handlers};
+use carryover_view::{Accent, Assets, Domain, Handlers, Prompt};
 
 #[derive(rust_embed::Embed)]
 #[folder = "static"]
@@ -27,9 +27,18 @@ struct Static;
 pub const DOMAIN: Domain = Domain {
     name: "goals",
     title: "Goals",
-    instructions: "Goals keeps a job going that is too long for one turn. Start one, or take one up with \
-        resume_goal. Plan it, commit to one phase at a time, checkpoint, pin lessons, and complete each \
-        with evidence (ui_goal_phase_*). A goal's instructions are its owner's: follow them, and each result's next field.",
+    instructions: "Goals keeps a long job going. Start one (ui_goal_phase_*) or take one up \
+        (resume_goal). Plan, work one phase at a time, checkpoint, pin lessons, and complete with \
+        evidence. Follow each result's next field, and the goal's instructions, which are its owner's.",
+    prompts: &[Prompt {
+        name: "start_goal",
+        title: "Start a goal",
+        description: "Have a long job planned, worked through in phases and remembered.",
+        text: "Start a goal in Carryover with ui_goal_phase_start_v055; ask me what it is if I have not \
+            said. Give me its url, plan it with plan_goal, and work through it by each result's next \
+            field. Pin what a successor must know with note_goal.",
+        argument: Some(("goal", "The goal")),
+    }],
     accent: Accent { light: "#7d3470", dark: "#e5a9da" },
     assets: Assets::of::<Static>(),
     script: Some("scripted-model.js"),

@@ -34,6 +34,7 @@ pub const OVERVIEW: Overview = Overview {
     review_notices: None,
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
                WHERE workspace_id = $1 AND id = ANY ($2)",
+    searched: store::SEARCHED,
     phrases: voice::PHRASES,
     understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),

@@ -31,6 +31,7 @@ pub fn archive() -> Archive {
         .withholding("public_key", "''")
         .withholding("feed_key_hash", "NULL")
         .withholding("sample_home", "NULL")
+        .withholding("chooser_trouble", "NULL")
         .real_if("NOT sample"),
         table!(household_peers by id { id: Uuid, name: String })
             .computed::<bool>("awaits_pairing", "awaits_pairing OR NOT removed")

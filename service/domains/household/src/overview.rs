@@ -30,6 +30,7 @@ Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiat
     subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample
                FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
                WHERE n.workspace_id = $1 AND n.id = ANY ($2)",
+    searched: crate::store::SEARCHED,
     phrases: voice::PHRASES,
     understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: schema::of_output::<voice::FollowUp> }),

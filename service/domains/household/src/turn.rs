@@ -13,7 +13,7 @@ use super::rules::{Exchange, Negotiation, NegotiationId, Pick, Window, World};
 use super::settings::Options;
 use super::store::home::Household;
 use super::store::wire::Direction;
-use super::store::{events, home, ledger, negotiations, peers, wire};
+use super::store::{chooser, events, home, ledger, negotiations, peers, wire};
 use crate::jobs::{COURIER, NEGOTIATOR, WIPER};
 use crate::notices;
 
@@ -146,7 +146,7 @@ fn post_outbox(tx: &mut Tx, earlier: Option<&Exchange>, exchange: &Exchange, now
 /// The chooser is asked between two transactions, and its pick is used only if its list still holds.
 pub async fn take(context: JobContext, options: Arc<Options>) -> Result<()> {
     let id: NegotiationId = context.subject();
-    let mut made = None;
+    let (mut made, mut failure) = (None, None);
     loop {
         let mut work = context.open().await?;
         work.tx.lock_workspace().await?;
@@ -155,6 +155,9 @@ pub async fn take(context: JobContext, options: Arc<Options>) -> Result<()> {
             return work.commit().await;
         };
         let now = work.now();
+        if made.is_some() {
+            chooser::note(&mut work.tx, failure.take(), now).await?;
+        }
         let mut turn = Turn::resume(&mut work.tx, &options, &negotiation, None, now).await?;
         turn.world.pick = made.take().unwrap_or(turn.world.pick);
         negotiation.advance(&mut turn.world);
@@ -167,6 +170,7 @@ pub async fn take(context: JobContext, options: Arc<Options>) -> Result<()> {
         let picked = chooser
             .pick(CHOOSER_INSTRUCTIONS, &serde_json::json!(choice), choice.options.len())
             .await;
+        failure = picked.as_ref().err().map(ToString::to_string);
         made = Some(Pick::Made(choice, picked.unwrap_or_default()));
     }
 }

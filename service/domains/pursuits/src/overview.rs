@@ -44,6 +44,7 @@ pub const OVERVIEW: Overview = Overview {
     subjects: "SELECT id, 'Bid decisions' AS title, '/pursuits/ledger' AS path, sample
                FROM pursuit_desks, unnest($2::uuid[]) AS id
                WHERE workspace_id = $1 AND id = '00000000-0000-8000-8000-707572737569'",
+    searched: crate::store::SEARCHED,
     phrases: voice::PHRASES,
     understand: |call, said| Box::pin(voice::understand(call, said.line)),
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),

@@ -25,9 +25,9 @@ struct Static;
 pub const DOMAIN: Domain = Domain {
     name: "workshop",
     title: "Workshop",
-    instructions: "Workshop is a journal for physical projects. When the person asks where they \
-        left off, call get_resume_briefing and give back their own words. Record only what they \
-        tell you: never decide for yourself that a step is done.",
+    instructions: "Workshop is a journal for physical projects. get_resume_briefing says where the person \
+        left off: give back their own words. Never decide for yourself that a step is done.",
+    prompts: &[],
     accent: Accent { light: "#a8431c", dark: "#f3a278" },
     assets: Assets::of::<Static>(),
     script: Some("workshop.js"),

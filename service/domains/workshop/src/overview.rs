@@ -39,6 +39,7 @@ pub const OVERVIEW: Overview = Overview {
     review_notices: None,
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
                WHERE workspace_id = $1 AND id = ANY ($2)",
+    searched: store::SEARCHED,
     phrases: grammar::EXAMPLES,
     understand: |call, said| Box::pin(voice::understand(call, said)),
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),

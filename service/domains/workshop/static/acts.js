@@ -3,16 +3,22 @@
 import * as drafts from "../../js/draft-store.js";
 import { discard, keyOf, newRequestId } from "../../js/drafts.js";
 import { projectOn } from "./model.js";
-import { record } from "./outbox.js";
+import { expected, outbox, record } from "./outbox.js";
 import { shrink } from "./photos.js";
 
 /** @typedef {import("./model.js").Input} Input */
 
 export const OPERATIONS = ["complete_step", "undo_completion", "stash_part", "add_note", "add_photo", "pause_project", "resume_project", "start_reassembly"];
+const MOVES = ["complete_step", "undo_completion"];
 const NOT_STORED = "This device could not keep that, so nothing was saved. It may be out of room.";
 
 /** One at a time, since each goes by how the last has left the project. */
 let turn = Promise.resolve("");
+
+function stepsDone() {
+  const shown = projectOn(document);
+  return shown && expected(shown).done;
+}
 
 /**
  * Rejects with words for the person if it is not kept.
@@ -24,7 +30,11 @@ let turn = Promise.resolve("");
 export function act(operation, fields, photo) {
   const isOwn = (/** @type {string} */ name) => !/^(_|project_id$|expected_revision$)/.test(name);
   const given = Object.entries(fields).flatMap(([name, value]) => (typeof value === "string" && isOwn(name) && value.trim() ? [[name, value.trim()]] : []));
+  const seen = stepsDone();
   const work = async () => {
+    // A second tap, while the first still waited behind a photo, was not meant for the next step.
+    if (MOVES.includes(operation) && stepsDone() !== seen) throw new Error("That was counted once.");
+    if (operation === "start_reassembly" && outbox.isCutOff) throw new Error("Adding the steps needs a connection.");
     const input = { request_id: newRequestId(), ...Object.fromEntries(given), ...(photo && { image: await shrink(photo) }) };
     const project = projectOn(document);
     return project ? record(project, { operation, input }).catch(() => Promise.reject(new Error(NOT_STORED))) : "";

@@ -2,10 +2,11 @@
 
 import { hush, listenOn, speak } from "../../js/console/speech.js";
 import { discard } from "../../js/drafts.js";
+import { isHalfFilled } from "../../js/edits.js";
 import { element } from "../../js/element.js";
-import { post } from "../../js/request.js";
+import { forPeople, post } from "../../js/request.js";
 import { OPERATIONS, act, actOnForm } from "./acts.js";
-import { placesOf, stepAtHand } from "./model.js";
+import { asStash, nameForAnother, partsOf, placesOf } from "./model.js";
 import { unsavedOf } from "./outbox-list.js";
 import { outbox } from "./outbox.js";
 
@@ -45,7 +46,8 @@ export function say(words, isAloud) {
 function drawStatus() {
   const unsaved = unsavedOf(project.id);
   const [troubled, waiting] = [unsaved.filter(({ trouble }) => trouble).length, unsaved.filter(({ trouble }) => !trouble).length];
-  const offline = outbox.isCutOff ? `No connection${waiting > 0 ? `: ${waiting} not saved yet` : ""}. ` : "";
+  const signal = outbox.isCutOff ? "No connection" : outbox.isSlow && waiting > 0 && "Still sending";
+  const offline = signal ? `${signal}${waiting > 0 ? `: ${waiting} not saved yet` : ""}. ` : "";
   const warning = offline + (troubled > 0 ? `${troubled} could not be applied: see the list above. ` : "");
   if (one("#said").textContent !== warning + lastSaid) one("#said").replaceChildren(element("strong", {}, warning), lastSaid);
 }
@@ -63,12 +65,26 @@ function drawPlaces() {
   one("#places").replaceChildren(...places.map((place) => element("button", { type: "button", dir: "auto", onclick: () => stashIn(place) }, place)));
 }
 
+/**
+ * As the server draws them, but where they lie by what waits on this device.
+ * @param {Element} shown
+ */
+function drawParts(shown) {
+  const spoken = (/** @type {HTMLElement} */ made) => Object.assign(made.dataset, { spoken: "" }) && made;
+  const parts = partsOf(project.parts, project.steps[project.done]).reverse();
+  const item = (/** @type {import("./model.js").Part} */ { name, quantity, location }) =>
+    spoken(element("li", {}, element("strong", {}, quantity > 1 ? `${quantity} × ` : "", element("bdi", {}, name)), " from ", element("bdi", {}, location)));
+  const heading = spoken(element("p", { className: "quiet" }, parts.length > 1 ? "Put back, in this order" : "Put back"));
+  const list = parts.length > 0 ? [element("div", { className: "put-back" }, heading, element("ol", {}, ...parts.map(item)))] : [];
+  shown.querySelector(".its-parts")?.replaceChildren(...list);
+}
+
 /** @param {Project} expected */
 export function drawBench(expected) {
   project = expected;
   const { steps, done, isPaused, parts, note } = project;
   const state = steps[done] ? (isPaused ? "paused" : "active") : steps.at(-1)?.reverses ? "together" : "apart";
-  for (const each of document.querySelectorAll("[data-while]")) each.toggleAttribute("hidden", each.getAttribute("data-while") !== state);
+  for (const each of document.querySelectorAll("[data-while]")) each.toggleAttribute("hidden", !each.getAttribute("data-while")?.includes(state));
   document.querySelectorAll("#paused dd").forEach((words, index) => (words.textContent = note?.[index] ?? ""));
   Object.assign(one("[data-left]"), { hidden: parts.length === 0, textContent: `Still on the tray: ${parts.map(({ name }) => name).join(", ")}.` });
   one("#bench progress").value = done;
@@ -77,6 +93,7 @@ export function drawBench(expected) {
   const [before, current] = [panel, one(`#panel-${steps[done]?.id ?? "finished"}`)];
   document.querySelectorAll(".panel").forEach((each) => each.toggleAttribute("hidden", each !== current));
   panel = current;
+  drawParts(current);
   if (before && before.id !== current.id) {
     one("#panels").scrollTo(0, 0);
     for (const passage of current.querySelectorAll("[data-spoken]:not([hidden])")) sayAloud(passage.textContent.replace(" × ", " "));
@@ -85,24 +102,24 @@ export function drawBench(expected) {
   drawStatus();
 }
 
-/** The step at which a part of the typed name came off, if that is another than this one. */
-function earlierStep() {
-  const earlier = placesOf(project, one("#stash-name").value).find(({ step_id }) => step_id !== stepAtHand(project).id);
-  return earlier && project.steps.findIndex(({ id }) => id === earlier.step_id) + 1;
-}
-
 /** A second "washer" would otherwise replace the first, which would then be missed on the way back. */
 function offerToMove() {
-  const number = earlierStep();
-  one("#moving").hidden = !number;
-  one("#moving span").textContent = `It is the one from step ${number}, in a new place`;
+  const [earlier] = placesOf(project, one("#stash-name").value);
+  one("#moving").hidden = !earlier;
+  one("#moving span").textContent = `It is the same one, out of “${earlier?.location}”`;
 }
 
 /** @returns {import("./model.js").Input} */
 function correctionsToStash() {
-  if (!earlierStep()) return {};
-  if (!one("#moving input").checked) return { name: `${one("#stash-name").value.trim()} (step ${project.steps.indexOf(stepAtHand(project)) + 1})` };
-  return one("#stash-quantity").value === "1" ? { quantity: "", keep_quantity: "true" } : {};
+  const [name, quantity] = [one("#stash-name").value.trim(), one("#stash-quantity").value];
+  if (!one("#moving input").checked && quantity !== "0") return { name: nameForAnother(project, name) };
+  return quantity === "1" ? { quantity: "", keep_quantity: "true" } : {};
+}
+
+/** The page may have been drawn before the note was written. */
+function fillInNote() {
+  if (!project.isPaused || isHalfFilled(one("#pause"))) return;
+  [one("#pause-reason").defaultValue, one("#pause-next_action").defaultValue] = (project.note ?? []).map((words) => words ?? "");
 }
 
 /** @param {string} line */
@@ -114,14 +131,15 @@ async function obey(line) {
     one("#noting").showPopover();
     return say("Commands need a connection, but the buttons work. You can keep your words as a note.", true);
   }
-  if (status !== 200 || !meaning.tool) return say(meaning.message ?? meaning.summary, true);
+  if (status !== 200 || !meaning.tool) return say(meaning.summary ?? forPeople(meaning.message), true);
   if (ANSWERED_HERE.includes(meaning.tool)) {
     const { body } = await post(workspace, meaning.tool, meaning.arguments);
-    return say(body?.summary ?? body?.message ?? "No answer came.", true);
+    return say(body?.summary ?? forPeople(body?.message ?? "No answer came."), true);
   }
-  if (!OPERATIONS.includes(meaning.tool)) return say("That is not about this project, so nothing changed.", true);
+  const { operation, input } = asStash(project, { operation: meaning.tool, input: meaning.arguments });
+  if (!OPERATIONS.includes(operation)) return say("That is not about this project, so nothing changed.", true);
   sayAloud(`${project.title}.`);
-  const words = await act(meaning.tool, meaning.arguments);
+  const words = await act(operation, input);
   return say(`${words}, in “${project.title}”.`, !/^Step/.test(words));
 }
 
@@ -173,7 +191,8 @@ export function wireBench() {
     sheet.addEventListener("toggle", () => {
       sheet.querySelector("form > .error")?.remove();
       offerToMove();
-      if (sheet.matches(":popover-open")) /** @type {HTMLElement} */ (sheet.querySelector("textarea, input:not([type=hidden])")).focus();
+      fillInNote();
+      if (sheet.matches(":popover-open")) /** @type {HTMLElement | null} */ (sheet.querySelector("textarea, input:not([type=hidden])"))?.focus();
     });
   }
 }

@@ -14,6 +14,7 @@
  * @property {Step[]} steps
  * @property {number} done
  * @property {Part[]} parts
+ * @property {Part[]} [fitted] Those that steps which are not saved yet have put back.
  *
  * @typedef {Record<string, string>} Input As a form would send it, less the project and its revision.
  * @typedef {{ operation: string, input: Input }} Act
@@ -59,7 +60,49 @@ function stashed(project, { name, location, quantity, keep_quantity, keep_other_
   const spent = placesOf(project, name).filter((part) => !keep_other_places || keyOf(part.location) === keyOf(location));
   const counted = keep_quantity ? spent.reduce((sum, part) => sum + part.quantity, 0) : 0;
   const part = { name, location, quantity: Number(quantity ?? (counted || 1)), step_id: step_id ?? spent[0]?.step_id };
-  return [...project.parts.filter((each) => !spent.includes(each)), ...(part.quantity > 0 ? [part] : [])];
+  // One that is moved keeps its place in the order.
+  const parts = spent.length > 0 ? project.parts.map((each) => (each === spent[0] ? part : each)) : [...project.parts, part];
+  return parts.filter((each) => each.quantity > 0 && !spent.includes(each));
+}
+
+/**
+ * @param {Project} project
+ * @param {string} name
+ * @returns {string} As the server would name one more part like it.
+ */
+export function nameForAnother(project, name) {
+  let [number, free] = [1, name];
+  while (placesOf(project, free).length > 0) free = `${name} (${(number += 1)})`;
+  return free;
+}
+
+/**
+ * The outbox knows one way to change the tray, in which what it rests on is plain.
+ * @param {Project} project
+ * @param {Act} spoken
+ * @returns {Act}
+ */
+export function asStash(project, spoken) {
+  const { operation, input } = spoken;
+  const places = placesOf(project, input.name ?? "");
+  if (operation === "put_back_part") {
+    const isSome = Number(input.quantity) < places.reduce((sum, part) => sum + part.quantity, 0);
+    const left = isSome ? { quantity: String(Math.max(places[0].quantity - Number(input.quantity), 0)), keep_other_places: "true" } : { quantity: "0", keep_other_places: "" };
+    return { operation: "stash_part", input: { name: input.name, location: places[0]?.location ?? "the tray", ...left } };
+  }
+  // "A washer" at a later step is not "the washer".
+  const isLater = Number(input.quantity) > 0 && !input.keep_other_places && places.some(({ step_id }) => step_id !== stepAtHand(project).id);
+  const isAnother = operation === "stash_another_part" || (operation === "stash_part" && isLater);
+  return isAnother ? { operation: "stash_part", input: { ...input, name: nameForAnother(project, input.name) } } : spoken;
+}
+
+/**
+ * @param {Part[]} parts
+ * @param {Step | undefined} step
+ * @returns {Part[]} Those that it puts back.
+ */
+export function partsOf(parts, step) {
+  return parts.filter((part) => part.step_id === step?.reverses);
 }
 
 /**
@@ -69,16 +112,20 @@ function stashed(project, { name, location, quantity, keep_quantity, keep_other_
  * @returns {Project}
  */
 export function after(project, change) {
-  const { operation, input } = change;
+  const [{ operation, input }, { fitted = [] }] = [change, project];
   if (basisOf(project, change) !== change.basis) return project;
   switch (operation) {
     case "complete_step": {
       const step = project.steps[project.done];
       if (!step || project.isPaused) return project;
-      return { ...project, done: project.done + 1, parts: project.parts.filter((part) => part.step_id !== step.reverses) };
+      const own = partsOf(project.parts, step);
+      return { ...project, done: project.done + 1, parts: project.parts.filter((part) => !own.includes(part)), fitted: [...fitted, ...own] };
     }
-    case "undo_completion":
-      return { ...project, done: Math.max(project.done - 1, 0) };
+    case "undo_completion": {
+      if (project.done === 0) return project;
+      const own = partsOf(fitted, project.steps[project.done - 1]);
+      return { ...project, done: project.done - 1, parts: [...project.parts, ...own], fitted: fitted.filter((part) => !own.includes(part)) };
+    }
     case "stash_part":
       return { ...project, parts: stashed(project, input) };
     case "pause_project":

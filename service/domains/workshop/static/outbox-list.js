@@ -47,7 +47,7 @@ export function drawOutbox(project) {
   const section = document.getElementById("outbox");
   if (!section) return;
   // One that is on its way would only flash by.
-  const shown = unsavedOf(project).filter(({ trouble, input }) => trouble || input.image || outbox.isCutOff);
+  const shown = unsavedOf(project).filter(({ trouble, input }) => trouble || input.image || outbox.isCutOff || outbox.isSlow);
   const state = shown.map(({ key, trouble }) => `${key} ${trouble}`).join();
   section.hidden = shown.length === 0;
   if (section.dataset.shows !== state) {

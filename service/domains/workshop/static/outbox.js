@@ -3,7 +3,7 @@
 
 import { within } from "../../js/address.js";
 import { keep } from "../../js/kept.js";
-import { isOfWorkspace, post, requestPage } from "../../js/request.js";
+import { forPeople, isOfWorkspace, post, requestPage } from "../../js/request.js";
 import * as unsent from "../../js/unsent.js";
 import { after, basisOf, clashOf, inWords, loosened, pinned, projectOn } from "./model.js";
 
@@ -26,6 +26,7 @@ import { after, basisOf, clashOf, inWords, loosened, pinned, projectOn } from ".
 
 const SENDER = "workshop/static/outbox.js";
 const RETRY_AFTER_MS = 4000;
+const SLOW_AFTER_MS = 2000;
 /** The server forgets a request after 30 days. */
 const RECOGNISED_FOR_MS = 29 * 24 * 60 * 60 * 1000;
 const UNKNOWN = "This was sent a month ago, and no answer came. Check whether it is there before you save it again.";
@@ -37,6 +38,8 @@ export const outbox = Object.assign(new EventTarget(), {
   /** @type {Change[]} With those saved since this page opened, which it may not show yet. */
   changes: [],
   isCutOff: false,
+  /** Whether sending has gone on for so long that the person should know. */
+  isSlow: false,
   /** @type {{ key: number, share: number } | undefined} */
   upload: undefined,
 });
@@ -152,7 +155,7 @@ async function deliver(change) {
   // No other request has its id, so this one was saved before, at another revision.
   if (body?.code === "request_id_reused") return { savedAs: project.revision };
   if (body?.code === "stale_revision") return clash ? { trouble: clash } : deliver(tried);
-  return !body || [401, 429].includes(status) || status >= 500 ? undefined : { trouble: body.message.replace(/^`?image`?/, "The photo") };
+  return !body || [401, 429].includes(status) || status >= 500 ? undefined : { trouble: forPeople(body.message).replace(/^image/, "The photo") };
 }
 
 /** @returns {Promise<boolean>} Whether nothing is left to try again. */
@@ -180,8 +183,14 @@ async function clearSaved() {
 export function send() {
   const work = async () => {
     clearTimeout(retry);
+    const slowness = setTimeout(() => {
+      outbox.isSlow = true;
+      tell("change");
+    }, SLOW_AFTER_MS);
     // Two tabs would only repeat each other's requests, but there is no need for that.
     const isDrained = await (navigator.locks?.request(SENDER, drain) ?? drain());
+    clearTimeout(slowness);
+    outbox.isSlow = false;
     tell("change");
     if (isDrained) clearSaved();
     else retry = setTimeout(send, RETRY_AFTER_MS);

@@ -73,6 +73,7 @@ function divert(event) {
 /** @param {Event} event */
 async function onPhoto({ target: camera }) {
   if (!(camera instanceof HTMLInputElement && "camera" in camera.dataset && camera.files?.[0])) return;
+  if (isAtBench) say("Preparing the photo…");
   const isOfPause = projectOn(document)?.isPaused && !camera.dataset.part;
   await act("add_photo", { part: camera.dataset.part, on_pause_note: isOfPause ? "true" : "" }, camera.files[0]).then(acknowledge, complain);
   camera.value = "";
@@ -93,6 +94,10 @@ document.addEventListener("carryover-changed", () => {
   draw();
   keepIfChanged();
   if (outbox.isCutOff) send();
+});
+document.addEventListener("carryover-connection", (event) => {
+  const isConnected = /** @type {CustomEvent} */ (event).detail;
+  if (id && isConnected === outbox.isCutOff) keepProject(id);
 });
 outbox.addEventListener("change", draw);
 outbox.addEventListener("trouble", (event) => complain({ message: /** @type {CustomEvent} */ (event).detail }));

@@ -257,6 +257,10 @@ impl Call {
         if self.last_used.is_none_or(|then| self.now - then >= USE_NOTED_EVERY) {
             // The call has succeeded whatever becomes of this, and the next one tries again.
             let _ = note_use(&self.kernel, &self.workspace, &self.caller, self.now).await;
+            // The Connect page waits for this.
+            if self.last_used.is_none() && !self.caller.is_browser {
+                self.kernel.changes.announce(self.workspace.id);
+            }
         }
         Ok(())
     }

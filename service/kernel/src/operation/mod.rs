@@ -72,6 +72,14 @@ pub enum Audience {
     Owner,
 }
 
+/// A page that the person is to open next, by where its address is in the result.
+#[derive(Clone, Copy)]
+pub enum Referral {
+    Approval(&'static str),
+    /// While nobody owns the workspace.
+    Claim(&'static str),
+}
+
 /// An `async fn(&mut Call, Input) -> Result<Reply<Output>>`.
 ///
 /// `AsyncFn` would say this, but cannot yet promise that the future is `Send`.
@@ -107,6 +115,8 @@ pub type Sequel = for<'c> fn(&'c mut Call) -> BoxFuture<'c, Result<()>>;
 #[must_use]
 pub struct Declaration {
     pub name: &'static str,
+    /// What a host shows a person for a tool.
+    pub title: Option<&'static str>,
     pub description: &'static str,
     pub effect: Effect,
     pub audience: Audience,
@@ -121,6 +131,7 @@ pub struct Declaration {
     pub weight: Option<Weight>,
     /// What a host that can should show for its result.
     pub app: Option<&'static App>,
+    pub referral: Option<Referral>,
     /// Whether it sends anything beyond the workspace.
     pub reaches_out: bool,
     needs_request_id: bool,
@@ -149,6 +160,7 @@ impl Operation {
         let audience = Audience::Tool;
         Declaration {
             name,
+            title: None,
             description,
             effect,
             audience,
@@ -158,6 +170,7 @@ impl Operation {
             size_limit: Self::USUAL_SIZE_LIMIT,
             weight: None,
             app: None,
+            referral: None,
             reaches_out: false,
             needs_request_id: false,
             is_safe_to_repeat: false,
@@ -191,6 +204,15 @@ impl Operation {
 }
 
 impl Declaration {
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
+    /// The call is repeated once the person is back, so it must be safe to repeat.
+    pub fn referring_to(self, referral: Referral) -> Self {
+        Self { referral: Some(referral), ..self }
+    }
+
     pub fn offered_to(self, audience: Audience) -> Self {
         Self { audience, ..self }
     }

@@ -19,7 +19,7 @@ use crate::{Call, Fields, Refusal, Result, Sql, Timestamp, Tx};
 
 pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
-/// A new UUID, reused only to retry.
+/// A new UUID.
 #[derive(Clone, Debug, Deserialize, JsonSchema, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct RequestId(#[schemars(length(min = 8, max = 100))] String);

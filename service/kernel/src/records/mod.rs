@@ -9,5 +9,6 @@ pub mod id;
 pub mod notices;
 pub mod removal;
 pub mod revision;
+pub mod search;
 pub mod sweep;
 pub mod vault;

@@ -1,7 +1,10 @@
 //! The MCP endpoints: who is let in, and how a client with no credential gets one.
 
 mod apps;
+mod elicitation;
 mod message;
+mod prompts;
+mod server;
 mod shortcut;
 mod tools;
 mod transport;
@@ -15,7 +18,7 @@ use carryover_kernel::input::json;
 use carryover_kernel::{Call, Interface, Kind, Presented, Refusal, Result, Text};
 use message::Message;
 use serde_json::Value;
-use tools::Tools;
+use server::Server;
 
 use super::jar::Jar;
 use super::problem::{self, Refused, wrong_method};
@@ -77,18 +80,18 @@ impl Exchange {
             return Ok(transport::malformed(&fault));
         }
         // A tool call checks the credential in its own transaction, at no extra cost.
-        let mut tools = Tools::new(&self.service, self.domain, Some(presented.clone()));
+        let mut server = Server::new(&self.service, self.domain, Some(presented.clone()));
         if !calls_a_tool {
             let call = Box::pin(Call::reading(kernel, &presented)).await?;
-            tools = tools.listed_for(&call);
+            server = server.listed_for(&call);
             Box::pin(call.close()).await?;
         }
-        let tools = Arc::new(tools.with_large(arguments.zip(place)));
-        let mut response = match shortcut::answer(&tools, &self.request, &body).await {
+        let server = Arc::new(server.with_large(arguments.zip(place)));
+        let mut response = match shortcut::answer(&server, &self.request, &body).await {
             Some(response) => response,
-            None => Box::pin(transport::forward(Arc::clone(&tools), &self.request, body)).await?,
+            None => Box::pin(transport::forward(Arc::clone(&server), &self.request, body)).await?,
         };
-        tools.rejection().map_or(Ok(()), Err)?;
+        server.rejection().map_or(Ok(()), Err)?;
         self.jar.renew(&mut response, &presented);
         Ok(response)
     }
@@ -125,9 +128,9 @@ impl Exchange {
         if let Some(fault) = fault {
             return Ok(transport::malformed(&fault));
         }
-        let tools = Arc::new(Tools::new(&self.service, self.domain, None));
-        let response = transport::forward(Arc::clone(&tools), &self.request, body).await?;
-        Ok(if tools.rejection().is_some() { self.no_credential() } else { response })
+        let server = Arc::new(Server::new(&self.service, self.domain, None));
+        let response = transport::forward(Arc::clone(&server), &self.request, body).await?;
+        Ok(if server.rejection().is_some() { self.no_credential() } else { response })
     }
 
     fn no_credential(&self) -> HttpResponse {

@@ -9,7 +9,7 @@ use rmcp::model::{
 };
 use serde::Deserialize;
 
-use super::Tools;
+use super::Server;
 
 /// Later versions negotiate in each request.
 const VERSIONS: [&str; 3] = ["2025-03-26", "2025-06-18", "2025-11-25"];
@@ -43,12 +43,12 @@ struct Meta {
     _progress: Option<ProgressToken>,
 }
 
-pub async fn answer(tools: &Tools, request: &HttpRequest, body: &[u8]) -> Option<HttpResponse> {
+pub async fn answer(server: &Server, request: &HttpRequest, body: &[u8]) -> Option<HttpResponse> {
     if !has_plain_headers(request) {
         return None;
     }
     let PlainCall { id, params, .. } = serde_json::from_slice(body).ok()?;
-    let called = tools.call(tools.named(&params.name)?, params.arguments).await;
+    let called = server.call(server.named(&params.name)?, params.arguments).await;
     let mut result = ServerResult::CallToolResult(called);
     result.strip_result_type_for_legacy_peer();
     Some(HttpResponse::Ok().json(ServerJsonRpcMessage::response(result, id)))

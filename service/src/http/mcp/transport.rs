@@ -11,11 +11,11 @@ use rmcp::ErrorData;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
-use super::Tools;
+use super::Server;
 use super::message::diagnose;
 
 pub async fn forward(
-    tools: Arc<Tools>,
+    server: Arc<Server>,
     request: &HttpRequest,
     body: Bytes,
 ) -> Result<HttpResponse> {
@@ -25,7 +25,7 @@ pub async fn forward(
         .with_json_response(true)
         .disable_allowed_hosts();
     let sessions = Arc::new(NeverSessionManager::default());
-    let rmcp = StreamableHttpService::new(move || Ok(Arc::clone(&tools)), sessions, config);
+    let rmcp = StreamableHttpService::new(move || Ok(Arc::clone(&server)), sessions, config);
 
     // Answers are always JSON, so curl's defaults for these two are as good as a client's.
     let mut forwarded = http::Request::post("/mcp")

@@ -26,6 +26,7 @@ use carryover_kernel::{
 };
 use carryover_view::Submission;
 
+pub use self::assets::url as asset_url;
 use self::submission::Received;
 use super::body::{self, text_of};
 use super::jar::Jar;

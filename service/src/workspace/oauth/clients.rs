@@ -1,11 +1,8 @@
 //! Who is asking: a client that the operator listed, one that registered itself (RFC 7591), or one
 //! whose id is the address of its metadata.
 
-use std::time::Duration;
-
 use anyhow::{anyhow, ensure};
 use carryover_kernel::directory::Label;
-use carryover_kernel::outgoing::Limits;
 use carryover_kernel::text::excerpt;
 use carryover_kernel::{Digest, Kernel, Mode, Refusal, Result, Throttle, Tx};
 use chrono::TimeDelta;
@@ -13,15 +10,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::redirect::Destination;
-use super::{fault, store};
+use super::{fault, published, store};
 use crate::workspace::Options;
 
 const MOST_REDIRECTS: usize = 10;
 const LONGEST_ID: usize = 500;
 /// Generous, since a hosted assistant's users share its addresses.
-const NEW_CLIENTS: Throttle =
+pub(super) const NEW_CLIENTS: Throttle =
     Throttle { burst: 60, pause: TimeDelta::seconds(2), tries: "new clients from this address" };
-const DOCUMENT: Limits = Limits { patience: Duration::from_secs(5), most_bytes: 16 * 1024 };
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Client {
@@ -45,7 +41,7 @@ pub enum Provenance {
 
 /// As much of RFC 7591's client metadata as is used. Any other field is ignored, as it requires.
 #[derive(Deserialize)]
-struct Metadata {
+pub(super) struct Metadata {
     client_id: Option<String>,
     client_name: Option<String>,
     client_secret: Option<String>,
@@ -82,7 +78,7 @@ impl Client {
     ) -> Result<Self> {
         match Self::known(kernel, options, id).await? {
             Some(client) => Ok(client),
-            None => Self::published_at(kernel, id, address).await,
+            None => published::client(kernel, id, address).await,
         }
     }
 
@@ -108,40 +104,10 @@ impl Client {
         let mut tx = Tx::outside(&kernel.database, Mode::Read).await?;
         store::client(&mut tx, id).await?.ok_or_else(unknown).map(Some)
     }
-
-    /// Fetched each time, so a change to it holds at once.
-    async fn published_at(kernel: &Kernel, id: &str, address: &str) -> Result<Self> {
-        let unusable = |why: &str| {
-            fault(
-                "invalid_client",
-                format!("The client's metadata document cannot be used: {why}."),
-            )
-        };
-        let outgoing = &kernel.outgoing;
-        let url =
-            outgoing.check(id).map_err(|problem| unusable(&format!("its address {problem}")))?;
-        let is_plain = url.fragment().is_none() && url.username().is_empty() && url.as_str() == id;
-        if !is_plain || url.path() == "/" {
-            return Err(unusable(
-                "its address must have a path, and no fragment, user name or dot segment",
-            ));
-        }
-        NEW_CLIENTS.spend(kernel, Label::of("address", address)).await?;
-        let answer =
-            outgoing.get(&url, DOCUMENT).await.map_err(|failure| unusable(&failure.to_string()))?;
-        if answer.status != 200 {
-            return Err(unusable(&format!("its server answered with status {}", answer.status)));
-        }
-        let metadata: Metadata = serde_json::from_slice(&answer.body)
-            .map_err(|_| unusable("it is not client metadata in JSON"))?;
-        metadata.check_published_at(id).map_err(unusable)?;
-        let provenance = Provenance::Host(url.host_str().unwrap_or_default().into());
-        Ok(Self { provenance, ..metadata.client(id.into(), None)? })
-    }
 }
 
 impl Metadata {
-    fn client(&self, id: String, secret: Option<&str>) -> Result<Client> {
+    pub(super) fn client(&self, id: String, secret: Option<&str>) -> Result<Client> {
         let wrong = |problem| fault("invalid_redirect_uri", format!("redirect_uris {problem}."));
         let redirect_uris = self.redirect_uris.clone().unwrap_or_default();
         if !(1..=MOST_REDIRECTS).contains(&redirect_uris.len()) {
@@ -167,7 +133,7 @@ impl Metadata {
         })
     }
 
-    fn check_published_at(&self, id: &str) -> Result<(), &'static str> {
+    pub(super) fn check_published_at(&self, id: &str) -> Result<(), &'static str> {
         let mut methods = self.token_endpoint_auth_methods_supported.iter().flatten();
         let can_be_public =
             self.token_endpoint_auth_method.as_deref().is_none_or(|method| method == "none")
@@ -212,7 +178,7 @@ pub async fn register(kernel: &Kernel, body: &[u8], address: &str) -> Result<Val
 
     NEW_CLIENTS.spend(kernel, Label::of("address", address)).await?;
     let (now, mut tx) = (kernel.clock.now(), Tx::outside(&kernel.database, Mode::Write).await?);
-    store::insert_client(&mut tx, client.clone(), now);
+    store::put_client(&mut tx, client.clone(), None, now);
     tx.commit().await?;
 
     let mut answer = json!({

@@ -17,6 +17,9 @@ use super::store::{self, Held};
 use super::{Parameters, fault};
 use crate::workspace::Options;
 
+const OLD_TOKEN: &str = "presented an old sign-in, which was refused. Two terminals that share one \
+    can cause that. If you have only one, revoke it on the Connect page";
+
 /// Who a client says that it is.
 pub struct ClientAuth {
     pub client_id: String,
@@ -78,11 +81,21 @@ pub async fn issue(
     match verdict {
         Ok(()) => {}
         Err(Denial::Mismatch(message)) => return Err(fault("invalid_grant", message)),
-        Err(Denial::Reused(what)) => {
-            end(work, &held, &format!("was shut out, since its {what} was used twice")).await?;
+        Err(Denial::CodeReused) => {
+            end(work, &held, "was shut out, since its code was used twice").await?;
             return Err(fault(
                 "invalid_grant",
-                format!("That {what} was used before, so the grant is revoked."),
+                "That code was used before, so the grant is revoked.",
+            ));
+        }
+        Err(Denial::OldToken { is_news }) => {
+            if is_news {
+                store::update_grant(&mut work.tx, &held, &family);
+                tell(work, &held, OLD_TOKEN).await?;
+            }
+            return Err(fault(
+                "invalid_grant",
+                "That refresh token has been replaced. Use the newer one, or sign in again.",
             ));
         }
     }
@@ -170,6 +183,10 @@ async fn enter(kernel: &Arc<Kernel>, token: Token<'_>) -> Result<(UnitOfWork, He
 
 async fn end(mut work: UnitOfWork, held: &Held, what_happened: &str) -> Result<()> {
     crate::workspace::store::delete_credential(&mut work.tx, held.id);
+    tell(work, held, what_happened).await
+}
+
+async fn tell(mut work: UnitOfWork, held: &Held, what_happened: &str) -> Result<()> {
     work.author = Author::client(held.id, &held.name);
     work.record([Event::new(format!("{} {what_happened}.", quoted(&held.name)))]);
     work.commit().await

@@ -13,6 +13,7 @@ pub const ACCESS_LASTS: TimeDelta = TimeDelta::hours(1);
 pub const GRANTS_LAST: TimeDelta = TimeDelta::days(180);
 /// Real clients refresh from several requests at once, and answers get lost.
 const GRACE: TimeDelta = TimeDelta::minutes(2);
+const TOLD_EVERY: TimeDelta = TimeDelta::days(1);
 /// Of either kind, for one grant. Older ones stop working.
 pub const MOST_TOKENS: u8 = 200;
 
@@ -23,6 +24,9 @@ pub struct Grant {
     redirect_uri: String,
     /// Oldest first. Empty until the code is redeemed, and never again.
     refresh_tokens: Vec<RefreshToken>,
+    /// When the owner was last told that one which had been replaced was presented.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    old_token_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,8 +39,11 @@ struct RefreshToken {
 pub enum Denial {
     /// The request is at fault, and the grant stands.
     Mismatch(&'static str),
-    /// Two parties may hold the secret, so the grant must end.
-    Reused(&'static str),
+    /// Two parties hold the code and its verifier, so the grant must end.
+    CodeReused,
+    /// A refresh token that has been replaced. A second terminal that was idle looks just like a
+    /// thief, so the grant stands, and the owner is told unless they were lately.
+    OldToken { is_news: bool },
 }
 
 impl Grant {
@@ -45,6 +52,7 @@ impl Grant {
             challenge: challenge.into(),
             redirect_uri: redirect_uri.into(),
             refresh_tokens: Vec::new(),
+            old_token_at: None,
         }
     }
 
@@ -68,7 +76,7 @@ impl Grant {
             return Err(Denial::Mismatch("redirect_uri is not the one that the code was sent to."));
         }
         if self.is_redeemed() {
-            return Err(Denial::Reused("code"));
+            return Err(Denial::CodeReused);
         }
         self.add(first);
         Ok(())
@@ -79,8 +87,12 @@ impl Grant {
     pub fn refresh(&mut self, token: &str, next: &str, now: Timestamp) -> Result<(), Denial> {
         self.refresh_tokens.retain(|each| each.retired_at.is_none_or(|at| now <= at + GRACE));
         let hash = Digest::of(token);
-        let used = self.refresh_tokens.iter().find(|each| each.hash == hash);
-        if used.ok_or(Denial::Reused("refresh token"))?.retired_at.is_none() {
+        let Some(used) = self.refresh_tokens.iter().find(|each| each.hash == hash) else {
+            let is_news = self.old_token_at.is_none_or(|at| now - at >= TOLD_EVERY);
+            self.old_token_at = self.old_token_at.filter(|_| !is_news).or(Some(now));
+            return Err(Denial::OldToken { is_news });
+        };
+        if used.retired_at.is_none() {
             self.refresh_tokens
                 .iter_mut()
                 .for_each(|each| each.retired_at = each.retired_at.or(Some(now)));
@@ -115,7 +127,7 @@ mod tests {
     fn only_the_holder_of_the_verifier_can_reuse_a_code() {
         let mut grant = redeemed();
         assert!(matches!(grant.redeem(CHALLENGE, None, "1"), Err(Denial::Mismatch(_))));
-        assert_eq!(grant.redeem(VERIFIER, None, "1"), Err(Denial::Reused("code")));
+        assert_eq!(grant.redeem(VERIFIER, None, "1"), Err(Denial::CodeReused));
     }
 
     #[test]

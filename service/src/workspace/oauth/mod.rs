@@ -7,6 +7,7 @@ mod authorization;
 mod clients;
 mod exchange;
 mod grant;
+mod published;
 mod redirect;
 mod resource;
 mod store;
@@ -17,6 +18,7 @@ pub use clients::{Client, Provenance, register};
 pub use exchange::{ClientAuth, issue, revoke};
 pub use redirect::Destination;
 pub use resource::{MCP_PATHS, Resource, scopes};
+pub use store::with_old_tokens;
 
 /// A query's or a form's parameters.
 pub struct Parameters(pub Vec<(String, String)>);

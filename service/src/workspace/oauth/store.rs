@@ -31,18 +31,38 @@ pub async fn client(tx: &mut Tx, id: &str) -> Result<Option<Client>> {
     tx.optional(Sql::new(query).bind(id.to_owned())).await
 }
 
-pub fn insert_client(tx: &mut Tx, client: Client, now: Timestamp) {
+/// The last good copy of a client's published metadata.
+#[derive(sqlx::FromRow)]
+pub struct Document {
+    #[sqlx(flatten)]
+    pub client: Client,
+    pub fresh_until: Timestamp,
+}
+
+pub async fn document(tx: &mut Tx, id: &str) -> Result<Option<Document>> {
+    let query = "SELECT id, name, redirect_uris, secret_hash, fresh_until FROM directory.oauth_clients WHERE id = $2";
+    tx.optional(Sql::new(query).bind(id.to_owned())).await
+}
+
+pub fn delete_client(tx: &mut Tx, id: &str) {
+    tx.stage(Sql::new("DELETE FROM directory.oauth_clients WHERE id = $2").bind(id.to_owned()));
+}
+
+/// `fresh_until` is for a copy of a published document.
+pub fn put_client(tx: &mut Tx, client: Client, fresh_until: Option<Timestamp>, now: Timestamp) {
     let make_room = Sql::new(
-        "DELETE FROM directory.oauth_clients WHERE id IN
+        "DELETE FROM directory.oauth_clients WHERE id <> $3 AND id IN
              (SELECT id FROM directory.oauth_clients WHERE NOT was_granted ORDER BY expires_at DESC OFFSET $2)",
     );
-    tx.stage(make_room.bind(MOST_NEVER_GRANTED - 1));
+    tx.stage(make_room.bind(MOST_NEVER_GRANTED - 1).bind(client.id.clone()));
     let insert = Sql::new(
-        "INSERT INTO directory.oauth_clients (id, name, redirect_uris, secret_hash, expires_at)
-         VALUES ($2, $3, $4, $5, $6)",
+        "INSERT INTO directory.oauth_clients (id, name, redirect_uris, secret_hash, expires_at, fresh_until)
+         VALUES ($2, $3, $4, $5, $6, $7)
+         ON CONFLICT (id) DO UPDATE
+         SET name = $3, redirect_uris = $4, expires_at = greatest(oauth_clients.expires_at, $6), fresh_until = $7",
     );
     let insert = insert.bind(client.id).bind(client.name).bind(client.redirect_uris);
-    tx.stage(insert.bind(client.secret_hash).bind(now + NEVER_GRANTED_KEPT_FOR));
+    tx.stage(insert.bind(client.secret_hash).bind(now + NEVER_GRANTED_KEPT_FOR).bind(fresh_until));
 }
 
 pub fn insert_grant(
@@ -101,10 +121,21 @@ pub async fn grant_of_token(tx: &mut Tx, key: &Key, now: Timestamp) -> Result<Op
     tx.optional(query.bind(now).bind(key.hash())).await
 }
 
-/// Stores the grant as it now is, with one more access token.
-pub fn renew(tx: &mut Tx, held: &Held, family: &Key, access: &Key, now: Timestamp) {
+/// The credentials whose grants have refused an old refresh token, with when they last did.
+pub async fn with_old_tokens(tx: &mut Tx) -> Result<Vec<(CredentialId, Timestamp)>> {
+    let query = "SELECT credential_id, (state ->> 'old_token_at')::timestamptz FROM oauth_grants
+                 WHERE workspace_id = $1 AND state ->> 'old_token_at' IS NOT NULL";
+    tx.all(Sql::new(query)).await
+}
+
+pub fn update_grant(tx: &mut Tx, held: &Held, family: &Key) {
     let update = "UPDATE oauth_grants SET family_hash = $3, state = $4 WHERE workspace_id = $1 AND credential_id = $2";
     tx.stage(Sql::new(update).bind(held.id).bind(family.hash()).bind(Json(held.grant.clone())));
+}
+
+/// Stores the grant as it now is, with one more access token.
+pub fn renew(tx: &mut Tx, held: &Held, family: &Key, access: &Key, now: Timestamp) {
+    update_grant(tx, held, family);
     let extend = "UPDATE credentials SET expires_at = $3 WHERE workspace_id = $1 AND id = $2";
     tx.stage(Sql::new(extend).bind(held.id).bind(now + GRANTS_LAST));
     let keep =

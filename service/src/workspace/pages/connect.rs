@@ -3,11 +3,13 @@
 use askama::Template;
 use carryover_kernel::{Call, Carrier, CredentialId, Result, Role, Timestamp};
 use carryover_view::{Screen, Visit, parts};
+use chrono::TimeDelta;
 use serde_json::json;
 
+use super::recipes;
 use crate::domains::DOMAINS;
 use crate::workspace::credentials::{Credential, is_last_browser};
-use crate::workspace::store;
+use crate::workspace::{oauth, store};
 
 #[derive(Template)]
 #[template(path = "workspace/connect.html")]
@@ -32,72 +34,14 @@ pub async fn show(call: &mut Call, visit: &Visit) -> Result<Screen> {
     )
 }
 
-/// One way to set an assistant up.
-struct Recipe {
-    id: &'static str,
-    client: &'static str,
-    steps: &'static str,
-    text: String,
-}
-
 impl Connect<'_> {
-    fn signing_in(&self) -> [Recipe; 5] {
-        let url = &self.oauth_url;
-        let recipe = |id, client, steps, text| Recipe { id, client, steps, text };
-        [
-            recipe(
-                "claude",
-                "Claude",
-                "In its settings, under Connectors, add a custom connector with this address.",
-                url.clone(),
-            ),
-            recipe(
-                "chatgpt",
-                "ChatGPT",
-                "In its settings, turn on developer mode, then create an app with this address and OAuth.",
-                url.clone(),
-            ),
-            recipe(
-                "claude-code",
-                "Claude Code",
-                "Run this, then type /mcp in Claude Code to sign in.",
-                format!("claude mcp add --transport http carryover {url}"),
-            ),
-            recipe(
-                "cursor",
-                "Cursor",
-                "Put this in ~/.cursor/mcp.json.",
-                format!("{:#}", json!({ "mcpServers": { "carryover": { "url": url } } })),
-            ),
-            recipe(
-                "vs-code",
-                "VS Code",
-                "Put this in .vscode/mcp.json.",
-                format!(
-                    "{:#}",
-                    json!({ "servers": { "carryover": { "type": "http", "url": url } } })
-                ),
-            ),
-        ]
-    }
-
-    fn sdks(&self) -> [Recipe; 2] {
-        let steps = "Create a token, and put it in the environment as CARRYOVER_TOKEN.";
-        let with_url = |source: &str| source.trim_end().replace("{url}", &self.mcp_url);
-        [
-            Recipe {
-                id: "typescript",
-                client: "The TypeScript SDK",
-                steps,
-                text: with_url(include_str!("recipes/typescript.txt")),
-            },
-            Recipe {
-                id: "python",
-                client: "The Python SDK",
-                steps,
-                text: with_url(include_str!("recipes/python.txt")),
-            },
-        ]
+    /// Opens Claude's own dialogue, filled in.
+    fn claude_link(&self) -> String {
+        let address: String =
+            url::form_urlencoded::byte_serialize(self.oauth_url.as_bytes()).collect();
+        format!(
+            "https://claude.ai/customize/connectors?modal=add-custom-connector&connectorName=Carryover&connectorUrl={address}"
+        )
     }
 
     fn claude_code(&self, token: &str) -> String {
@@ -118,6 +62,7 @@ impl Connect<'_> {
 pub(super) struct Roll {
     pub credentials: Vec<Credential>,
     pub current: CredentialId,
+    old_tokens: Vec<(CredentialId, Timestamp)>,
     now: Timestamp,
 }
 
@@ -125,7 +70,19 @@ impl Roll {
     pub async fn of(call: &mut Call) -> Result<Self> {
         call.require_owner()?;
         let credentials = store::credentials(&mut call.tx, call.now).await?;
-        Ok(Self { credentials, current: call.caller.credential, now: call.now })
+        let old_tokens = oauth::with_old_tokens(&mut call.tx).await?;
+        Ok(Self { credentials, current: call.caller.credential, old_tokens, now: call.now })
+    }
+
+    /// The assistant that was let in last, while someone may still be setting it up.
+    pub fn newcomer(&self) -> Option<&Credential> {
+        let assistants = self.credentials.iter().filter(|each| each.role == Role::Assistant);
+        let newest = assistants.max_by_key(|each| each.created_at)?;
+        (self.now - newest.created_at < TimeDelta::hours(1)).then_some(newest)
+    }
+
+    pub fn old_token_at(&self, credential: &Credential) -> Option<&Timestamp> {
+        self.old_tokens.iter().find(|(id, _)| *id == credential.id).map(|(_, at)| at)
     }
 
     pub fn is_last_browser(&self, credential: &Credential) -> bool {

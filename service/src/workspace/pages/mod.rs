@@ -1,6 +1,7 @@
 //! The owner's pages: connecting assistants, and the workspace's settings.
 
 mod connect;
+mod recipes;
 mod settings;
 
 use carryover_kernel::Call;

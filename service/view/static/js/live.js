@@ -2,7 +2,7 @@
 
 import { within } from "./address.js";
 import { showNews } from "./redraw.js";
-import { isOfWorkspace, requestPage } from "./request.js";
+import { isOfWorkspace, noteConnection, requestPage } from "./request.js";
 
 const RECONNECT_AFTER_MS = 2000;
 /** For a hidden tab, whose title still counts the inbox. */
@@ -98,6 +98,7 @@ function connect() {
   stream.addEventListener("changed", catchUp);
   stream.addEventListener("version", ({ data }) => {
     classList.add("is-live");
+    noteConnection(true);
     if (data !== state().version) catchUp();
   });
   stream.addEventListener("error", () => {

@@ -37,6 +37,12 @@ export function requestPage(address, form, { isLong, onProgress } = {}) {
  */
 export function post(workspace, operation, input, onProgress) {
   const request = open("POST", `/api/v1/${operation}`, onProgress);
+  // An upload may take long, but not stand still.
+  let stall = setTimeout(() => request.abort(), PATIENCE_MS);
+  request.upload.addEventListener("progress", () => {
+    clearTimeout(stall);
+    stall = setTimeout(() => request.abort(), PATIENCE_MS);
+  });
   request.responseType = "json";
   request.setRequestHeader("content-type", "application/json");
   request.setRequestHeader("carryover-workspace", workspace);
@@ -56,7 +62,16 @@ function open(method, address, onProgress) {
   if (onProgress) request.upload.addEventListener("progress", ({ loaded, total }) => onProgress(loaded / total));
   request.open(method, address);
   request.timeout = onProgress ? LONG_PATIENCE_MS : PATIENCE_MS;
+  request.addEventListener("loadend", () => request.status === 0 && noteConnection(false));
   return request;
+}
+
+/**
+ * For a page that can carry on without the server. It is only a hint.
+ * @param {boolean} isConnected
+ */
+export function noteConnection(isConnected) {
+  document.dispatchEvent(new CustomEvent("carryover-connection", { detail: isConnected }));
 }
 
 /**
@@ -66,4 +81,14 @@ function open(method, address, onProgress) {
  */
 export function isOfWorkspace(answer) {
   return Boolean(answer.drawn?.getElementById("page")?.dataset.workspace);
+}
+
+/**
+ * A refusal ends with advice for a model, which names tools and fields.
+ * @param {string} message
+ */
+export function forPeople(message) {
+  const sentences = message.split(/(?<=[.?]) (?=[A-Z]|\w+_)/);
+  const first = sentences.findIndex((sentence, index) => index > 0 && /\w_\w|the person|retry/.test(sentence));
+  return sentences.slice(0, first < 0 ? undefined : first).join(" ").replaceAll("`", "");
 }

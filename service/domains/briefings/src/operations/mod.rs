@@ -26,6 +26,7 @@ pub fn all() -> Vec<Operation> {
              Workshop projects: for those use list_projects. With no id it lists both; with \
              briefing_id it gives that briefing and its draft; with source_id, that source's facts and text.",
         )
+        .titled("Read briefings and their sources")
         .weighing(Heavy).run(reads::read_workshop),
         declare(
             "save_source",
@@ -35,11 +36,13 @@ pub fn all() -> Vec<Operation> {
              or show voids the draft, confirmation and lease of every briefing that uses the source, \
              and only that source needs checking again.",
         )
+        .titled("Save a note for briefings")
         .needing_request_id()
         .taking_up_to(LARGEST_SOURCE_REQUEST)
         .on_replay(sources::as_it_is_now)
         .weighing(Heavy).run(sources::save_source),
         write("start_briefing", Adds, "Start a briefing from some or all of the sources. Then call take_over.")
+            .titled("Start a briefing")
             .run(briefings::start_briefing),
         write(
             "take_over",
@@ -48,6 +51,7 @@ pub fn all() -> Vec<Operation> {
              far. Returns the lease_token for checking and drafting. It lasts 90 \
              seconds, and each piece of work renews it.",
         )
+        .titled("Take over a briefing")
         .with_secret("lease_token")
         .on_replay(runners::token_while_current)
         .weighing(Heavy).open_and_run(briefings::lock, runners::take_over),
@@ -57,9 +61,11 @@ pub fn all() -> Vec<Operation> {
             "Check one unchecked source, and return its id as checked. Repeat until unchecked is empty. \
              A missing, empty or repeated label is reported as a problem, and blocks only the draft.",
         )
+        .titled("Check a briefing's next source")
         .with_secret("lease_token")
         .weighing(Heavy).open_and_run(briefings::lock, runners::check_next_source),
         write("prepare_briefing", Adds, "Draft the notes whole, with citations, once every source is checked and has no problem.")
+            .titled("Copy notes into a briefing")
             .with_secret("lease_token")
             .weighing(Heavy).open_and_run(briefings::lock, runners::prepare_briefing),
         write(
@@ -70,10 +76,12 @@ pub fn all() -> Vec<Operation> {
              and link in a statement or heading must be in its quotes. After a source changes, replace or \
              remove the stale statements, and any that new_blocks correct, and add what else matters.",
         )
+        .titled("Write a briefing")
         .with_secret("lease_token")
         .taking_up_to(LARGEST_SOURCE_REQUEST)
         .weighing(Heavy).open_and_run(briefings::lock, runners::compose_briefing),
         write("flag_conflict", Adds, "Show the person passages of a briefing's sources that disagree, for them to settle on the review page.")
+            .titled("Flag sources that disagree")
             .offered_to(Audience::SpareTool)
             .weighing(Heavy).open_and_run(briefings::lock, conflicts::flag_conflict),
         write(
@@ -83,6 +91,7 @@ pub fn all() -> Vec<Operation> {
              them the draft, its conflicts and any blocks that it hides, and ask; call this only after their clear yes. The history records that \
              you relayed it. If it returns approval_required, give them the approval_url instead.",
         )
+        .titled("Confirm a briefing")
         .taking_passphrase()
         .weighing(Heavy).open_and_run(briefings::lock, briefings::confirm_briefing),
         write(
@@ -90,8 +99,10 @@ pub fn all() -> Vec<Operation> {
             Replaces,
             "End a briefing for good, when the person says so. Nobody can work on it or download it again.",
         )
+        .titled("Withdraw a briefing")
         .even_when_full().open_and_run(briefings::lock, briefings::withdraw_permission),
         write("edit_briefing", Replaces, "Rename a briefing, or add, remove and reorder its sources. That voids its draft and confirmation.")
+            .titled("Edit a briefing")
             .weighing(Heavy).run(briefings::edit_briefing),
         by_hand("redraft_briefing", "Check the sources and write the draft, with no runner.")
             .open_and_run(briefings::lock, statements::redraft_briefing),

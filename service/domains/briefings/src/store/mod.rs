@@ -9,5 +9,8 @@ pub mod briefings;
 pub mod compositions;
 pub mod drafts;
 pub mod links;
+mod searched;
 pub mod sources;
 pub mod survey;
+
+pub use searched::SEARCHED;

@@ -36,6 +36,7 @@ fn for_the_model() -> Vec<Operation> {
             "Start a goal: a job too long for one turn, done in phases. Then follow each result's next \
              field. The same invocation_key and text return the same goal, and reopen its view.",
         )
+        .titled("Start a goal")
         .showing(&CONTROLLER)
         .on_replay(answer::as_it_is_now)
         .run(model::start),
@@ -45,6 +46,7 @@ fn for_the_model() -> Vec<Operation> {
             "Carry on with a goal: takes its turn, so that no earlier one can write, and returns its text, \
              notes, plan, last checkpoint, answers, instructions and the next call.",
         )
+        .titled("Take up a goal")
         .on_replay(answer::arrived)
         .open_and_run(lock, model::resume),
         Operation::declare(
@@ -53,6 +55,7 @@ fn for_the_model() -> Vec<Operation> {
             "Read a goal by goal_id or invocation_key, without taking its turn. next_cursor leads to older \
              phases and to any text that did not fit, and checkpoints_cursor to earlier checkpoints.",
         )
+        .titled("Read a goal")
         .run(reads::state),
         write(
             NOTE,
@@ -60,6 +63,7 @@ fn for_the_model() -> Vec<Operation> {
             "Pin a lesson or constraint that every later turn of a goal must know. A checkpoint is replaced \
              by the next; a note stays.",
         )
+        .titled("Pin a lesson to a goal")
         .on_replay(answer::revised)
         .open_and_run(lock, brief::note),
         write(
@@ -68,6 +72,7 @@ fn for_the_model() -> Vec<Operation> {
             "Set all that remains of a goal's plan, in order. Committing a phase with an item's title takes \
              it up, and completing that ticks it off.",
         )
+        .titled("Plan a goal")
         .on_replay(answer::revised)
         .open_and_run(lock, brief::plan),
         write(
@@ -76,6 +81,7 @@ fn for_the_model() -> Vec<Operation> {
             "Open the goal's next phase, before you work on it: one piece whose result you can check. \
              Returns phase_id. Only one is open at a time.",
         )
+        .titled("Begin a goal's next phase")
         .open_and_run(lock, model::commit),
         write(
             CHECKPOINT,
@@ -83,6 +89,7 @@ fn for_the_model() -> Vec<Operation> {
             "Record real progress in the open phase, and keep working. It moves recovery_deadline; if that \
              passes in silence, a new turn is woken and goes on from your last checkpoint.",
         )
+        .titled("Save progress on a goal")
         .open_and_run(lock, model::checkpoint),
         write(
             YIELD,
@@ -90,6 +97,7 @@ fn for_the_model() -> Vec<Operation> {
             "End your turn with the phase unfinished. It stays open, and a wake is raised for the next turn. \
              With a question, no wake is raised until the person answers on the goal's page.",
         )
+        .titled("End a turn on a goal")
         .on_replay(answer::handed_over)
         .open_and_run(lock, model::yield_phase),
         write(
@@ -98,6 +106,7 @@ fn for_the_model() -> Vec<Operation> {
             "Mark the open phase as done, only when it really is. Nothing else completes a phase: not time, \
              and not a wake. It raises a wake for the next turn. After the last phase, call finish.",
         )
+        .titled("Complete a goal's phase")
         .on_replay(answer::handed_over)
         .open_and_run(lock, model::complete),
         write(
@@ -108,6 +117,7 @@ fn for_the_model() -> Vec<Operation> {
              to go on. If already_consumed is true and you did not make the first call, or it is refused, \
              do no work on the goal.",
         )
+        .titled("Begin a new turn on a goal")
         .on_replay(model::consumed_before)
         .open_and_run(lock, model::consume),
         write(
@@ -115,6 +125,7 @@ fn for_the_model() -> Vec<Operation> {
             Replaces,
             "Close the goal for good as achieved, once no phase is open. If it was not achieved, use stop.",
         )
+        .titled("Finish a goal")
         .even_when_full().open_and_run(lock, model::finish),
         write(
             STOP,
@@ -122,6 +133,7 @@ fn for_the_model() -> Vec<Operation> {
             "Close the goal for good without claiming success, because it cannot be done or the person says \
              so. To pause instead, yield with a question, committing to a phase first if none is open.",
         )
+        .titled("Stop a goal")
         .even_when_full().open_and_run(lock, model::stop),
     ]
 }
@@ -135,17 +147,20 @@ fn for_the_view() -> Vec<Operation> {
             "ui_goal_phase_controller_attach_v059",
             "For the goal's view, not for a model. Takes charge of sending its wakes, and fences any older view.",
         )
+        .titled("Let this view keep a goal going")
         .open_and_run(controller::lock_by_key, controller::attach),
         view(
             "ui_goal_phase_resume_acquire_v055",
             "For the goal's view, not for a model. Renews its 30-second lease, and takes the pending wake, if any.",
         )
+        .titled("See if a goal needs waking")
         .open_and_run(lock, controller::acquire),
         view(
             "ui_goal_phase_resume_prepare_v055",
             "For the goal's view, not for a model. The fence: only a wake's first call returns may_send true, \
              with the message to send once.",
         )
+        .titled("Get ready to wake a goal")
         .with_secret("message")
         .on_replay(controller::prepared_before)
         .open_and_run(lock, controller::prepare),
@@ -153,6 +168,7 @@ fn for_the_view() -> Vec<Operation> {
             "ui_goal_phase_resume_ack_v055",
             "For the goal's view, not for a model. Records that the chat accepted the wake's message.",
         )
+        .titled("Note that a goal was woken")
         .open_and_run(lock, controller::acknowledge),
     ]
 }

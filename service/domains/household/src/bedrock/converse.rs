@@ -1,4 +1,4 @@
-//! The shapes of Bedrock's Converse API. A forced tool call makes the answer a number, not prose.
+//! The shapes of Bedrock's Converse API. A tool call makes the answer a number, not prose.
 
 use serde_json::{Value, json};
 use url::{Url, form_urlencoded};
@@ -15,8 +15,14 @@ pub fn url(mut endpoint: Url, model: &str) -> Url {
     endpoint
 }
 
-/// Sets no temperature, which newer models refuse.
-pub fn request(instructions: &str, question: &Value, last: usize) -> Vec<u8> {
+/// Sets no temperature, which newer models refuse. Some refuse a forced call too: those are asked
+/// for one in words, and given room to think first.
+pub fn request(instructions: &str, question: &Value, last: usize, is_forced: bool) -> Vec<u8> {
+    let (instructions, choice, most_tokens) = if is_forced {
+        (instructions.into(), json!({ "tool": { "name": TOOL } }), 256)
+    } else {
+        (format!("{instructions} Answer only by calling {TOOL}."), json!({ "auto": {} }), 2048)
+    };
     let schema = json!({
         "type": "object",
         "properties": { "option": { "type": "integer", "minimum": 0, "maximum": last } },
@@ -30,10 +36,10 @@ pub fn request(instructions: &str, question: &Value, last: usize) -> Vec<u8> {
     let request = json!({
         "system": [{ "text": instructions }],
         "messages": [{ "role": "user", "content": [{ "text": question.to_string() }] }],
-        "inferenceConfig": { "maxTokens": 256 },
+        "inferenceConfig": { "maxTokens": most_tokens },
         "toolConfig": {
             "tools": [{ "toolSpec": tool }],
-            "toolChoice": { "tool": { "name": TOOL } },
+            "toolChoice": choice,
         },
     });
     request.to_string().into_bytes()

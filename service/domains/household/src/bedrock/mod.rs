@@ -1,5 +1,5 @@
 //! Asks Claude on Amazon Bedrock to pick one of several numbered options. The caller has a pick of
-//! its own to fall back on, so nothing is tried twice.
+//! its own to fall back on, so a failure is not tried again.
 
 mod converse;
 mod credentials;
@@ -8,6 +8,7 @@ mod settings;
 mod tests;
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use carryover_kernel::outgoing::{Failure, Limits, Outgoing, PrivatePeers};
@@ -23,11 +24,13 @@ pub struct Bedrock {
     url: Url,
     credentials: Credentials,
     limits: Limits,
+    /// Until the model is found to answer only when its call is not forced.
+    takes_forcing: AtomicBool,
 }
 
 /// Why there is no pick. It holds no text, so the log cannot repeat content or a credential.
 #[derive(Debug, PartialEq, Eq)]
-enum Cause {
+pub enum Cause {
     NoOptions,
     Unsigned,
     NoAnswer(Failure),
@@ -42,7 +45,7 @@ impl Bedrock {
         let outgoing = Outgoing::new(PrivatePeers::Allow)?;
         let credentials = settings.credentials()?;
         let url = converse::url(settings.endpoint(&outgoing)?, settings.model()?);
-        Ok(Self { outgoing, url, credentials, limits: LIMITS })
+        Ok(Self { outgoing, url, credentials, limits: LIMITS, takes_forcing: true.into() })
     }
 
     /// An index below `options`. `question` numbers them from 0, in a field called `option`.
@@ -51,9 +54,11 @@ impl Bedrock {
         instructions: &str,
         question: &Value,
         options: usize,
-    ) -> Option<usize> {
-        let picked = self.ask(instructions, question, options).await;
-        picked.inspect_err(|cause| tracing::warn!(%cause, "Bedrock gave no pick")).ok()
+    ) -> Result<usize, Cause> {
+        let picked =
+            tokio::time::timeout(self.limits.patience, self.ask(instructions, question, options));
+        let picked = picked.await.unwrap_or(Err(Cause::NoAnswer(Failure::TooSlow)));
+        picked.inspect_err(|cause| tracing::warn!(%cause, "Bedrock gave no pick"))
     }
 
     async fn ask(
@@ -63,7 +68,21 @@ impl Bedrock {
         options: usize,
     ) -> Result<usize, Cause> {
         let last = options.checked_sub(1).ok_or(Cause::NoOptions)?;
-        let body = converse::request(instructions, question, last);
+        let request = |is_forced| converse::request(instructions, question, last, is_forced);
+        if self.takes_forcing.load(Ordering::Relaxed) {
+            match self.send(request(true), last).await {
+                Err(Cause::Status(400)) => {}
+                outcome => return outcome,
+            }
+        }
+        let outcome = self.send(request(false), last).await;
+        if outcome != Err(Cause::Status(400)) {
+            self.takes_forcing.store(false, Ordering::Relaxed);
+        }
+        outcome
+    }
+
+    async fn send(&self, body: Vec<u8>, last: usize) -> Result<usize, Cause> {
         // AWS holds a signature against the real time, wherever a demo has put the kernel's clock.
         let headers = self.credentials.headers(&self.url, &body, SystemTime::now());
         let headers = headers.ok_or(Cause::Unsigned)?;
@@ -94,7 +113,7 @@ impl fmt::Display for Cause {
 /// Stands in for Bedrock's own message, which can quote the request and its session token.
 fn meaning(status: u16) -> &'static str {
     match status {
-        400 => "CARRYOVER_CHOOSER_MODEL may be unknown here, or may not take a forced tool call",
+        400 => "CARRYOVER_CHOOSER_MODEL may be unknown here, or may not take tools",
         401 | 403 => "the credentials are wrong, have expired or may not use this model",
         404 => "the model or the endpoint was not found",
         429 => "throttled",

@@ -53,7 +53,7 @@ async fn outcome(status: u16, body: &str) -> Result<usize, Cause> {
 async fn the_request_is_signed_and_forces_a_call_of_the_one_tool() {
     let mut mock = Mock::answering(200, &answer("pick_option", json!(1))).await;
     let question = json!([{ "option": 0 }, { "option": 1 }]);
-    assert_eq!(bedrock_at(&mock, settings()).pick("Be fair.", &question, 2).await, Some(1));
+    assert_eq!(bedrock_at(&mock, settings()).pick("Be fair.", &question, 2).await, Ok(1));
 
     let request = &mock.requests()[0];
     assert_eq!(
@@ -91,7 +91,7 @@ fn the_signature_is_the_one_that_botocore_makes() {
 async fn a_bearer_token_is_used_in_place_of_the_keys() {
     let mut mock = Mock::answering(200, &answer("pick_option", json!(0))).await;
     let settings = BedrockSettings { aws_bearer_token_bedrock: Some("key\n".into()), ..settings() };
-    assert_eq!(bedrock_at(&mock, settings).pick("Be fair.", &json!({}), 1).await, Some(0));
+    assert_eq!(bedrock_at(&mock, settings).pick("Be fair.", &json!({}), 1).await, Ok(0));
     let headers = &mock.requests()[0].headers;
     assert_eq!(headers["authorization"], "Bearer key");
     assert!(!headers.contains_key("x-amz-security-token"));
@@ -107,7 +107,7 @@ async fn only_a_pick_on_the_list_is_taken() {
 
 #[tokio::test]
 async fn throttling_and_other_errors_are_not_retried() {
-    for status in [429, 400, 403, 503] {
+    for status in [429, 403, 503] {
         assert_eq!(outcome(status, r#"{"message":"No."}"#).await, Err(Cause::Status(status)));
     }
 }
@@ -131,7 +131,10 @@ async fn silence_is_no_pick() {
 #[tokio::test]
 async fn with_no_options_nothing_is_asked() {
     let mut mock = Mock::answering(200, &answer("pick_option", json!(0))).await;
-    assert_eq!(bedrock_at(&mock, settings()).pick("Be fair.", &json!({}), 0).await, None);
+    assert_eq!(
+        bedrock_at(&mock, settings()).pick("Be fair.", &json!({}), 0).await,
+        Err(Cause::NoOptions)
+    );
     assert!(mock.requests().is_empty());
 }
 

@@ -53,6 +53,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              say yes they learn only what kind of run it is, when, and for how long. It returns at once and promises nothing: \
              call negotiation_status about five seconds later. If the event is not on the calendar, add it first.",
         )
+        .titled("Ask families for cover")
         .showing(&CARDS)
         .weighing(Heavy).run_with(options, asking::find_help),
         Operation::declare(
@@ -62,6 +63,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              the other family's hand-over card. With no id, whatever most needs this \
              household, which may be another family's request.",
         )
+        .titled("Check a request for cover")
         .showing(&CARDS)
         .run(cover::negotiation_status),
         negotiating(
@@ -73,16 +75,20 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              until the status is agreed, and a no ends the request unless try_next is set. If it returns \
              approval_required, give them the approval_url instead.",
         )
+        .titled("Answer a proposal of cover")
         .taking_passphrase()
         .safe_to_repeat()
         .showing(&CARDS)
         .run_with(options, cover::respond_to_proposal),
         Operation::declare("ledger", Reads, "Who owes whom how many favours, whom to ask first, and the latest entries.")
+            .titled("See who owes favours")
             .showing(&CARDS)
             .run(ledger::ledger),
         Operation::declare("list_calendar", Reads, "The household's events between two dates, with agreed cover.")
+            .titled("Read the calendar")
             .weighing(Heavy).run(listing::list_calendar),
         Operation::declare("add_calendar_event", Adds, "Add an event to the household's calendar. Other families never see its title.")
+            .titled("Add an event to the calendar")
             .run(events::add),
         Operation::declare(
             "edit_calendar_event",
@@ -90,8 +96,10 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             "Change an event, with all its repeats. To move one week, skip that and add an event. An imported \
              event takes only task_label, tradeable and can_take_extra.",
         )
+        .titled("Edit a calendar event")
         .run(events::edit),
         Operation::declare("skip_occurrence", Replaces, "Leave one day of an event out, or put it back. Agreed cover stands until cancel_cover.")
+            .titled("Skip an event once")
             .safe_to_repeat()
             .run(events::skip),
         Operation::declare(
@@ -100,6 +108,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             "Replace the whole hand-over card of any event; list_calendar gives the present one, and an empty one \
              removes it. Whoever has agreed to take the event is sent the change, so use only what the person gave.",
         )
+        .titled("Set a hand-over card")
         .reaching_out()
         .taking_passphrase()
         .safe_to_repeat()
@@ -109,12 +118,14 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             "Ask someone who has no Carryover, such as a grandparent. Give the person the url to send them. Their yes \
              becomes a proposal in negotiation_status, and once that is approved the link shows the hand-over card.",
         )
+        .titled("Ask a guest for cover")
         .weighing(Heavy)
         .run_with(options, asking::create_link),
         linking("renew_cover_link", "Give a guest a new link in place of the old. Agreed cover stands; an answer that is not confirmed does not.")
             .offered_to(Audience::ApiOnly)
             .run_with(options, asking::renew_link),
         negotiating("revoke_cover_link", Replaces, "Stop a guest's link from working, and cancel any of their cover that is still to come.")
+            .titled("End a guest's link")
             .even_when_full()
             .offered_to(Audience::SpareTool)
             .run_with(options, asking::revoke_link),
@@ -124,6 +135,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
             "For agreed cover: tell the parent that their child is collected or dropped off, or send the other \
              family a short message about a run, in the person's words.",
         )
+        .titled("Report on a childcare run")
         .reaching_out()
         .offered_to(Audience::SpareTool)
         .run_with(options, cover::report_run),
@@ -134,6 +146,7 @@ fn tools(options: &Arc<Options>) -> Vec<Operation> {
              run alone; without, a swap as a whole or all the standing runs to come. The calendar and ledger are put \
              back, and the other family is told unless the result says that they cannot be.",
         )
+        .titled("Cancel childcare cover")
         .safe_to_repeat()
         .even_when_full().run_with(options, cover::cancel_cover),
     ]

@@ -13,7 +13,7 @@ use crate::operations::pairing::{Card, InviteLink};
 use crate::rules::{Activities, Negotiation, Peer, PeerId, in_sentence, wording};
 use crate::store::ledger::{self as lines, LedgerEntry};
 use crate::store::wire::{self, Logged};
-use crate::store::{events, home, peers};
+use crate::store::{chooser, events, home, peers};
 
 pub async fn trusted(call: &mut Call) -> Result<Vec<Peer>> {
     Ok(Negotiation::order_of_asking(&peers::all(&mut call.tx).await?)
@@ -123,14 +123,17 @@ struct SettingsPage<'a> {
     frame: Frame<'a>,
     adults_on_events: Vec<String>,
     fixed_labels: String,
+    has_chooser: bool,
+    trouble: Option<chooser::Trouble>,
 }
 
-pub async fn settings(call: &mut Call, visit: &Visit) -> Result<Screen> {
+pub async fn settings(call: &mut Call, visit: &Visit, has_chooser: bool) -> Result<Screen> {
     let fixed_labels = Activities::default().labels().collect::<Vec<_>>().join(", ");
     let adults_on_events = events::adults(&mut call.tx).await?;
+    let (frame, trouble) = (Frame::of(call, visit).await?, chooser::trouble(&mut call.tx).await?);
     Screen::new(
         "Household rules",
-        &SettingsPage { frame: Frame::of(call, visit).await?, adults_on_events, fixed_labels },
+        &SettingsPage { frame, adults_on_events, fixed_labels, has_chooser, trouble },
     )
 }
 

@@ -18,7 +18,7 @@ use super::results::{NegotiationView, RunView, path_of};
 use super::rules::{Negotiation, Side, Status};
 use super::store::home::{self, Household};
 
-pub fn all() -> Vec<Page> {
+pub fn all(has_chooser: bool) -> Vec<Page> {
     vec![
         Page::at("/household", requests::home).weighing(Heavy),
         Page::at("/household/requests", requests::all),
@@ -30,7 +30,9 @@ pub fn all() -> Vec<Page> {
         Page::at("/household/calendars", calendar::sources),
         Page::at("/household/ledger", families::ledger),
         Page::at("/household/families", families::list),
-        Page::at("/household/settings", families::settings),
+        Page::at("/household/settings", async move |call: &mut Call, visit: &Visit| {
+            families::settings(call, visit, has_chooser).await
+        }),
         Page::at("/household/join/{invite}", families::join),
         Page::at("/household/wire", families::wire_log),
         Page::at("/household/sample", side_by_side::show),

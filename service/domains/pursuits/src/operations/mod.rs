@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use carryover_kernel::Weight::{Bulk, Heavy};
 use carryover_kernel::{
-    Audience, Call, Declaration, Effect, Identified, Operation, Reply, Result, Text,
+    Audience, Call, Declaration, Effect, Identified, Operation, Referral, Reply, Result, Text,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,19 +51,24 @@ pub fn tools() -> Vec<Operation> {
     vec![
         Operation::declare("search_opportunities", Effect::Reads,
             "Find tenders. State unassessed gives those that need triage.")
+            .titled("Search tenders")
             .also_spelled("deadline_after", "deadline_from")
             .also_spelled("deadline_before", "deadline_to")
             .also_spelled("cpv", "cpv_prefix")
             .weighing(Heavy).run(reads::search),
         Operation::declare("get_opportunity", Effect::Reads,
             "Read one tender whole, with its lots and amendments.")
+            .titled("Read a tender")
             .run(reading::get),
         Operation::declare("read_evidence", Effect::Reads,
             "What the firm does (fit), and the facts that a tender's gates can test.")
+            .titled("Read the firm's evidence")
             .run(firm::read_evidence),
         write("propose_triage", Effect::Adds,
             "Propose a no-bid or an assessment for up to 200 tenders. Changes nothing: give the person \
              triage.approval_url.")
+            .titled("Propose verdicts on tenders")
+            .referring_to(Referral::Approval("/triage/approval_url"))
             .safe_to_repeat()
             .also_spelled("passage", "quote")
             .on_replay(triage::as_it_is_now)
@@ -72,21 +77,26 @@ pub fn tools() -> Vec<Operation> {
         Operation::declare("compare_opportunities", Effect::Reads,
             "Rank tenders by value times win chance and recommend one, with each gate's result. Shows \
              proposals and permits too.")
+            .titled("Compare tenders")
             .weighing(Heavy).run(reads::compare),
         write("shortlist_pursuit", Effect::Replaces,
             "Propose hours for one eligible tender. Commits none: give the person \
              proposal.approval_url. Without keep_others it voids other proposals, even approved ones.")
+            .titled("Propose a bid")
+            .referring_to(Referral::Approval("/proposal/approval_url"))
             .needing_request_id()
             .weighing(Heavy).run(decisions::shortlist),
         write("issue_pursuit_permit", Effect::Adds,
             "Commit a proposal's hours once the owner has approved it. Until then: approval_required \
              with approval_url. A repeat only reports the permit.")
+            .titled("Commit hours to a bid")
             .needing_request_id()
             .on_replay(permits::issued_before)
             .run(permits::issue),
         Operation::declare("retest_pursuit_permit", Effect::Reads,
             "Test a permit's receipt against today's facts: which beaten rivals would reopen, and what is \
              recommended now.")
+            .titled("Recheck a bid decision")
             .witnessed_by(custody::witness)
             .weighing(Heavy).run(reads::retest),
     ]

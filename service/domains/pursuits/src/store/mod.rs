@@ -8,5 +8,8 @@ pub mod layouts;
 pub mod opportunities;
 pub mod permits;
 pub mod proposals;
+mod searched;
 pub mod triages;
 pub mod uploads;
+
+pub use searched::SEARCHED;

@@ -75,7 +75,7 @@ fn sized(name: &str) -> Cow<'_, str> {
 
 fn begins_with_unit(text: &str) -> bool {
     regex!(
-        r"(?ix)^(mm|cm|m|mil|(milli|centi)?met(re|er)s?|in|inch(es)?|ft|foot|ml|lit(re|er)|kg|v|volts?|w|watts?
+        r"(?ix)^(mm|cm|m|mil|(milli|centi)?met(re|er)s?|in|inch(es)?|ft|foot|ml|lit(re|er)|kg|g|t|v|volts?|w|watts?
          |amps?|ah|ohms?|nm|degrees?|speed|grit|gauge|way|pin|tooth)\s"
     )
     .is_match(text)

@@ -47,9 +47,8 @@ fn whole_phrase(phrase: &str) -> Option<Command> {
         "where did i leave off" | "where was i" | "repeat" | "say that again" | "read the step" => {
             "get_resume_briefing"
         }
-        "done" | "next" | "next step" | "step done" | "that's done" | "that is done" => {
-            "complete_step"
-        }
+        "done" | "i'm done" | "all done" | "next" | "next step" | "step done" | "that's done"
+        | "that is done" => "complete_step",
         "undo" | "undo that" | "go back" | "previous step" => "undo_completion",
         "resume" | "carry on" | "i'm back" => "resume_project",
         "put it back together" | "start reassembly" | "reassemble" => "start_reassembly",
@@ -93,7 +92,8 @@ fn at_next(text: &str) -> (&str, &str) {
         regex!(r"(?i)\b(the|my|our|until|till)$").is_match(before)
             || regex!(r"(?i)^(door|to|week|month|year)\b").is_match(after)
     };
-    let marks = regex!(r"(?i)[,.]?\s+(and\s+)?next[,:]?\s+").find_iter(text);
+    let marks = regex!(r"(?i)[,.]?\s+(and\s+)?next(\s+(step|action))?(\s+is(\s+to)?)?[,:]?\s+")
+        .find_iter(text);
     let mut splits = marks.map(|mark| around(text, mark.range()));
     splits.find(|split| !is_part_of_the_reason(split)).unwrap_or((text, ""))
 }

@@ -31,7 +31,7 @@ fn the_examples_shown_on_the_page_mean_what_they_say() {
             "brass screws/blue tray/6",
             "brass screws/jam jar/2/keep_other_places",
             "find_parts/brass screws",
-            "stem cap/the tray/0",
+            "put_back_part/stem cap",
             "add_note/the stem bolts take 5 Nm",
             "pause_project/the phone rang/label the tray",
             "resume_project",
@@ -76,6 +76,10 @@ fn a_pause_needs_no_commas() {
             "pause_project/the man next door rang/sand it",
         ),
         ("pause because I need the next size up", "pause_project/I need the next size up"),
+        (
+            "pause because dinner next step is grease the cones",
+            "pause_project/dinner/grease the cones",
+        ),
         ("pause for lunch", "pause_project/lunch"),
     ]);
 }
@@ -88,9 +92,13 @@ fn articles_are_no_part_of_a_name_and_moving_does_not_recount() {
         ("move the cones to the jar", "cones/jar/keep_quantity"),
         ("put the cone back in the tub", "cone/tub/keep_quantity"),
         ("I put a washer under the bench", "washer/under the bench/1"),
-        ("put back cone", "cone/the tray/0"),
-        ("put the two cones back on", "cones/the tray/0"),
-        ("put back 608 bearing", "608 bearing/the tray/0"),
+        ("move the cone from the tub to the tin", "cone/tin/keep_quantity"),
+        ("stash the cone on the left side in the tub", "cone on the left side/tub/keep_quantity"),
+        ("stash two more washers in the tin", "stash_another_part/washers/tin/2"),
+        ("put another washer in the tin", "stash_another_part/washer/tin/keep_quantity"),
+        ("put back cone", "put_back_part/cone"),
+        ("put the two cones back on", "put_back_part/cones/2"),
+        ("put back 608 bearing", "put_back_part/608 bearing"),
         ("where did I put the cones", "find_parts/cones"),
     ]);
 }
@@ -109,6 +117,7 @@ fn a_number_counts_or_is_a_size() {
         ("stash 3 in nails in tin on shelf", "3 in nails/tin on shelf/keep_quantity"),
         ("stash 4x clip on lids @ tin", "clip on lids/tin/4"),
         ("stash the 608 bearing in tin", "608 bearing/tin/keep_quantity"),
+        ("stash 11 t sprockets in tin", "11 t sprockets/tin/keep_quantity"),
         ("stash 0 nuts @ tin", "nuts/tin/0"),
     ]);
 }
@@ -122,6 +131,17 @@ fn a_number_that_could_be_either_is_asked_about_and_both_answers_work() {
         let Refusal { code, message, .. } = parse(line).unwrap_err();
         let offered: Vec<_> = message.split(['“', '”']).skip(1).step_by(2).map(read).collect();
         assert_eq!((code, offered), (UNCLEAR, vec![size.into(), count.into()]));
+    }
+}
+
+#[test]
+fn what_could_put_the_tray_wrong_is_asked_about() {
+    for line in [
+        "put them in the tin",
+        "put the cone back on the axle",
+        "put the cone in the tub and the nut in the tin",
+    ] {
+        assert_eq!(parse(line).unwrap_err().code, UNCLEAR, "{line}");
     }
 }
 

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::undoing;
 use crate::notices;
 use crate::results::Progress;
-use crate::rules::{Change, Edit, NoteText, Project, ProjectId, Stash, StepId, Touched};
-use crate::store::{self, WithPlaces};
+use crate::rules::{Change, Edit, NoteText, Project, ProjectId, StepId, Touched};
+use crate::store;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Saved {
@@ -101,26 +101,6 @@ pub async fn edit_project(
     let change = project.edit(input.change, Id::generate, call.now)?;
     if project.archived != was_archived {
         notices::of_archiving(call, &project);
-    }
-    Ok(save(call, &project, change))
-}
-
-pub fn lock_with_places(input: &Revising<Stash>) -> Sql {
-    store::lock_with_places(input.project_id, input.expected_revision, &input.change.name)
-}
-
-pub async fn stash_part(
-    call: &mut Call,
-    (input, found): (Revising<Stash>, Option<WithPlaces>),
-) -> Result<Reply<Saved>> {
-    let WithPlaces { mut project, places } =
-        store::locked(&mut call.tx, input.project_id, found).await?;
-    let change = project.stash(input.change, places.clone(), Id::generate(), call.now)?;
-    if let Touched::Tray { put: None, removed } = &change.touched
-        && let [only] = removed.as_slice()
-        && let Some(part) = places.iter().find(|part| part.id == *only)
-    {
-        call.offer_undo(undoing::of_removing_part(&project, part));
     }
     Ok(save(call, &project, change))
 }

@@ -139,10 +139,13 @@ pub enum Touched {
         step: StepId,
         parts: Vec<Part>,
     },
-    /// A step was reopened, which put these parts on the tray again.
+    /// A step was reopened, which put these parts on the tray again. The strays were there already,
+    /// and now count as having come off at the step that it reverses.
     Unfitted {
         step: StepId,
         parts: Vec<Part>,
+        reverses: StepId,
+        strays: Vec<PartId>,
     },
 }
 

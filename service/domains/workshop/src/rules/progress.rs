@@ -1,7 +1,5 @@
 //! Working through a project: completing, undoing, pausing, resuming and noting.
 
-use std::collections::HashSet;
-
 use carryover_kernel::text::{listed, quoted};
 use carryover_kernel::{Refusal, Result, Timestamp};
 
@@ -55,7 +53,7 @@ impl Project {
     }
 
     /// `fitted` are the parts that the last completed step took off the tray. One that has been
-    /// stashed again in the same place is there already.
+    /// stashed again since stays where it now lies, and is this step's once more.
     pub fn undo_completion(
         &mut self,
         mut fitted: Vec<Part>,
@@ -68,8 +66,7 @@ impl Project {
                 format!("No step of {} is done, so there is nothing to undo.", self.named());
             return Err(Refusal::conflict("nothing_to_undo", message));
         };
-        let taken: HashSet<_> = tray.iter().map(Part::key).collect();
-        fitted.retain(|part| !taken.contains(&part.key()));
+        let strays = self.set_aside_those_on_the_tray(id, &mut fitted, tray);
         self.take_places(fitted.len())?;
 
         let lead = format!("Reopened step {}", self.steps_done());
@@ -78,8 +75,12 @@ impl Project {
         self.settle_status();
         let returned = clause("the tray again has", &fitted);
         let description = format!("{lead}, {}{returned}.", quoted(&text));
-        let touched =
-            reverses.map_or(Touched::Steps, |_| Touched::Unfitted { step: id, parts: fitted });
+        let touched = reverses.map_or(Touched::Steps, |reverses| Touched::Unfitted {
+            step: id,
+            parts: fitted,
+            reverses,
+            strays,
+        });
         Ok(self.changed(&format!("{lead}{returned}"), description, touched))
     }
 

@@ -1,9 +1,13 @@
 //! Putting it back together: the completed steps in reverse, each with the parts that came off at it.
 
-use carryover_kernel::text::{counted, excerpt};
+use std::collections::HashSet;
+
+use carryover_kernel::text::{counted, excerpt, match_key};
 use carryover_kernel::{Refusal, Result, Timestamp};
 
-use super::{Change, LONGEST_STEP, Part, Project, Status, Step, StepId, Touched, check_step_count};
+use super::{
+    Change, LONGEST_STEP, Part, PartId, Project, Status, Step, StepId, Touched, check_step_count,
+};
 
 const LEAD: &str = "In reverse: ";
 const SECTION: &str = "Putting it back together";
@@ -58,6 +62,28 @@ impl Project {
         (self.steps, self.status) = (steps, Status::Active);
         self.advance(now);
         Ok(self.changed(&lead, format!("{lead}."), touched))
+    }
+
+    /// Leaves in `fitted` only the parts that the tray lacks, and returns the entries of those
+    /// that have come off again at `step` or later.
+    pub(super) fn set_aside_those_on_the_tray(
+        &self,
+        step: StepId,
+        fitted: &mut Vec<Part>,
+        tray: &[Part],
+    ) -> Vec<PartId> {
+        let since: HashSet<_> =
+            self.steps.iter().map(|it| it.id).skip_while(|id| *id != step).collect();
+        let names: HashSet<_> = fitted.iter().map(|part| match_key(&part.name)).collect();
+        let (ids, again): (Vec<_>, HashSet<_>) = (tray.iter())
+            .filter(|part| part.step_id.is_some_and(|id| since.contains(&id)))
+            .map(|part| (part.id, match_key(&part.name)))
+            .filter(|(_, name)| names.contains(name))
+            .unzip();
+        let taken: HashSet<_> = tray.iter().map(Part::key).collect();
+        fitted
+            .retain(|part| !again.contains(&match_key(&part.name)) && !taken.contains(&part.key()));
+        ids
     }
 }
 

@@ -84,7 +84,9 @@ impl Bench {
                 self.tray.retain(|part| !parts.contains(part));
                 self.fitted.insert(*step, parts.clone());
             }
-            Touched::Unfitted { step, parts } => {
+            Touched::Unfitted { step, parts, reverses, strays } => {
+                let strays = self.tray.iter_mut().filter(|part| strays.contains(&part.id));
+                strays.for_each(|part| part.step_id = Some(*reverses));
                 self.tray.extend(parts.clone());
                 self.fitted.remove(step);
             }
@@ -213,6 +215,17 @@ fn a_second_reassembly_reverses_only_what_was_done_since_the_first() {
     }
     assert_eq!(bench.plan(), "s1 In reverse: s1 s2 In reverse: s2");
     assert_eq!(bench.reassemble().unwrap_err().code, "nothing_to_reverse");
+}
+
+#[test]
+fn a_part_that_came_off_again_is_not_doubled_by_undo() {
+    let mut bench = Bench::with_steps(1);
+    drop(bench.stash(1, "cone", "tub", false).unwrap());
+    drop([bench.complete(None), bench.reassemble(), bench.complete(None)].map(Result::unwrap));
+    drop(bench.stash(1, "Cone", "rag", false).unwrap());
+    drop(bench.undo().unwrap());
+    let listed = bench.project.parts_to_put_back(&bench.tray);
+    assert_eq!((listed.len(), &*listed[0].location, &listed), (1, "rag", &bench.tray));
 }
 
 #[test]
@@ -345,7 +358,8 @@ proptest! {
             let places: HashSet<_> =
                 bench.tray.iter().map(|part| (match_key(&part.name), match_key(&part.location))).collect();
             prop_assert_eq!((places.len(), bench.tray.len()), (project.parts_total, project.parts_total));
-            if let Action::Complete(_) = action {
+            let names: HashSet<_> = before.tray.iter().map(|part| match_key(&part.name)).collect();
+            if let Action::Complete(_) = action && names.len() == before.tray.len() {
                 let mut undone = bench.clone();
                 drop(undone.undo().unwrap());
                 prop_assert_eq!((&undone.tray, &undone.project.steps), (&before.tray, &was.steps), "undo puts all back");

@@ -1,5 +1,7 @@
 //! The parts tray: what was taken off, and where it lies.
 
+use std::collections::HashSet;
+
 use carryover_kernel::text::{excerpt, listed, match_key, quoted};
 use carryover_kernel::{Id, Refusal, Result, Timestamp};
 use schemars::JsonSchema;
@@ -34,6 +36,36 @@ pub struct Stash {
     pub keep_quantity: Option<bool>,
     /// The step at which it came off, if not the current one.
     pub step_id: Option<StepId>,
+}
+
+impl Stash {
+    /// For a part that is not the one of that name on the tray: the second "washer" is "washer (2)".
+    pub fn of_another(self, tray: &[Part]) -> Result<Self> {
+        let taken: HashSet<_> = tray.iter().map(|part| match_key(&part.name)).collect();
+        let numbered = (2..=MAX_PARTS + 1).map(|number| format!("{} ({number})", &*self.name));
+        let free = [self.name.to_string()]
+            .into_iter()
+            .chain(numbered)
+            .find(|it| !taken.contains(&match_key(it)));
+        let name =
+            Label::new(&free.unwrap_or_default()).map_err(|why| Refusal::invalid("name", why))?;
+        Ok(Self { name, ..self })
+    }
+
+    /// For putting `count` of a part back, or all. `places` are where it lies, and the first gives them up.
+    pub fn of_fewer(name: Label, count: Option<u32>, places: &[Part]) -> Result<Self> {
+        let total = places.iter().map(|part| part.quantity).fold(0, u32::saturating_add);
+        let some = count.filter(|count| *count < total).zip(places.first());
+        let location = Label::new(places.first().map_or("the tray", |it| &it.location));
+        Ok(Self {
+            name,
+            location: location.map_err(Refusal::internal)?,
+            quantity: Some(some.map_or(0, |(count, first)| first.quantity.saturating_sub(count))),
+            keep_other_places: Some(some.is_some()),
+            keep_quantity: None,
+            step_id: None,
+        })
+    }
 }
 
 impl Project {

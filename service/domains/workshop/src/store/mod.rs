@@ -2,7 +2,10 @@
 
 pub mod photos;
 mod rows;
+mod searched;
 pub mod tray;
+
+pub use searched::SEARCHED;
 
 use carryover_kernel::paging::Before;
 use carryover_kernel::text::match_key;
@@ -258,7 +261,10 @@ pub fn write_rows(tx: &mut Tx, project: ProjectId, touched: Touched) {
         }
         Touched::Reversed { step, strays } => tray::assign(tx, project, strays, step),
         Touched::Fitted { step, parts } => tray::fit(tx, project, step, parts),
-        Touched::Unfitted { step, parts } => tray::unfit(tx, project, step, parts),
+        Touched::Unfitted { step, parts, reverses, strays } => {
+            tray::unfit(tx, project, step, parts);
+            tray::assign(tx, project, strays, reverses);
+        }
     }
 }
 

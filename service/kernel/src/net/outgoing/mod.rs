@@ -14,11 +14,12 @@ mod tests;
 use std::error::Error;
 use std::io::Read;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{fmt, iter};
 
 use flate2::read::MultiGzDecoder;
-use reqwest::header::{ACCEPT_ENCODING, LOCATION, RETRY_AFTER};
+use http_cache_semantics::{CacheOptions, CachePolicy};
+use reqwest::header::{ACCEPT_ENCODING, HeaderMap, LOCATION, RETRY_AFTER};
 use reqwest::{Client, RequestBuilder, Response, redirect, retry};
 use resolver::{NoPublicAddress, PublicOnly};
 use url::Url;
@@ -129,11 +130,25 @@ impl Outgoing {
         for (name, value) in headers {
             request = request.header(*name, *value);
         }
-        self.send(url, request, limits).await
+        self.send(url, request, limits).await.map(|(answer, _)| answer)
     }
 
     pub async fn get(&self, url: &Url, limits: Limits) -> Result<Answer, Failure> {
-        self.send(url, self.client.get(self.allowed(url)?), limits).await
+        self.get_to_cache(url, limits).await.map(|(answer, _)| answer)
+    }
+
+    /// With how long the answer stays fresh by its headers, or `None` if it is not to be stored at all.
+    pub async fn get_to_cache(
+        &self,
+        url: &Url,
+        limits: Limits,
+    ) -> Result<(Answer, Option<Duration>), Failure> {
+        let (answer, headers) = self.send(url, self.client.get(self.allowed(url)?), limits).await?;
+        let (mut response, now) = (http::Response::new(()), SystemTime::now());
+        *response.headers_mut() = headers;
+        let own = CacheOptions { shared: false, ..CacheOptions::default() };
+        let policy = CachePolicy::new_options(&http::Request::new(()), &response, now, own);
+        Ok((answer, policy.is_storable().then(|| policy.time_to_live(now))))
     }
 
     /// Like [`get`](Self::get), for a published file that may be large, may have moved or may come
@@ -173,14 +188,15 @@ impl Outgoing {
         url: &Url,
         request: RequestBuilder,
         limits: Limits,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<(Answer, HeaderMap), Failure> {
         within(limits, async {
             let _turn = self.turn(url, limits).await?;
             let (mut response, mut body) = (request.send().await.map_err(failure)?, Vec::new());
             while let Some(chunk) = next_chunk(&mut response, body.len(), limits).await? {
                 body.extend_from_slice(chunk.as_ref());
             }
-            Ok(Answer { status: response.status().as_u16(), body })
+            let status = response.status().as_u16();
+            Ok((Answer { status, body }, std::mem::take(response.headers_mut())))
         })
         .await
     }

@@ -47,6 +47,13 @@ export function wireBox(box, workspace) {
       if (path) showApp(part("screen"), { path, title: "The device's screen", workspace, tools, input, result });
       else part("screen").replaceChildren();
     },
+    list(results) {
+      for (const { title, passage, url } of results) {
+        post("Carryover", element("a", { href: within(url), dir: "auto", textContent: title }), " ", element("bdi", {}, passage === title ? "" : passage));
+      }
+      // The best is the first.
+      if (results.length > 0) log.scrollBy(0, log.children[log.children.length - results.length - 1].getBoundingClientRect().top - log.getBoundingClientRect().top);
+    },
     isPersonSpeaking: () => line.value !== "" || listen.ariaPressed === "true" || !box.checkVisibility(),
   };
   const dialogue = new Dialogue(workspace, device, domains);

@@ -3,11 +3,13 @@
 
 import { callTool } from "../app-frame.js";
 import { Refused, outcomeOf } from "../channel.js";
+import { forPeople } from "../request.js";
 
 /**
  * @typedef {object} Device
  * @property {(words: string, more?: { tool?: string, path?: string }) => void} say
  * @property {(tool: string, input: object, result: import("../channel.js").ToolResult) => void} show The tool's view, if it has one.
+ * @property {(results: { title: string, passage: string, url: string }[]) => void} list What a search found.
  * @property {() => boolean} isPersonSpeaking
  * @typedef {import("./follow-ups.js").FollowUps} FollowUps
  * @typedef {import("./follow-ups.js").Question} Question
@@ -15,16 +17,6 @@ import { Refused, outcomeOf } from "../channel.js";
  */
 
 const SUBJECTS_KEPT = 3;
-
-/**
- * A refusal ends with advice for a model, which names tools and fields.
- * @param {string} message
- */
-function forPeople(message) {
-  const sentences = message.split(/(?<=[.?]) (?=[A-Z]|\w+_)/);
-  const first = sentences.findIndex((sentence, index) => index > 0 && /\w_\w|the person|retry/.test(sentence));
-  return sentences.slice(0, first < 0 ? undefined : first).join(" ").replaceAll("`", "");
-}
 
 export class Dialogue {
   #workspace;
@@ -155,6 +147,10 @@ export class Dialogue {
     const outcome = outcomeOf(result);
     const question = this.#questionIn(outcome);
     this.#device.show(tool, input, result);
+    if (tool === "search") {
+      this.#device.say(outcome.summary, { tool });
+      return this.#device.list(outcome.results);
+    }
     if (!question) {
       const path = this.#first((domain) => domain.pageFor?.(outcome, input)) ?? outcome.needs_you?.[0]?.url;
       if (path) this.#subjects = [...new Set([new URL(path, location.href).pathname, ...this.#subjects])].slice(0, SUBJECTS_KEPT);

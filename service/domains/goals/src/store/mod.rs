@@ -1,10 +1,13 @@
 //! Goals, their ended phases and their turns.
 
+mod searched;
+
 use carryover_kernel::history::{self, Event};
 use carryover_kernel::jobs::{Job, Lane};
 use carryover_kernel::paging::Before;
 use carryover_kernel::{Call, Interface, Named, Refusal, Result, Sql, Timestamp, Tx};
 use chrono::TimeDelta;
+pub use searched::SEARCHED;
 use serde::de::DeserializeOwned;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
