@@ -57,7 +57,7 @@ services:
       retries: 30
     restart: unless-stopped
 
-  # Catches all email, and shows it at http://127.0.0.1:8025: see docs/notifications.md.
+  # Catches all email, and shows it at http://127.0.0.1:8025: see docs/reference/notifications.md.
   mailpit:
     image: axllent/mailpit:v1.30
     profiles: [mail]

@@ -1,4 +1,4 @@
--- Distributes Carryover's tables by workspace: see docs/hosting.md.
+-- Distributes Carryover's tables by workspace: see docs/operating/citus.md.
 -- Run it with psql, on the coordinator, as a superuser, in the migrated database, with no replica running.
 -- It skips what is distributed already, so run it again after a release that adds a table.
 --

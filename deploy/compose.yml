@@ -1,4 +1,4 @@
-# Carryover on one public server: see docs/hosting.md. Variables come from .env in this folder.
+# Carryover on one public server: see docs/operating/hosting.md. Variables come from .env in this folder.
 name: carryover-production
 
 x-hardened: &hardened

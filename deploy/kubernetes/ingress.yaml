@@ -1,4 +1,4 @@
-# For the cluster's default controller. docs/hosting.md lists what to set on it.
+# For the cluster's default controller. docs/operating/hosting.md lists what to set on it.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

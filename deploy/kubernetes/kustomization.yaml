@@ -1,4 +1,4 @@
-# Carryover on a managed Postgres: see docs/hosting.md, which also makes the namespace and the secret.
+# Carryover on a managed Postgres: see docs/operating/hosting.md, which also makes the namespace and the secret.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: carryover

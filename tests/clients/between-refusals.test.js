@@ -204,7 +204,7 @@ test("a household cannot trust itself, so it never has a self_offer to refuse", 
 
 // This one needs the tests above to have run.
 test("the server was seen to send every code on the page, but for the two that it cannot", async () => {
-  const page = await readFile(new URL("../../docs/between-protocol.md", import.meta.url), "utf8");
+  const page = await readFile(new URL("../../docs/reference/between-protocol.md", import.meta.url), "utf8");
   const table = page.split("## Receiving")[1].split("\n## ")[0];
   const codes = new Set([...table.matchAll(/^\| `(\w+)` \|/gm)].map(([, code]) => code));
   assert.deepEqual(new Set([...seen, "self_offer", "wrong_thread"]), codes);

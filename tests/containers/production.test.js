@@ -1,4 +1,4 @@
-// deploy/compose.yml as docs/hosting.md runs it, from a copy, under a project name and ports of its own.
+// deploy/compose.yml as docs/operating/hosting.md runs it, from a copy, under a project name and ports of its own.
 // For `localhost` Caddy is its own certificate authority, and asks no other.
 // CARRYOVER_IMAGE names an image to use instead of building one. Each test goes on from the last.
 

@@ -14,7 +14,7 @@ import { WORKLOADS } from "./workloads/index.js";
 
 const run = promisify(execFile);
 
-/** A new cluster, set up for an ordinary user as docs/running.md says. */
+/** A new cluster, set up for an ordinary user as docs/operating/running.md says. */
 async function newCluster(keep) {
   const postgres = keep(await Postgres.start());
   await connected(postgres.url, async (database) => {

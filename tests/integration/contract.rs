@@ -93,7 +93,7 @@ fn every_setting_is_in_the_example_file_and_the_manual() {
     let settings: Vec<_> =
         help.split("[env: ").skip(1).map(|rest| rest.split(['=', ']']).next().unwrap()).collect();
     assert!(settings.contains(&"DATABASE_URL"));
-    for file in ["deploy/.env.example", "docs/running.md"] {
+    for file in ["deploy/.env.example", "docs/operating/running.md"] {
         let text = fs::read_to_string(repository().join(file)).unwrap();
         settings.iter().for_each(|setting| assert_says(&text, setting));
     }

@@ -1,4 +1,4 @@
-// A household on another host. It is written from docs/between-protocol.md alone, and shares no code with the service.
+// A household on another host. It is written from docs/reference/between-protocol.md alone, and shares no code with the service.
 
 import assert from "node:assert/strict";
 import { createPublicKey, generateKeyPairSync, randomUUID, sign, verify } from "node:crypto";

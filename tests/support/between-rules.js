@@ -1,4 +1,4 @@
-// What an offer is and what it does to a thread, from docs/between-protocol.md alone.
+// What an offer is and what it does to a thread, from docs/reference/between-protocol.md alone.
 
 const KEYS = ["v", "id", "thread", "from", "to", "sentAt", "expires", "type"];
 const FOLLOW_UPS = { handover: ["ref", "card", "changed"], drop: ["ref", "runs"], progress: ["ref", "run", "at", "stage"], note: ["ref", "run", "at", "text"] };

@@ -1,5 +1,5 @@
 //! The Between protocol: how two households agree on childcare cover without showing a calendar.
-//! `docs/between-protocol.md` is its specification. This crate does no I/O and reads no clock.
+//! `docs/reference/between-protocol.md` is its specification. This crate does no I/O and reads no clock.
 //!
 //! A receiver calls, in this order: [`Envelope::read`]; its own lookup of the sender's key;
 //! [`Envelope::open`]; its own check for a duplicate; [`Offer::check_time`]; and then

@@ -1,4 +1,4 @@
-//! A whole workspace as one JSON file, out and in again. `docs/moving.md` gives the format.
+//! A whole workspace as one JSON file, out and in again. `docs/reference/moving.md` gives the format.
 
 mod export;
 mod import;
