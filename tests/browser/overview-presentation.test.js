@@ -15,7 +15,7 @@ test("a first visit explains itself in one screen", async (t) => {
 });
 
 test("the heaviest page loads under 100 KB of compressed script and style, each cached for good", async (t) => {
-  const page = await (await bench.visitor(t)).context().newPage();
+  const page = await (await bench.visitor(t, { serviceWorkers: "block" })).context().newPage();
   const cache = await page.context().newCDPSession(page);
   await cache.send("Network.clearBrowserCache");
   const loaded = [];

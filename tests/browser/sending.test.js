@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { importFile } from "../support/access-pages.js";
 import { connect } from "../support/assistant.js";
 import { isListening, press, sending, shows, startProject, unfold, useWorkbench } from "../support/browser.js";
+import { startGoal } from "../support/goals.js";
 import { addEvent, askForCover, daysOn, join, makeInvitation, setUpHousehold } from "../support/household.js";
 import { consentPath, newProvider } from "../support/oauth.js";
 import { callerFor } from "../support/overview-pages.js";
@@ -131,31 +132,38 @@ test("a save on a phone leaves the form where it was, with its result in sight",
 test("a form whose answer is lost keeps its text, and is saved once", async (t) => {
   const page = await bench.visitor(t, { serviceWorkers: "block" });
   const assistant = await bench.assistant(t, page);
-  await startProject(page);
-  const note = page.getByRole("textbox", { name: "Note", exact: true });
+  // Not a project's page, whose forms wait on the device once the server is out of reach.
+  const model = await startGoal(assistant.call);
+  await page.goto(model.goal.url);
+  await isListening(page);
+  const note = page.getByLabel("Tell the assistant");
+  const send = () => press(page, "Give the instruction");
   const typeOn = () => note.fill("a further thought").then(() => page.reload());
-  const hearNews = () => assistant.change("stash_part", { name: "nut", location: "tin" });
-  for (const [text, goOn, left] of [["again", () => press(page, "Add note")], ["reloaded", () => page.reload()], ["news", hearNews], ["typed on", typeOn, "a further thought"]]) {
+  const hearNews = () => model.write("note", { text: "Mind the wasps" });
+  for (const [text, goOn, left] of [["again", send], ["reloaded", () => page.reload()], ["news", hearNews], ["typed on", typeOn, "a further thought"]]) {
     await note.fill(text);
     await page.route(page.url(), (route) => route.fetch().then(() => route.abort()));
     // The write is news to the page itself, and that look must fail too.
     const looked = page.waitForEvent("requestfailed", (request) => request.method() === "GET");
-    await press(page, "Add note");
+    await send();
     await looked;
     await page.unrouteAll({ behavior: "wait" });
     await shows(page, "#toast", "No answer came");
     assert.equal(await note.inputValue(), text);
     await goOn();
-    await shows(page, "#notice", `Noted “${text}”`);
+    await shows(page, "#notice", "instruction");
     assert.equal(await note.inputValue(), left ?? "");
   }
-  assert.equal((await assistant.call("get_resume_briefing")).notes.length, 4);
+  assert.equal((await assistant.call("ui_goal_phase_state_v055", { goal_id: model.goal.id })).instructions.length, 4);
 });
 
 test("a command that is typed before the last one is answered is kept", async (t) => {
   const page = await bench.visitor(t, { serviceWorkers: "block" });
   await startProject(page);
-  await page.route(page.url(), (route) => page.keyboard.type("note: nex").then(() => route.continue()), { times: 1 });
+  await page.route(page.url(), async (route) => {
+    if (route.request().method() === "POST") await page.keyboard.type("note: nex");
+    await route.continue();
+  });
   await page.getByLabel("Command").fill("done");
   await sending(page, () => page.keyboard.press("Enter"));
   await page.keyboard.type("t");

@@ -3,6 +3,7 @@ import { after, before, describe, test } from "node:test";
 import { CLIENTS, briefingRunner, connect } from "../support/assistant.js";
 import { startGoal } from "../support/goals.js";
 import { newOwner } from "../support/owner.js";
+import { TINY_PHOTO } from "../support/photo.js";
 import { Server, newToken } from "../support/server.js";
 
 let server;
@@ -29,6 +30,14 @@ async function runGoal(call) {
   await model.write("finish", { evidence: "The floor is clear" });
   assert.equal((await model.state()).status, "finished");
   await (await startGoal(call)).write("stop", { reason: "Not today" });
+}
+
+async function putItBack(client, call, change) {
+  const { photo_id } = await change("add_photo", { image: TINY_PHOTO });
+  assert.equal((await client.callTool({ name: "get_photo", arguments: { photo_id } })).content[1].mimeType, "image/jpeg");
+  await change("complete_step");
+  await change("start_reassembly");
+  assert.match((await call("search", { query: "red wire" })).results[0].title, /Lamp/);
 }
 
 async function askAGuest(call, request) {
@@ -135,7 +144,8 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       await call("dismiss_notice", { notice_id: needs_you[0].notice_id });
       const later = await call("where_was_i", { domain: "goals", since: as_of });
       assert.deepEqual([later.needs_you.length, later.changed.length], [1, 1]);
-      assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
+      await putItBack(client, call, change);
+      assert.deepEqual(tools.map((tool) => tool.name).filter((name) => !called.has(name)), []);
     });
 
     test("gets a refusal as a result that it can read", async (t) => {

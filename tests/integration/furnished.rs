@@ -44,10 +44,7 @@ impl Furnished {
             notify(&owner, &assistant).await;
         }
         app.catch_up().await;
-        let rows = app
-            .database
-            .dump(&format!("{} AND tableoid <> 'history'::regclass", rows_of(&owner)))
-            .await;
+        let rows = app.database.dump(&format!("{} AND $table <> 'history'", rows_of(&owner))).await;
         let words = rows.split(|c: char| !c.is_ascii_hexdigit() && c != '-');
         let mut ids: BTreeSet<_> =
             words.filter(|word| word.len() == 36).map(str::to_owned).collect();
@@ -120,7 +117,12 @@ pub fn input(operation: &Operation, field: &str, id: &str, other_id: &str) -> Va
     let filled = wanted.map(|(name, schema)| {
         (name.clone(), plausible(schema, if name == field { id } else { other_id }))
     });
-    filled.collect::<Map<_, _>>().into()
+    let mut input: Map<_, _> = filled.collect();
+    if operation.about.name == "put_back_part" {
+        // A part goes by its name, and this one is on the sample's tray.
+        input.insert("name".into(), "brass screws".into());
+    }
+    input.into()
 }
 
 /// The refusal's code or "ok", once any stale revision has been put right.

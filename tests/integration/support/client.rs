@@ -238,7 +238,9 @@ fn tool_outcome(answer: &Answer) -> Result<Value, Value> {
         assert_ne!(in_text["code"], "internal");
         return Err(in_text);
     }
-    assert_eq!(result["structuredContent"], in_text);
+    // Some hosts would drop a picture in favour of structured content.
+    let has_picture = result["content"][1]["type"] == "image";
+    assert_eq!(result.get("structuredContent"), (!has_picture).then_some(&in_text));
     assert!(in_text["summary"].as_str().unwrap().ends_with('.'));
     Ok(in_text)
 }

@@ -70,7 +70,7 @@ impl Entry {
             Channel::Api => "through the API",
             Channel::Mcp => "through MCP",
             Channel::Job => "automatically",
-            Channel::Between => "from their own workspace",
+            Channel::Between => "from outside this workspace",
         }
     }
 
