@@ -3,6 +3,7 @@
 import { WORKLOADS } from "./workloads/index.js";
 
 export const LOST = "acknowledged write lost";
+export const UNTOLD = "notice missing";
 export const TWICE = "write applied twice";
 export const APPROVAL_TWICE = "approval used twice";
 export const MISPLACED = "in the wrong workspace";
@@ -20,6 +21,8 @@ const USES = {
 const EFFECTS = {
   receipt: "SELECT workspace_id, request_id FROM receipts",
   token: "SELECT workspace_id, name FROM credentials WHERE kind = 'token'",
+  // The next approval mends the notice of a permit's end.
+  notice: "SELECT workspace_id, kind || ' ' || subject_id FROM notices WHERE kind <> 'permit_ended'",
   ...gathered("effects"),
   ...USES,
 };
@@ -38,8 +41,9 @@ export async function check(database, journal) {
 /** For each kind of effect, each mark's workspace and how often it should be there. */
 function expectations({ writes }) {
   const expected = Object.fromEntries(Object.keys(EFFECTS).map((kind) => [kind, new Map()]));
-  for (const { workspace, input, effects, acknowledged } of writes) {
-    for (const [kind, mark, home = workspace] of [["receipt", input.request_id], ...effects]) {
+  for (const { workspace, via, input, effects, acknowledged } of writes) {
+    const receipts = via.keepsReceipts ? [["receipt", input.request_id]] : [];
+    for (const [kind, mark, home = workspace] of [...receipts, ...effects]) {
       const times = (expected[kind].get(mark)?.times ?? 0) + Number(acknowledged);
       expected[kind].set(mark, { workspace: home.id, times });
     }
@@ -59,7 +63,8 @@ function* compare(kind, expected, rows) {
     const found = atHome.get(mark) ?? 0;
     if (found === times) continue;
     const surplus = times === 0 ? UNACKNOWLEDGED : kind in USES ? APPROVAL_TWICE : TWICE;
-    yield { problem: found < times ? LOST : surplus, mark, detail: `${found} in ${workspace}, and ${times} acknowledged` };
+    const shortfall = kind === "notice" ? UNTOLD : LOST;
+    yield { problem: found < times ? shortfall : surplus, mark, detail: `${found} in ${workspace}, and ${times} acknowledged` };
   }
 }
 
@@ -67,7 +72,7 @@ function* compare(kind, expected, rows) {
 function answersAmiss({ writes, races, leaks }) {
   const kind = "answer";
   return [
-    ...writes.filter(({ firsts }) => firsts > 1).map(({ name, input }) => ({ problem: TWICE, kind, mark: input.request_id, detail: `neither ${name} was a replay` })),
+    ...writes.filter(({ via, firsts }) => via.keepsReceipts && firsts > 1).map(({ name, input }) => ({ problem: TWICE, kind, mark: input.request_id, detail: `neither ${name} was a replay` })),
     ...races.filter(({ winners }) => winners > 1).map(({ name, mark }) => ({ problem: APPROVAL_TWICE, kind, mark, detail: `both ${name} calls won` })),
     ...leaks.map(({ mark, shownTo }) => ({ problem: MISPLACED, kind, mark, detail: `was shown to ${shownTo}` })),
   ];

@@ -36,9 +36,9 @@ export const FAULTS = {
 };
 
 /** Each kind comes once before any comes again. */
-export function plan(count, random) {
+export function plan(repertoire, count, random) {
   const kinds = [];
-  while (kinds.length < count) kinds.push(...random.shuffled(Object.keys(FAULTS)));
+  while (kinds.length < count) kinds.push(...random.shuffled(repertoire));
   return kinds.slice(0, count);
 }
 

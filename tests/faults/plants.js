@@ -1,8 +1,8 @@
 // Damage that the checker must find. Each statement returns the `mark` of what it spoilt.
 
-import { APPROVAL_TWICE, LEDGERS_DIFFER, LOST, MISPLACED, TWICE, UNACKNOWLEDGED } from "./checker.js";
+import { APPROVAL_TWICE, LEDGERS_DIFFER, LOST, MISPLACED, TWICE, UNACKNOWLEDGED, UNTOLD } from "./checker.js";
 
-const ONE_EVENT = "(SELECT id FROM household_events LIMIT 1)";
+const ONE_EVENT = "(SELECT id FROM household_events WHERE handover IS NULL LIMIT 1)";
 
 /** `problems` are all that the checker should then report. */
 export const plants = ({ writes, pairs }) => [
@@ -10,6 +10,11 @@ export const plants = ({ writes, pairs }) => [
     name: "a note that has gone",
     problems: [LOST],
     sql: "DELETE FROM workshop_notes WHERE id = (SELECT id FROM workshop_notes LIMIT 1) RETURNING text AS mark",
+  },
+  {
+    name: "a notice that has gone",
+    problems: [UNTOLD],
+    sql: "DELETE FROM notices WHERE id = (SELECT id FROM notices WHERE kind = 'goal_ended' LIMIT 1) RETURNING kind || ' ' || subject_id AS mark",
   },
   {
     name: "an event that was added twice",

@@ -1,7 +1,5 @@
 // What a storm came to, in figures.
 
-import { MCP } from "./wire.js";
-
 /**
  * Every call that met an outage, with how long it `waited` from the outage's start at the earliest.
  * One that the returning database served is counted only up to that return.
@@ -31,7 +29,7 @@ export function report(storm) {
   return [
     `${acknowledged.length} writes acknowledged and ${journal.writes.length - acknowledged.length} refused in ${storm.seconds.toFixed(0)} s, in ${new Set(acknowledged.map(({ workspace }) => workspace)).size} workspaces`,
     `by domain: ${tally(acknowledged, ({ domain }) => domain)}`,
-    `by interface: ${tally(acknowledged, ({ via }) => (via === MCP ? "MCP" : "JSON API"))}`,
+    `by interface: ${tally(acknowledged, ({ via }) => via.name)}`,
     `${journal.replayedRetries} retries answered with a replay; ${journal.sentToBoth} writes sent to both replicas at once`,
     `${journal.races.length} races: ${tally(journal.races, ({ name }) => name)}`,
     `${faults.length} faults: ${tally(faults, ({ kind }) => kind)}`,

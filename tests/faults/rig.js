@@ -34,9 +34,10 @@ export function keeper(t) {
   };
 }
 
-export async function startRig(t) {
+/** `startPostgres` resolves to something with a `url` and a `port` on 127.0.0.1, which can `stop`. */
+export async function startRig(t, startPostgres = () => Postgres.start()) {
   const keep = keeper(t);
-  const postgres = keep(await Postgres.start());
+  const postgres = keep(await startPostgres());
   const databaseProxy = keep(await Proxy.start(postgres.port));
   const proxied = Object.assign(new URL(postgres.url), { port: databaseProxy.port });
   const replicas = [keep(await startReplica(proxied.href)), keep(await startReplica(postgres.url))];

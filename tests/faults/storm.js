@@ -20,8 +20,8 @@ export class Storm {
 
   #isOver = false;
 
-  constructor(rig, { seed, writes, count }) {
-    Object.assign(this, { rig, seed, writes, count, random: new Random(seed, "faults") });
+  constructor(rig, { seed, writes, count }, repertoire = FAULTS) {
+    Object.assign(this, { rig, seed, writes, count, repertoire, random: new Random(seed, "faults") });
   }
 
   async run() {
@@ -61,10 +61,10 @@ export class Storm {
   /** Spreads the faults over the writes, so that a slow machine meets the same storm. */
   async #strike() {
     const share = Math.ceil(this.writes / (this.count + 1));
-    for (const [index, kind] of plan(this.count, this.random).entries()) {
+    for (const [index, kind] of plan(Object.keys(this.repertoire), this.count, this.random).entries()) {
       await this.#progressTo((index + 1) * share - this.random.below(Math.ceil(share / 2)));
       if (this.#isOver) return;
-      const outage = await FAULTS[kind](this);
+      const outage = await this.repertoire[kind](this);
       const over = performance.now();
       await this.until(`both replicas take writes after: ${kind}`, () => this.rig.ports.every((port) => this.journal.servedAt.get(port) > over));
       this.faults.push({ kind, outage, recoveryMs: performance.now() - over });

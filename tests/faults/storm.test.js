@@ -10,7 +10,7 @@ import { until } from "./until.js";
 import { WORKLOADS } from "./workloads/index.js";
 
 const KINDS = Object.keys(FAULTS);
-const RACES = ["confirm_briefing", "respond_to_proposal", "approve_pursuit", "issue_pursuit_permit"];
+const RACES = ["confirm_briefing", "respond_to_proposal", "approve_pursuit", "issue_pursuit_permit", "approve_triage"];
 const PROMISED_MS = 5000;
 
 function setting(name, usual, least) {
@@ -51,7 +51,7 @@ test("two replicas keep their promises through a storm of faults", async (t) => 
   });
 
   await connected(rig.postgres.url, async (database) => {
-    await t.test("nothing is lost, applied twice, approved twice or in the wrong workspace", async () => {
+    await t.test("nothing is lost, applied twice, approved twice, untold or in the wrong workspace", async () => {
       await until("every offer has been carried", async () => (await database.query("SELECT FROM jobs WHERE kind = 'household_outbox'")).rowCount === 0);
       assertNone(await check(database, journal), "findings");
     });

@@ -25,18 +25,22 @@ export function send(port, { method = "POST", path, headers, body }) {
       response.on("error", fail).on("end", () => settle(response.statusCode, text, response.headers["set-cookie"]));
     });
     outgoing.on("timeout", () => outgoing.destroy(new Error("timed out")));
-    outgoing.on("error", fail).end(body && JSON.stringify(body));
+    outgoing.on("error", fail).end(body instanceof URLSearchParams ? `${body}` : JSON.stringify(body));
   });
 }
 
 /** The owner, with a cookie. `read` gives `{ result }` or `{ refusal }`. */
 export const API = {
+  name: "JSON API",
+  keepsReceipts: true,
   request: ({ cookie }, name, input) => ({ path: `/api/v1/${name}`, headers: { cookie, "content-type": "application/json" }, body: input }),
   read: ({ status, text }) => ({ [status === 200 ? "result" : "refusal"]: JSON.parse(text) }),
 };
 
 /** An assistant, with a token. */
 export const MCP = {
+  name: "MCP",
+  keepsReceipts: true,
   request: ({ token }, name, input) => ({
     path: "/mcp",
     headers: { authorization: `Bearer ${token}`, "content-type": "application/json", accept: "application/json, text/event-stream" },
@@ -47,4 +51,16 @@ export const MCP = {
     if (!result) return { refusal: { code: "not_a_tool_result", message: text } };
     return result.isError ? { refusal: JSON.parse(result.content[0].text) } : { result: result.structuredContent };
   },
+};
+
+/** Whoever holds a guest's link, whose `path` is part of the input. A form that is taken leads back to the page. */
+export const GUEST = {
+  name: "a guest's link",
+  keepsReceipts: false,
+  request: (_, name, { path, ...fields }) => ({
+    path,
+    headers: { origin: PUBLIC_URL, "content-type": "application/x-www-form-urlencoded" },
+    body: new URLSearchParams({ _operation: name, ...fields }),
+  }),
+  read: ({ status, text }) => (status === 303 ? { result: {} } : { refusal: { code: status, message: text } }),
 };

@@ -1,4 +1,4 @@
-// A source is saved and edited, a runner drafts a briefing from it, and two requests race to confirm the draft.
+// A source is saved and edited, a runner drafts or writes a briefing from it, and two requests race to confirm the draft.
 
 export const mostRounds = 150;
 
@@ -9,14 +9,16 @@ export const effects = {
   "briefing revision": "SELECT workspace_id, title FROM briefings, generate_series(1, revision)",
   check: "SELECT workspace_id, source_id FROM briefing_uses WHERE section IS NOT NULL",
   draft: "SELECT workspace_id, title FROM briefing_drafts",
+  statement: `SELECT workspace_id, statement->>'text'
+              FROM briefing_compositions, jsonb_path_query(composition, '$.topics[*].statements[*]') statement`,
 };
 
 export const uses = {
   "confirmed briefing": "SELECT workspace_id, title FROM briefings WHERE status = 'completed'",
 };
 
-export async function round(client, workspace) {
-  const source = await editedSource(client, workspace);
+export async function round(client, workspace, number) {
+  const { source, quote } = await editedSource(client, workspace);
   const title = workspace.mark();
   const revised = ["briefing revision", title];
   let { briefing } = await client.write(workspace, "start_briefing", { title, source_ids: [source.id] }, [["briefing", title], revised]);
@@ -31,7 +33,13 @@ export async function round(client, workspace) {
   }
   const { lease_token } = await work("take_over", { runner: "Storm" });
   await work("check_next_source", { lease_token }, ["check", source.id]);
-  await work("prepare_briefing", { lease_token }, ["draft", title]);
+  if (number % 2 === 0) {
+    await work("prepare_briefing", { lease_token }, ["draft", title]);
+  } else {
+    const text = `Remember ${quote}`;
+    const sections = [{ heading: "Today", statements: [{ text, quotes: [{ source_id: source.id, quote }] }] }];
+    await work("compose_briefing", { lease_token, sections }, ["draft", title], ["statement", text]);
+  }
 
   const confirmed = [["confirmed briefing", title], ["approval", briefing.id], ["spent approval", briefing.id], revised];
   const rules = { losesWith: ["stale_revision", "task_completed"], hasWon: () => true };
@@ -44,5 +52,5 @@ async function editedSource(client, workspace) {
   const edit = (mark) => [workspace, "save_source", { source_id: source.id, expected_version: 1, text: `Mark: ${mark}` }, [["source version", mark]]];
   await client.write(...edit(edited));
   await client.writeInVain("stale_source", ...edit(stale));
-  return source;
+  return { source, quote: edited };
 }

@@ -1,4 +1,6 @@
-// A project from its first step to its last, with notes and parts on the way.
+// A project from its first step to its last, with notes, parts and a photo on the way, and then into the archive.
+
+import { TINY_PHOTO } from "../../support/photo.js";
 
 export const mostRounds = 150;
 
@@ -8,6 +10,7 @@ export const effects = {
   "step done": "SELECT workspace_id, step->>'text' FROM workshop_projects, jsonb_array_elements(steps) step WHERE step->'done' <> 'null'",
   note: "SELECT workspace_id, text FROM workshop_notes",
   part: "SELECT workspace_id, name FROM workshop_parts",
+  photo: "SELECT workspace_id, caption FROM workshop_photos",
 };
 
 export async function round(client, workspace) {
@@ -20,6 +23,8 @@ export async function round(client, workspace) {
     ({ project } = await client.write(workspace, name, { ...common, ...input }, [effect, revised]));
   }
 
+  const caption = workspace.mark();
+  await change("add_photo", { image: TINY_PHOTO, caption }, ["photo", caption]);
   for (const step of steps) {
     const [text, name] = [workspace.mark(), workspace.mark()];
     await change("add_note", { text }, ["note", text]);
@@ -30,4 +35,5 @@ export async function round(client, workspace) {
 
   const stale = { project_id: project.id, expected_revision: project.revision - 1, name: workspace.mark(), location: "Tin" };
   await client.writeInVain("stale_revision", workspace, "stash_part", stale, [["part", stale.name]]);
+  await change("edit_project", { archived: true }, ["notice", `project_archived ${project.id}`]);
 }
