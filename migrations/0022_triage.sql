@@ -26,9 +26,10 @@ ALTER TABLE pursuit_proposals
 ALTER TABLE pursuit_permits
     ADD COLUMN person text,
     ADD COLUMN outcome text,
-    ADD COLUMN hours_spent integer CHECK (hours_spent >= 0),
+    ADD COLUMN hours_spent integer,
     -- True if its slot was shared when it was issued, and otherwise null.
     ADD COLUMN is_shared boolean;
+ALTER TABLE pursuit_permits ADD CONSTRAINT pursuit_permits_hours_spent_check CHECK (hours_spent >= 0);
 
 DROP INDEX pursuit_permits_one_per_slot;
 CREATE UNIQUE INDEX pursuit_permits_one_per_slot ON pursuit_permits (workspace_id, slot_id)

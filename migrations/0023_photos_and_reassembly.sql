@@ -1,5 +1,6 @@
 -- Both are null in older rows, and in the rows of an older export.
-ALTER TABLE workshop_projects ADD COLUMN photos_total integer CHECK (photos_total >= 0);
+ALTER TABLE workshop_projects ADD COLUMN photos_total integer;
+ALTER TABLE workshop_projects ADD CONSTRAINT workshop_projects_photos_total_check CHECK (photos_total >= 0);
 -- The step at which it came off, which may since have been removed.
 ALTER TABLE workshop_parts ADD COLUMN step_id uuid;
 

@@ -170,7 +170,7 @@ async fn every_table_in_the_catalogue_follows_the_tenant_rules() {
     let planted = "CREATE TABLE careless (id uuid PRIMARY KEY, workspace_id uuid NOT NULL, parent uuid REFERENCES careless);
                    CREATE VIEW peephole AS SELECT * FROM history;
                    CREATE POLICY wide_open ON history TO carryover_app USING (true)";
-    sqlx::raw_sql(planted).execute(&mut app.database.connect().await).await.unwrap();
+    app.database.alter(planted).await;
     assert_eq!(
         breaches(&app.database).await,
         [

@@ -6,11 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use carryover_kernel::jobs::{Job, Lane, QUEUES_WITH_JOBS_DUE, Worker};
 use carryover_kernel::{Call, Id, Sql};
 use chrono::{TimeDelta, Utc};
-use serde_json::Value;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::goals::{Model, RECOVERY_SECONDS};
-use crate::support::{App, CATALOGUE, Proxy, TestDatabase, wait_until};
+use crate::support::{App, CATALOGUE, Proxy, TestDatabase, is_citus, wait_until};
 
 #[tokio::test]
 async fn a_job_that_fails_is_rolled_back_and_tried_again_ever_more_slowly() {
@@ -53,12 +52,8 @@ async fn one_locked_record_holds_up_no_other_job() {
     let app = App::start().await;
     let owner = app.owner().await;
     let (stuck, free) = (Model::start(&owner).await, Model::start(&owner).await);
-    let mut blocker = app.database.connect().await;
-    let lock = format!(
-        "BEGIN; SELECT FROM goals WHERE id = '{}' FOR UPDATE",
-        stuck.goal["id"].as_str().unwrap()
-    );
-    sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker).await.unwrap();
+    let id = stuck.goal["id"].as_str().unwrap();
+    let blocker = app.database.locking("goals", &format!("id = '{id}'")).await;
 
     // Only the server's own worker runs here.
     app.kernel.clock.advance(TimeDelta::seconds(RECOVERY_SECONDS));
@@ -70,11 +65,12 @@ async fn one_locked_record_holds_up_no_other_job() {
 }
 
 /// How many rows the plan looked at, wherever it then threw them away.
-fn rows_read(plan: &Value) -> f64 {
-    let own =
-        ["Actual Rows", "Rows Removed by Filter"].map(|key| plan[key].as_f64().unwrap_or_default());
-    let children = plan["Plans"].as_array().into_iter().flatten().map(rows_read);
-    children.fold(own[0] + own[1], f64::max)
+fn rows_read(plan: &str) -> u64 {
+    let counts = ["actual rows=", "Rows Removed by Filter: "]
+        .into_iter()
+        .flat_map(|label| plan.split(label).skip(1));
+    let number = |rest: &str| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    counts.filter_map(number).max().unwrap()
 }
 
 #[tokio::test]
@@ -107,13 +103,15 @@ async fn the_workers_cost_follows_the_jobs_that_are_due() {
         "SET ROLE carryover_worker; PREPARE due (timestamptz, text[], text[]) AS {QUEUES_WITH_JOBS_DUE}"
     );
     sqlx::raw_sql(AssertSqlSafe(prepare)).execute(&mut connection).await.unwrap();
-    for mode in ["force_custom_plan", "force_generic_plan"] {
+    // Citus always plans with them.
+    let generic = (!is_citus()).then_some("force_generic_plan");
+    for mode in ["force_custom_plan"].into_iter().chain(generic) {
         let explain = format!(
-            "SET plan_cache_mode = {mode}; EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE due (now() + interval '1 hour', ARRAY['goal_deadline'], '{{}}')"
+            "SET plan_cache_mode = {mode}; EXPLAIN (ANALYZE, TIMING OFF) EXECUTE due (now() + interval '1 hour', ARRAY['goal_deadline'], '{{}}')"
         );
-        let plan: Value =
-            sqlx::raw_sql(AssertSqlSafe(explain)).fetch_one(&mut connection).await.unwrap().get(0);
-        assert!(rows_read(&plan[0]["Plan"]) <= 1.0, "{plan:#}");
+        let lines = sqlx::raw_sql(AssertSqlSafe(explain)).fetch_all(&mut connection).await.unwrap();
+        let plan = lines.iter().map(|line| line.get(0)).collect::<Vec<&str>>().join("\n");
+        assert!(rows_read(&plan) <= 1, "{plan}");
     }
 }
 

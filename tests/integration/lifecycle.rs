@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carryover_kernel::input::Nothing;
 use carryover_kernel::sweep::sweep;
 use carryover_kernel::{
-    self as kernel, Call, Carrier, Effect, Interface, Operation, Presented, Reply, Sql,
+    self as kernel, Call, Carrier, Database, Effect, Interface, Operation, Presented, Reply, Sql,
 };
 use chrono::TimeDelta;
 use reqwest::Method;
@@ -155,4 +155,16 @@ async fn a_handler_that_panics_is_refused_and_rolled_back() {
 
     assert_eq!(refusal.code, "internal");
     assert_eq!(app.database.texts("SELECT name FROM workspaces").await, ["My workspace"]);
+}
+
+#[tokio::test]
+async fn a_failed_tls_handshake_is_fatal_only_where_tls_is_required() {
+    let database = TestDatabase::create().await;
+    let proxy = Proxy::before(&database.url).await;
+    let mut url = proxy.url.clone();
+    for (mode, opens) in [("prefer", true), ("require", false)] {
+        url.set_query(Some(&format!("sslmode={mode}")));
+        let opened = Database::open(url.as_str().parse().unwrap(), None, 1).await;
+        assert_eq!(opened.is_ok(), opens, "{mode}");
+    }
 }

@@ -93,11 +93,7 @@ async fn a_retry_that_queued_behind_the_first_is_replayed_not_refused() {
     let app = App::start().await;
     let owner = app.owner().await;
     let input = owner.project(&["a", "b"]).await.input(json!({}));
-    let mut blocker = app.database.connect().await;
-    sqlx::raw_sql("BEGIN; SELECT FROM workshop_projects FOR UPDATE")
-        .execute(&mut blocker)
-        .await
-        .unwrap();
+    let mut blocker = app.database.locking("workshop_projects", "true").await;
 
     let release = async {
         app.database.until_waiting(2).await;

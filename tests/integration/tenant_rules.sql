@@ -2,7 +2,7 @@
 WITH relations AS (
     SELECT c.*, (SELECT attnum FROM pg_attribute WHERE attrelid = c.oid AND attname = 'workspace_id' AND attnotnull) AS tenant
     FROM pg_class c
-    WHERE relnamespace = 'public'::regnamespace AND relname <> '_sqlx_migrations'
+    WHERE relnamespace = 'public'::regnamespace AND relname !~ '^(_sqlx|citus)_'
 ), tables AS (
     SELECT * FROM relations WHERE relkind IN ('r', 'p')
 ), breaches (breach) AS (

@@ -37,6 +37,7 @@ impl Upgraded {
         for sql in [dump, additions] {
             sqlx::raw_sql(sql).execute(&mut database.connect().await).await.unwrap();
         }
+        database.upgrade_if_distributed().await;
         let then: Value = serde_json::from_str(answers).unwrap();
         let app = App::on_at(&database, then["dumped_at"].as_str().unwrap()).await;
         let owner = app.stranger();

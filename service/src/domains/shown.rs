@@ -6,11 +6,16 @@ use carryover_kernel::{Call, Result, Tx, Workspace};
 use super::{DOMAINS, Domain, DomainName};
 use crate::workspace::archive::ARCHIVES;
 
-pub async fn shown(call: &mut Call) -> Result<Vec<&'static Domain>> {
-    match call.workspace.domains.as_deref() {
-        None => Ok(DOMAINS.iter().collect()),
-        Some([]) => holding_work(&mut call.tx).await,
-        Some(chosen) => Ok(chosen.iter().filter_map(|name| super::named(name)).collect()),
+/// `known` are those that hold work, if a page has found out already.
+pub async fn shown(
+    call: &mut Call,
+    known: Option<Vec<&'static Domain>>,
+) -> Result<Vec<&'static Domain>> {
+    match (call.workspace.domains.as_deref(), known) {
+        (None, _) => Ok(DOMAINS.iter().collect()),
+        (Some([]), Some(known)) => Ok(known),
+        (Some([]), None) => holding_work(&mut call.tx).await,
+        (Some(chosen), _) => Ok(chosen.iter().filter_map(|name| super::named(name)).collect()),
     }
 }
 

@@ -105,7 +105,8 @@ pub async fn enqueue(
     }
     let upsert = Sql::new(
         "INSERT INTO outbox (workspace_id, channel_id, item_key, queued_at, due_at) SELECT DISTINCT $1, $2, unnest($3::text[]), $4, $5
-         ON CONFLICT (workspace_id, channel_id, item_key) DO UPDATE SET queued_at = $4, due_at = $5 RETURNING item_key",
+         ON CONFLICT (workspace_id, channel_id, item_key) DO UPDATE SET queued_at = excluded.queued_at, due_at = excluded.due_at
+         RETURNING item_key",
     );
     tx.execute(upsert.bind(id).bind(keys).bind(now).bind(due_at)).await
 }

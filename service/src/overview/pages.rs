@@ -44,7 +44,7 @@ pub async fn home(call: &mut Call, visit: &Visit) -> Result<Screen> {
     let pitches = is_new || call.workspace.domains.is_none();
     let home = Home { visit, is_new, host, standing, untried, pitches, hangs_on_one_cookie };
     Screen::new(if is_new { "Welcome" } else { "Where was I?" }, &home)
-        .map(|screen| screen.with_tally(tally))
+        .map(|screen| Screen { holding_work: Some(tried), ..screen.with_tally(tally) })
 }
 
 impl Home<'_> {

@@ -7,7 +7,7 @@ use carryover_kernel::paging::{Cursor, Paging};
 use carryover_kernel::{Call, Fields, Id, Refusal, Result, Scope, Spool, Weight};
 use futures_util::future::LocalBoxFuture;
 
-use super::{Forms, Submission, Tally, Times};
+use super::{Domain, Forms, Submission, Tally, Times};
 
 type Draw =
     dyn for<'a> Fn(&'a mut Call, &'a Visit) -> LocalBoxFuture<'a, Result<Drawn>> + Send + Sync;
@@ -103,11 +103,13 @@ pub struct Screen {
     pub html: String,
     /// From a page that has read the inbox anyway, so that the layout need not.
     pub tally: Option<Tally>,
+    /// Likewise, the domains that hold work.
+    pub holding_work: Option<Vec<&'static Domain>>,
 }
 
 impl Screen {
     pub fn new(title: impl Into<String>, body: &impl Template) -> Result<Self> {
-        Ok(Self { title: title.into(), html: render(body)?, tally: None })
+        Ok(Self { title: title.into(), html: render(body)?, tally: None, holding_work: None })
     }
 
     #[must_use]

@@ -4,7 +4,6 @@ use between_protocol::{KEY_ID_HEADER, SIGNATURE_HEADER};
 use carryover_kernel::Key;
 use reqwest::Method;
 use serde_json::json;
-use sqlx::Executor;
 
 use crate::household::Family;
 use crate::support::App;
@@ -17,8 +16,7 @@ async fn a_made_up_proof_is_refused_without_waiting_for_the_workspaces_lock() {
     let neighbour = Family::named(app.owner().await, "Them").await.0;
     let made_up = Key::generate(host.key().workspace()).unwrap().reveal();
     let card = host.ok("get_peer_card", json!({})).await;
-    let mut blocker = app.database.connect().await;
-    blocker.execute("BEGIN; SELECT FROM workspaces FOR NO KEY UPDATE").await.unwrap();
+    let _blocker = app.database.locking("workspaces", "true").await;
 
     let form = async |path: &str, fields: &[(&str, &str)]| {
         stranger.send(stranger.request(Method::POST, path).form(fields)).await.status

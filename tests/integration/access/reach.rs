@@ -50,10 +50,7 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
     let token = owner.limited(json!({ "domains": ["workshop"] })).await;
     let own_rows = app
         .database
-        .dump(&format!(
-            "{} AND tableoid::regclass::text ~ '^(workshop_|workspaces)'",
-            rows_of(&owner)
-        ))
+        .dump(&format!("{} AND $table ~ '^(workshop_|workspaces)'", rows_of(&owner)))
         .await;
     let others = DOMAINS.iter().skip(1).flat_map(|domain| [domain.name, domain.title]);
     let foreign_ids = ids.iter().filter(|id| id.len() == 36 && !own_rows.contains(*id));
@@ -67,7 +64,7 @@ async fn a_token_limited_to_workshop_sees_no_trace_of_another_domain() {
     };
     let (catalogue, mut answered) = (&CATALOGUE, BTreeSet::new());
     // Any change wakes the job that announces it.
-    let beyond = "tableoid::regclass::text !~ '^(workshop_|workspaces|credentials|receipts|history)' AND t::text !~ ',announce,'";
+    let beyond = "$table !~ '^(workshop_|workspaces|credentials|receipts|history)' AND t::text !~ ',announce,'";
     let before = app.database.dump(beyond).await;
 
     for Listed { domain, operation } in &catalogue.operations {

@@ -39,8 +39,7 @@ async fn queued(
     client: &Client,
     calls: [(&str, Value); 2],
 ) -> [Result<Value, Value>; 2] {
-    let mut blocker = app.database.connect().await;
-    sqlx::raw_sql("BEGIN; SELECT FROM briefings FOR UPDATE").execute(&mut blocker).await.unwrap();
+    let mut blocker = app.database.locking("briefings", "true").await;
     let [(first, first_input), (second, second_input)] = calls;
     // One replica would keep a workspace's heavy calls apart by itself.
     let other = app.replica().await;

@@ -40,26 +40,24 @@ async fn a_check_reads_only_its_own_source_and_an_edit_touches_only_the_briefing
     let lease = both.take_over("Ada").await;
 
     // Reading the text of any source but the venue now fails.
-    let mut database = app.database.connect().await;
     let trap = "ALTER TABLE briefing_source_versions RENAME TO hidden;
                 CREATE VIEW briefing_source_versions AS
                 SELECT workspace_id, source_id, version, title, hash, required_labels, verbatim, choices,
                        CASE source_id WHEN 'venue' THEN text ELSE text::date::text END AS text
                 FROM hidden;
                 GRANT SELECT ON briefing_source_versions TO carryover_app";
-    sqlx::raw_sql(trap).execute(&mut database).await.unwrap();
+    app.database.alter(trap).await;
     assert_eq!(both.write("check_next_source", lease.clone()).await["checked"], "venue");
     let trapped =
         owner.request(Method::POST, "/api/v1/check_next_source").json(&both.input(lease).await);
     assert_eq!(trapped.send().await.unwrap().status(), 500, "the trap works");
     let release =
         "DROP VIEW briefing_source_versions; ALTER TABLE hidden RENAME TO briefing_source_versions";
-    sqlx::raw_sql(release).execute(&mut database).await.unwrap();
+    app.database.alter(release).await;
 
     // An edit that so much as locked the other briefing would wait here for ever.
     let before = other.read().await;
-    let hold = format!("BEGIN; SELECT FROM briefings WHERE id = '{}' FOR UPDATE", other.id);
-    sqlx::raw_sql(sqlx::AssertSqlSafe(hold)).execute(&mut database).await.unwrap();
+    let _holder = app.database.locking("briefings", &format!("id = '{}'", other.id)).await;
     let edited = edit_source(&owner, "venue", "Entrance: East door").await;
     assert_says(edited["summary"].as_str().unwrap(), "1 briefing must now check");
     assert_eq!((other.read().await, other.download().await.status), (before, 200));
@@ -130,7 +128,7 @@ async fn a_source_can_be_deleted_once_no_briefing_cites_it() {
 
     job.write("delete_briefing", json!({})).await;
     owner.ok("delete_source", deletion).await;
-    let rows = app.database.dump("tableoid <> 'receipts'::regclass").await;
+    let rows = app.database.dump("$table <> 'receipts'").await;
     assert!(!rows.contains("West door") && !rows.contains(&job.id));
 }
 

@@ -119,8 +119,7 @@ async fn a_checkpoint_that_slips_in_after_the_claim_is_not_woken() {
     let app = App::start().await;
     let (mut model, _) = Model::at_work(&app).await;
     app.pass(RECOVERY_SECONDS - 100).await;
-    let mut blocker = app.database.connect().await;
-    sqlx::raw_sql("BEGIN; SELECT FROM goals FOR UPDATE").execute(&mut blocker).await.unwrap();
+    let blocker = app.database.locking("goals", "true").await;
 
     let due = async {
         app.database.until_waiting(1).await;

@@ -72,7 +72,7 @@ async fn bad_evidence_ids_and_turns_get_clear_refusals_and_change_nothing() {
     let (mut model, _) = Model::at_work(&app).await;
     let mut other = Model::start(&model.client).await;
     let foreign = other.write("commit", json!({ "title": "Paint" })).await["phase_id"].take();
-    let before = app.database.dump("tableoid <> 'credentials'::regclass").await;
+    let before = app.database.dump("$table <> 'credentials'").await;
 
     for (verb, input, code, words) in [
         ("complete", json!({ "evidence": " \n" }), "invalid_input", "`evidence` is required"),
@@ -124,7 +124,7 @@ async fn bad_evidence_ids_and_turns_get_clear_refusals_and_change_nothing() {
     ] {
         assert_eq!(model.client.refusal(&tool(verb), input).await["field"], field);
     }
-    assert_eq!(app.database.dump("tableoid <> 'credentials'::regclass").await, before);
+    assert_eq!(app.database.dump("$table <> 'credentials'").await, before);
 
     let longest = "é".repeat(4_000);
     assert_eq!(

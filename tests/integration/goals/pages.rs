@@ -125,7 +125,7 @@ async fn the_owner_stops_a_busy_goal_and_deleting_it_leaves_nothing() {
     let running = Model::start(&owner).await;
     for goal in [&model, &running] {
         owner.fill(&format!("{}/delete", goal.path()), "#delete_goal", &[]).await;
-        let left = app.database.dump("tableoid <> 'receipts'::regclass").await;
+        let left = app.database.dump("$table <> 'receipts'").await;
         assert!(!left.contains(goal.goal["id"].as_str().unwrap()), "{left}");
     }
 }

@@ -51,8 +51,7 @@ async fn a_server_that_is_told_to_stop_takes_no_new_caller_and_finishes_what_it_
         Process::start(Process::command(folder.path()).env("DATABASE_URL", database.url.as_str()));
     let mut project = Client::new(&server.url).arrived().await.project(&["a"]).await;
     let address = server.url.replace("http://", "");
-    let mut blocker = database.connect().await;
-    blocker.execute("BEGIN; SELECT FROM workshop_projects FOR UPDATE").await.unwrap();
+    let mut blocker = database.locking("workshop_projects", "true").await;
 
     let stopping = async {
         database.until_waiting(1).await;
@@ -70,8 +69,7 @@ async fn a_lock_that_is_never_given_up_costs_a_retry_and_every_transaction_has_t
     let app = App::start().await;
     let owner = app.owner().await;
     let input = owner.project(&["a"]).await.input(json!({ "text": "5 Nm" }));
-    let mut blocker = app.database.connect().await;
-    blocker.execute("BEGIN; SELECT FROM workshop_projects FOR UPDATE").await.unwrap();
+    let blocker = app.database.locking("workshop_projects", "true").await;
     assert_eq!(owner.refused("add_note", input.clone()).await, "unavailable");
     drop(blocker);
     assert_eq!(owner.ok("add_note", input).await["replayed"], false);
@@ -98,7 +96,7 @@ async fn a_fault_in_our_own_sql_is_ours_and_not_the_callers() {
                   VALUES ($1, 'a', $1, now())";
     let receipts =
         "INSERT INTO receipts (workspace_id, request_id, fingerprint, result, created_at)
-                    SELECT $1, 'the same id', 'a', '{}', now() FROM generate_series(1, 2)";
+                    VALUES ($1, 'the same id', 'a', '{}', now()), ($1, 'the same id', 'a', '{}', now())";
     for (statement, expected) in [
         (Sql::new("SELECT 1 / 0"), "internal"),
         (Sql::new("SELECT 2147483647 + $2").bind(1), "internal"),

@@ -105,7 +105,7 @@ async fn a_bad_file_gets_a_clear_answer_and_leaves_the_calendar_as_it_was() {
     for name in ["Family", "Other"] {
         owner.ok("import_calendar", json!({ "name": name, "ics": good })).await;
     }
-    let before = app.database.dump("tableoid::regclass::text LIKE 'household%'").await;
+    let before = app.database.dump("$table LIKE 'household%'").await;
     for (file, code, words) in [
         (
             ics(&[("b", "Fine", 3, ""), ("c", "Tick", 3, "RRULE:FREQ=SECONDLY\r\n")]),
@@ -123,7 +123,7 @@ async fn a_bad_file_gets_a_clear_answer_and_leaves_the_calendar_as_it_was() {
         assert_eq!(refusal["code"], code, "{refusal}");
         assert_says(refusal["message"].as_str().unwrap(), words);
     }
-    assert_eq!(app.database.dump("tableoid::regclass::text LIKE 'household%'").await, before);
+    assert_eq!(app.database.dump("$table LIKE 'household%'").await, before);
     assert_eq!(
         owner.ok("import_calendar", json!({ "name": "Family", "ics": many(19_999, "") })).await["events"],
         19_999
@@ -157,14 +157,7 @@ async fn a_subscription_refreshes_hourly_and_a_failure_keeps_the_last_good_copy(
         assert_says(&family.0.get("/household/calendars").await.text_of("#calendars"), news);
     }
     family.0.ok("remove_calendar", json!({ "name": "work" })).await;
-    assert_eq!(
-        app.database
-            .dump(
-                "tableoid IN ('jobs'::regclass, 'sealed'::regclass, 'household_events'::regclass)"
-            )
-            .await,
-        ""
-    );
+    assert_eq!(app.database.dump("$table IN ('jobs', 'sealed', 'household_events')").await, "");
 }
 
 #[tokio::test]

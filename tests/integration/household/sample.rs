@@ -99,12 +99,5 @@ async fn it_never_mixes_with_real_households_and_goes_without_trace() {
     app.catch_up().await;
     assert_eq!(ahmads.calendar().await, ["My own"]);
     assert_eq!(app.database.texts("SELECT name FROM workspaces").await.len(), 3);
-    assert_eq!(
-        app.database
-            .dump(
-                "tableoid IN ('jobs'::regclass, 'approvals'::regclass, 'household_wire'::regclass)"
-            )
-            .await,
-        ""
-    );
+    assert_eq!(app.database.dump("$table IN ('jobs', 'approvals', 'household_wire')").await, "");
 }

@@ -17,10 +17,8 @@ async fn deleting_a_workspace_leaves_none_of_its_rows_and_no_way_in() {
     let (token, code, rows) = (owner.assistant().await, invite(&owner).await, rows_of(&owner));
     let assistant = Assistant::register(&app.url, json!({})).await;
     let tokens = assistant.redeem(&assistant.code(&owner, &[]).await, &[]).await.json();
-    let (old_cookie, their_events) = (
-        app.stranger(),
-        format!("{} AND tableoid = 'household_events'::regclass", rows_of(&parks.0)),
-    );
+    let (old_cookie, their_events) =
+        (app.stranger(), format!("{} AND $table = 'household_events'", rows_of(&parks.0)));
     let theirs = app.database.dump(&their_events).await;
     old_cookie.cookies.lock().unwrap().clone_from(&owner.cookies.lock().unwrap());
 

@@ -21,7 +21,7 @@ async fn unclassified(database: &TestDatabase) -> Vec<String> {
         .flat_map(|table| table.column_names().map(|column| format!("{}.{column}", table.name)))
         .collect();
     let columns = "SELECT table_name || '.' || column_name FROM information_schema.columns
-                   WHERE table_schema = 'public' AND table_name <> '_sqlx_migrations' AND column_name <> 'workspace_id' ORDER BY 1";
+                   WHERE table_schema = 'public' AND table_name !~ '^(_sqlx|citus)_' AND column_name <> 'workspace_id' ORDER BY 1";
     let mut columns = database.texts(columns).await;
     columns.retain(|column| {
         !known.contains(column) && !left_out.contains(&column.split('.').next().unwrap())
@@ -34,7 +34,7 @@ async fn every_table_and_column_is_exported_or_listed_as_left_out() {
     let app = App::start().await;
     assert_eq!(unclassified(&app.database).await, [""; 0]);
     let planted = "CREATE TABLE forgotten (workspace_id uuid, note text); ALTER TABLE goals ADD COLUMN colour text";
-    sqlx::raw_sql(planted).execute(&mut app.database.connect().await).await.unwrap();
+    app.database.alter(planted).await;
     assert_eq!(unclassified(&app.database).await, ["forgotten.note", "goals.colour"]);
 }
 

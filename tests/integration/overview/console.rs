@@ -17,7 +17,7 @@ async fn each_example_is_understood_and_understanding_changes_nothing() {
         owner.ok("load_sample", json!({ "domain": domain.name })).await;
     }
     app.pass(60).await;
-    let before = app.database.dump("tableoid <> 'jobs'::regclass").await;
+    let before = app.database.dump("$table <> 'jobs'").await;
     for phrase in DOMAINS.iter().flat_map(|domain| domain.overview.phrases) {
         let meant = meaning(&owner, phrase).await;
         let is_acted_on = meant["tool"].is_string() || meant["answer"].is_object();
@@ -41,7 +41,7 @@ async fn each_example_is_understood_and_understanding_changes_nothing() {
         assert_eq!(meant.as_object().unwrap().len(), 1, "{line}");
         assert!(meant["summary"].as_str().unwrap().ends_with('?'));
     }
-    assert_eq!(app.database.dump("tableoid <> 'jobs'::regclass").await, before);
+    assert_eq!(app.database.dump("$table <> 'jobs'").await, before);
 }
 
 #[tokio::test]

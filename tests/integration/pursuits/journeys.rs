@@ -186,7 +186,7 @@ async fn the_sample_and_real_work_never_share_a_desk() {
     );
 
     team.owner.ok("remove_sample", sample.clone()).await;
-    let left = app.database.dump("tableoid <> 'receipts'::regclass").await;
+    let left = app.database.dump("$table <> 'receipts'").await;
     assert!(!left.contains(WINNER) && !left.contains("Larkfield"), "{left}");
     assert_eq!(
         app.database.texts("SELECT 'x' FROM approvals UNION SELECT 'x' FROM sealed").await,

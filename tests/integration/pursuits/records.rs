@@ -58,7 +58,7 @@ async fn an_altered_ledger_is_detected_and_stays_detected() {
         "actor = 'x'",
         "times = 2",
         "number = 0",
-        "at = at + '1 microsecond'",
+        "at = timezone('UTC', timezone('UTC', at) + '1 microsecond')",
         "last_at = now()",
         "previous = hash",
         "hash = previous",

@@ -1,4 +1,5 @@
 mod app;
+mod citus;
 mod client;
 mod hook;
 mod page;
@@ -6,13 +7,14 @@ mod postgres;
 mod process;
 mod proxy;
 mod relay;
+mod statements;
 mod wait;
 
 pub use app::{App, CATALOGUE, UNLIMITED};
 pub use client::{Answer, Client, Project, Via, cookie_of, new_id};
 pub use hook::Hook;
 pub use page::selector;
-pub use postgres::TestDatabase;
+pub use postgres::{TestDatabase, is_citus};
 pub use process::Process;
 pub use proxy::Proxy;
 pub use relay::{Fate, Relay};

@@ -1,4 +1,5 @@
 //! Stands between a server and its Postgres, to list the statements or to cut the line.
+//! It offers TLS, and then fails the handshake.
 
 use std::io;
 use std::sync::{Arc, Mutex};
@@ -8,6 +9,8 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream, UnixStream};
 use tokio::sync::watch;
 use url::Url;
+
+const ASKS_FOR_TLS: [u8; 8] = [0, 0, 0, 8, 4, 210, 22, 47];
 
 type Statements = Arc<Mutex<Vec<String>>>;
 
@@ -57,11 +60,20 @@ impl Proxy {
 }
 
 async fn connect(
-    client: TcpStream,
+    mut client: TcpStream,
     target: PgConnectOptions,
     statements: Statements,
 ) -> io::Result<()> {
     client.set_nodelay(true)?;
+    let mut opening = [0; ASKS_FOR_TLS.len()];
+    client.peek(&mut opening).await?;
+    if opening == ASKS_FOR_TLS {
+        client.read_exact(&mut opening).await?;
+        client.write_all(b"S").await?;
+        client.readable().await?;
+        client.write_all(b"This is no handshake.").await?;
+        return tokio::io::copy(&mut client, &mut tokio::io::sink()).await.map(drop);
+    }
     match target.get_socket() {
         Some(folder) => {
             let socket = folder.join(format!(".s.PGSQL.{}", target.get_port()));

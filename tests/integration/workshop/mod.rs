@@ -217,7 +217,7 @@ async fn deleting_a_project_takes_its_parts_notes_and_history_along() {
     owner.ok("delete_project", doomed.input(json!({}))).await;
 
     assert_eq!(doomed.refused("complete_step", json!({})).await, "not_found");
-    assert!(!app.database.dump("tableoid <> 'receipts'::regclass").await.contains("marker"));
+    assert!(!app.database.dump("$table <> 'receipts'").await.contains("marker"));
     assert_eq!(each(&kept.read().await["parts"], "name"), ["bolt"]);
 }
 

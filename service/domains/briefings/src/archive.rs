@@ -14,6 +14,7 @@ pub fn archive() -> Archive {
             source_id: SourceId, version: Version, title: String, text: String, hash: Digest,
             required_labels: Vec<String>, verbatim: bool, saved_at: Timestamp,
         })
+        .dependent()
         .optional::<Choices>("choices"),
         table!(briefings by id {
             id: Uuid, title: String, revision: Revision, status: Status, sample: bool, touched_at: Timestamp,
@@ -21,15 +22,19 @@ pub fn archive() -> Archive {
         .cleaned("work", |work: Work| Ok(Work { lease: None, former_leases: Vec::new(), ..work })),
         table!(briefing_uses by briefing_id, source_id {
             briefing_id: Uuid, source_id: SourceId, section: Option<Section>,
-        }),
+        })
+        .dependent(),
         table!(briefing_drafts by briefing_id, digest {
             briefing_id: Uuid, digest: Digest, title: String, text: String, sections: Vec<Section>,
-        }),
+        })
+        .dependent(),
         table!(briefing_draft_parts by briefing_id, digest, place {
             briefing_id: Uuid, digest: Digest, place: i32, source_id: SourceId, section: Section, text: String,
         })
+        .dependent()
         .optional_table(),
         table!(briefing_compositions by briefing_id { briefing_id: Uuid, composition: Composition })
+        .dependent()
             .optional_table(),
     ];
     Archive { left_out: &[("briefing_links", "they are credentials")], ..Archive::of(tables) }

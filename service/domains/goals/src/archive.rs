@@ -24,8 +24,10 @@ pub fn archive() -> Archive {
             goal_id: Uuid, number: u32, id: Uuid, title: String, last_checkpoint: Option<String>,
             status: PhaseStatus, ending: String,
         })
+        .dependent()
         .optional::<Check>("check_result"),
-        table!(goal_turns by goal_id, wake_id { goal_id: Uuid, wake_id: Uuid, turn: u64 }),
+        table!(goal_turns by goal_id, wake_id { goal_id: Uuid, wake_id: Uuid, turn: u64 })
+            .dependent(),
     ];
     Archive { settle: |call| Box::pin(watch_again(call)), ..Archive::of(tables) }
 }

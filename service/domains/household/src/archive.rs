@@ -34,6 +34,7 @@ pub fn archive() -> Archive {
         .withholding("chooser_trouble", "NULL")
         .real_if("NOT sample"),
         table!(household_peers by id { id: Uuid, name: String })
+        .dependent()
             .computed::<bool>("awaits_pairing", "awaits_pairing OR NOT removed")
             .withholding("wire_id", "'unpaired_' || id")
             .withholding("public_key", "''")
@@ -41,7 +42,8 @@ pub fn archive() -> Archive {
             .withholding("versions", "'{}'")
             .withholding("offered_opening", "NULL")
             .withholding("removed", "true"),
-        table!(household_ledger by id { id: Uuid, peer_id: Uuid, at: Timestamp, change: i32, note: String }),
+        table!(household_ledger by id { id: Uuid, peer_id: Uuid, at: Timestamp, change: i32, note: String })
+        .dependent(),
         table!(household_calendars by id {
             id: Uuid, name: String, adult: Option<String>, read_at: Option<Timestamp>,
             unread: Vec<UnreadEvent>, unread_total: u32,
@@ -63,6 +65,7 @@ pub fn archive() -> Archive {
             id: Uuid, status: Status, asked_for: Option<Uuid>, starts_at: Timestamp, ends_at: Timestamp,
             binding: Option<Deal>, is_quiet: bool, touched_at: Timestamp,
         })
+        .dependent()
         .cleaned("state", Negotiation::into_record)
         .withholding("link_hash", "NULL")
         .only("status IN ('agreed', 'declined', 'expired', 'cancelled')"),

@@ -20,20 +20,24 @@ pub fn archive() -> Archive {
         table!(workshop_parts by project_id, id {
             project_id: Uuid, id: Uuid, name: String, name_key: String, location: String, quantity: u32,
         })
+        .dependent()
         .optional::<Uuid>("step_id"),
         table!(workshop_fitted_parts by project_id, step_id {
             project_id: Uuid, step_id: Uuid, parts: Vec<Part>,
         })
+        .dependent()
         .optional_table(),
         table!(workshop_photos by id {
             id: Uuid, project_id: Uuid, step_id: Uuid, part: Option<String>, on_pause_note: bool,
             caption: Option<String>, at: Timestamp,
         })
+        .dependent()
         .binary("image")
         .binary("thumbnail")
         .optional_table(),
         table!(workshop_notes by project_id, id {
             project_id: Uuid, id: Uuid, step_id: Option<Uuid>, text: String, at: Timestamp,
-        }),
+        })
+        .dependent(),
     ])
 }

@@ -32,14 +32,15 @@ impl From<sqlx::Error> for Refusal {
 
 /// Every other key is written under a lock, so breaking it is a fault of ours.
 fn is_lost_race(error: &PgDatabaseError) -> bool {
-    match (error.code(), error.constraint().unwrap_or_default()) {
+    // Citus names the constraint only in the message, and with a shard's number after it.
+    let breaks = |key| error.constraint().unwrap_or(error.message()).contains(key);
+    match error.code() {
         // The same request, twice at once.
-        ("23505", "receipts_pkey") => true,
+        "23505" => breaks("receipts_pkey"),
         // The inviting browser was revoked, or the workspace deleted, since the caller was let in.
-        ("23503", "device_invites_workspace_id_invited_by_fkey") => true,
-        ("23503", key) => key.ends_with("_workspace_id_fkey"),
+        "23503" => breaks("_workspace_id_invited_by_fkey") || breaks("_workspace_id_fkey"),
         // Deadlocks.
-        (state, _) => class(state) == "40",
+        state => class(state) == "40",
     }
 }
 

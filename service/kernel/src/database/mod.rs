@@ -3,20 +3,21 @@
 mod errors;
 mod health_check;
 mod lease;
+mod migrations;
 pub mod named;
 mod pool;
 pub mod sql;
 pub mod tx;
 pub mod unit_of_work;
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 pub(crate) use lease::Lease;
 pub(crate) use pool::LONGEST_WAIT;
-use sqlx::migrate::Migrator;
-use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions, PgRow};
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions, PgRow, PgSslMode};
 use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection, Encode, FromRow, PgConnection, Postgres, Row, Type,
 };
@@ -25,8 +26,6 @@ use tokio::sync::Notify;
 use self::pool::Pool;
 use self::sql::Statement;
 use crate::{Mode, Result, Timestamp, WorkspaceId};
-
-static MIGRATIONS: Migrator = sqlx::migrate!("./migrations");
 
 const OLDEST_POSTGRES: u32 = 15;
 /// A call that also enters another workspace, as deleting one with a sample does, holds two.
@@ -55,8 +54,8 @@ impl Database {
                 .extra_float_digits(None)
                 .disable_statement_logging()
         };
-        let direct = tuned(direct, 256);
-        let mut connection = direct.connect().await.context("cannot connect to Postgres")?;
+        let (direct, mut connection) =
+            connect(tuned(direct, 256)).await.context("cannot connect to Postgres")?;
         prepare(&mut connection).await?;
         connection.close().await?;
 
@@ -139,6 +138,22 @@ impl Database {
     }
 }
 
+/// Also gives the options that worked. `sslmode=prefer` goes on without TLS after a failed handshake,
+/// as it does in libpq and not in sqlx. Citus needs that: rustls cannot read the certificate it makes.
+async fn connect(options: PgConnectOptions) -> sqlx::Result<(PgConnectOptions, PgConnection)> {
+    match options.connect().await {
+        Err(sqlx::Error::Io(error))
+            if error.kind() == ErrorKind::InvalidData
+                && matches!(options.get_ssl_mode(), PgSslMode::Prefer) =>
+        {
+            tracing::warn!(%error, "going on without TLS to Postgres; sslmode=require forbids that");
+            let plain = options.ssl_mode(PgSslMode::Disable);
+            plain.connect().await.map(|connection| (plain, connection))
+        }
+        connected => connected.map(|connection| (options, connection)),
+    }
+}
+
 async fn prepare(connection: &mut PgConnection) -> anyhow::Result<()> {
     let version = connection.server_version_num().unwrap_or_default() / 10_000;
     ensure!(
@@ -150,7 +165,7 @@ async fn prepare(connection: &mut PgConnection) -> anyhow::Result<()> {
         sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut *connection).await?;
     ensure!(encoding == "UTF8", "the database must use the UTF8 encoding, not {encoding}");
 
-    MIGRATIONS.run(&mut *connection).await.context(
+    migrations::run(connection).await.context(
         "cannot migrate the database (its user must own it, and either have CREATEROLE or be a \
          member of the roles carryover_app and carryover_worker)",
     )?;

@@ -94,6 +94,7 @@ impl Sql {
         for binding in self.bindings {
             binding(&mut arguments, &bytes).map_err(Refusal::internal)?;
         }
+        tracing::trace!(target: "statement", text = &*self.text);
         // sqlx finds a kept statement by its text, even for a query that is not to be kept itself.
         let text = if self.is_planned_afresh {
             format!("{} /* afresh */", self.text).into()

@@ -65,9 +65,10 @@ pub struct Table {
     /// Columns, and the SQL for what an import puts in them.
     withheld: Vec<(&'static str, &'static str)>,
     only: &'static str,
-    vacant: &'static str,
-    real: &'static str,
+    vacant: Option<&'static str>,
+    real: Option<&'static str>,
     merges: bool,
+    is_dependent: bool,
 }
 
 struct Column {
@@ -99,9 +100,10 @@ impl Table {
             columns,
             withheld,
             only: "true",
-            vacant: "false",
-            real: "false",
+            vacant: None,
+            real: None,
             merges: false,
+            is_dependent: false,
         }
     }
 
@@ -165,17 +167,23 @@ impl Table {
 
     /// A row that passes this test holds nothing, and an import may replace it.
     pub fn vacant_if(self, vacant: &'static str) -> Self {
-        Self { vacant, ..self }
+        Self { vacant: Some(vacant), ..self }
     }
 
     /// A row that passes this test is work that someone would miss.
     pub fn real_if(self, real: &'static str) -> Self {
-        Self { real, ..self }
+        Self { real: Some(real), ..self }
     }
 
     /// For a table that even an empty workspace has rows in.
     pub fn merging(self) -> Self {
         Self { merges: true, ..self }
+    }
+
+    /// For a table whose rows each belong to a row of an earlier one. Most pages ask which domains
+    /// hold work, and that then need not open it.
+    pub fn dependent(self) -> Self {
+        Self { is_dependent: true, ..self }
     }
 
     /// Those that are exported, and those that are withheld.
@@ -238,7 +246,8 @@ impl Table {
         let on_conflict = if self.merges { "ON CONFLICT DO NOTHING" } else { "" };
         let insert = format!(
             "INSERT INTO {name} (workspace_id, {columns}) SELECT $1, {values}
-             FROM json_populate_recordset(NULL::{name}, $2::json) WHERE {only} {on_conflict}"
+             FROM json_populate_recordset(NULL::{name}, $2::json) WHERE {only} {on_conflict}
+             RETURNING workspace_id"
         );
         let Err(error) = tx.attempt(Sql::composed(insert).bind(rows)).await? else {
             return Ok(Ok(()));
@@ -256,8 +265,10 @@ impl Table {
     }
 
     pub fn clear_vacant(&self, tx: &mut Tx) {
-        let Self { name, vacant, .. } = self;
-        tx.stage(Sql::composed(format!("DELETE FROM {name} WHERE workspace_id = $1 AND {vacant}")));
+        if let Self { name, vacant: Some(vacant), .. } = self {
+            let delete = format!("DELETE FROM {name} WHERE workspace_id = $1 AND {vacant}");
+            tx.stage(Sql::composed(delete));
+        }
     }
 }
 
@@ -274,7 +285,8 @@ pub async fn which_are_occupied(archives: Vec<&Archive>, tx: &mut Tx) -> Result<
 }
 
 pub async fn hold_real_work(tables: Vec<&Table>, tx: &mut Tx) -> Result<bool> {
-    holds(any_row(tables.into_iter(), |table| table.real.into()), tx).await
+    let tests = tables.into_iter().filter_map(|table| Some((table, table.real?.into())));
+    holds(any_row(tests), tx).await
 }
 
 async fn holds(condition: String, tx: &mut Tx) -> Result<bool> {
@@ -282,18 +294,16 @@ async fn holds(condition: String, tx: &mut Tx) -> Result<bool> {
 }
 
 fn occupied<'a>(tables: impl Iterator<Item = &'a Table>) -> String {
-    any_row(tables.filter(|table| !table.merges), |table| format!("NOT ({})", table.vacant))
+    let test = |table: &Table| table.vacant.map_or("true".into(), |it| format!("NOT ({it})"));
+    let telling = tables.filter(|table| !table.merges && !table.is_dependent);
+    any_row(telling.map(|table| (table, test(table))))
 }
 
-fn any_row<'a>(tables: impl Iterator<Item = &'a Table>, test: fn(&Table) -> String) -> String {
-    let exists = |table: &Table| {
-        format!(
-            " OR EXISTS (SELECT FROM {} WHERE workspace_id = $1 AND {})",
-            table.name,
-            test(table)
-        )
+fn any_row<'a>(tests: impl Iterator<Item = (&'a Table, String)>) -> String {
+    let exists = |(Table { name, .. }, test): (&Table, String)| {
+        format!(" OR EXISTS (SELECT FROM {name} WHERE workspace_id = $1 AND {test})")
     };
-    format!("false{}", tables.map(exists).collect::<String>())
+    format!("false{}", tests.map(exists).collect::<String>())
 }
 
 fn joined(parts: impl Iterator<Item = impl Into<String>>) -> String {

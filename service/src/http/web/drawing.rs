@@ -108,7 +108,7 @@ impl Drawing {
         let chrome = Some(Chrome {
             version,
             inbox,
-            shown: domains::shown(&mut call).await?,
+            shown: domains::shown(&mut call, screen.holding_work.take()).await?,
             is_among_others,
             workspace: call.workspace.clone(),
             is_owner: call.caller.is_owner(),

@@ -56,7 +56,8 @@ pub async fn save(
         let insert = of_draft(
             "INSERT INTO briefing_draft_parts (workspace_id, briefing_id, digest, place, source_id, section, text)
              SELECT workspace_id, briefing_id, $3, $4, source_id, section, $5
-             FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND source_id = $6",
+             FROM briefing_uses WHERE workspace_id = $1 AND briefing_id = $2 AND source_id = $6
+             RETURNING true",
         );
         tx.execute(insert.bind(place).bind(text).bind(source_id.0)).await?;
     }

@@ -106,8 +106,9 @@ pub async fn replace_events(tx: &mut Tx, calendar: &Calendar, reading: Reading) 
              INSERT INTO household_events AS e (workspace_id, calendar_id, adult, id, uid, series, starts_at, ends_at)
              SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::text[], $6::jsonb[], $7::timestamptz[], $8::timestamptz[])
              ON CONFLICT (workspace_id, calendar_id, uid) DO UPDATE
-             SET series = excluded.series, starts_at = excluded.starts_at, ends_at = excluded.ends_at, adult = $3
-             WHERE (e.series, e.adult) IS DISTINCT FROM (excluded.series, $3) RETURNING 1)
+             SET series = excluded.series, starts_at = excluded.starts_at, ends_at = excluded.ends_at,
+                 adult = excluded.adult
+             WHERE (e.series, e.adult) IS DISTINCT FROM (excluded.series, excluded.adult) RETURNING 1)
          SELECT count(*) FROM saved",
     );
     let (events, ids): (_, Vec<_>) =

@@ -73,7 +73,7 @@ pub async fn copy(tx: &mut Tx, project: ProjectId, photos: Vec<(PhotoId, StepId)
                                       image, thumbnail)
          SELECT workspace_id, $2, ($4::uuid[])[array_position($3, id)], ($5::uuid[])[array_position($3, id)],
                 part, false, caption, at, image, thumbnail
-         FROM workshop_photos WHERE workspace_id = $1 AND id = ANY ($3)",
+         FROM workshop_photos WHERE workspace_id = $1 AND id = ANY ($3) RETURNING true",
     );
     tx.execute(insert.bind(project).bind(originals).bind(ids).bind(steps)).await
 }

@@ -1,9 +1,10 @@
 //! Rows into the rules' types, so that those need know nothing of the database.
 
 use carryover_kernel::Named;
+use itertools::izip;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
-use sqlx::{FromRow, Row};
+use sqlx::{Decode, FromRow, Postgres, Row, Type};
 
 use super::{ToResume, WithPlaces};
 use crate::results::{FoundPart, Progress};
@@ -107,7 +108,7 @@ impl FromRow<'_, PgRow> for Note {
 
 impl FromRow<'_, PgRow> for WithPlaces {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
-        let mut places = parts(row, "places")?;
+        let mut places = parts(row)?;
         places.sort_by_key(|place| place.id.uuid());
         Ok(Self { project: Project::from_row(row)?, places })
     }
@@ -115,21 +116,39 @@ impl FromRow<'_, PgRow> for WithPlaces {
 
 impl FromRow<'_, PgRow> for ToResume {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
-        let notes: Vec<_> = row.try_get("notes")?;
-        let notes = notes.into_iter().map(|(id, step_id, text, at)| Note { id, step_id, text, at });
-        Ok(Self {
-            project: Project::from_row(row)?,
-            parts: parts(row, "parts")?,
-            notes: notes.collect(),
-        })
+        Ok(Self { project: Project::from_row(row)?, parts: parts(row)?, notes: notes(row)? })
     }
 }
 
-/// From an array of records, which costs Postgres much less than JSON.
-fn parts(row: &PgRow, column: &str) -> sqlx::Result<Vec<Part>> {
-    let part = |(id, name, location, quantity, step_id): (_, _, _, i32, _)| {
+fn parts(row: &PgRow) -> sqlx::Result<Vec<Part>> {
+    izip!(
+        array(row, "part_ids")?,
+        array(row, "part_names")?,
+        array(row, "part_locations")?,
+        array::<i32>(row, "part_quantities")?,
+        array(row, "part_steps")?,
+    )
+    .map(|(id, name, location, quantity, step_id)| {
         let quantity = quantity.try_into().map_err(sqlx::Error::decode)?;
         Ok(Part { id, name, location, quantity, step_id })
-    };
-    row.try_get::<Vec<_>, _>(column)?.into_iter().map(part).collect()
+    })
+    .collect()
+}
+
+fn notes(row: &PgRow) -> sqlx::Result<Vec<Note>> {
+    let notes = izip!(
+        array(row, "note_ids")?,
+        array(row, "note_steps")?,
+        array(row, "note_texts")?,
+        array(row, "note_times")?,
+    );
+    Ok(notes.map(|(id, step_id, text, at)| Note { id, step_id, text, at }).collect())
+}
+
+/// `array_agg` over no rows is null.
+fn array<'r, T>(row: &'r PgRow, column: &str) -> sqlx::Result<Vec<T>>
+where
+    Vec<T>: Decode<'r, Postgres> + Type<Postgres>,
+{
+    row.try_get::<Option<_>, _>(column).map(Option::unwrap_or_default)
 }
