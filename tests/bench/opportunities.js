@@ -6,7 +6,7 @@ import { newOwner } from "../support/owner.js";
 import { Server } from "../support/server.js";
 import { spread, timed } from "../support/timing.js";
 
-const [TENDERS, CALLS] = [10_000, 100];
+const [TENDERS, CALLS, SEARCHES] = [10_000, 100, 5];
 const TRADES = ["roofing", "software", "catering", "transport", "cleaning"];
 const PROSE = "The authority invites tenders for the supply, delivery and upkeep of the services described in the specification. ";
 
@@ -74,6 +74,15 @@ try {
       times.push(time);
     }
     console.log(`${tool} ${JSON.stringify(input)}: ${spread(times)}`);
+  }
+  for (const query of ["catering", "upkeep"]) {
+    const times = [];
+    for (let n = 0; n < SEARCHES; n += 1) {
+      const [time, { results }] = await timed(() => call("search", { query }));
+      assert.equal(results.length, 20);
+      times.push(time);
+    }
+    console.log(`search for ${query}: ${spread(times)}`);
   }
   await client.close();
 } finally {
