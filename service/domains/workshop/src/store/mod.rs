@@ -17,26 +17,11 @@ use super::results::Progress;
 use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touched};
 
 macro_rules! select_project {
-    ($($rest:expr),+) => {
+    ($rest:literal) => {
         concat!(
             "SELECT id, title, revision, status, steps, checkpoint, parts_total, photos_total, archived,
                     sample, touched_at ",
-            $($rest),+
-        )
-    };
-}
-
-/// One row, with an array for each column. That costs Postgres much less than JSON, and Citus
-/// cannot pass on an array of records.
-macro_rules! parts_where {
-    ($filter:literal) => {
-        concat!(
-            "(SELECT array_agg(id) AS part_ids, array_agg(name) AS part_names,
-                     array_agg(location) AS part_locations, array_agg(quantity) AS part_quantities,
-                     array_agg(step_id) AS part_steps
-              FROM (SELECT * FROM workshop_parts WHERE workspace_id = $1 AND ",
-            $filter,
-            ") AS part) AS parts"
+            $rest
         )
     };
 }
@@ -58,18 +43,19 @@ pub struct ToResume {
 pub fn to_resume(id: Option<ProjectId>, after: PartId, parts: i64, notes: i64) -> Sql {
     macro_rules! select_to_resume {
         ($which:literal) => {
-            Sql::new(select_project!(
-                ", parts.*, notes.* FROM (SELECT * FROM workshop_projects WHERE workspace_id = $1 AND ",
-                $which,
-                ") AS p, LATERAL ",
-                parts_where!("project_id = p.id AND id > $2 ORDER BY id LIMIT $3"),
-                ", LATERAL (SELECT array_agg(id) AS note_ids, array_agg(step_id) AS note_steps,
-                                   array_agg(text) AS note_texts, array_agg(at) AS note_times
-                            FROM (SELECT * FROM workshop_notes
-                                  WHERE workspace_id = $1 AND project_id = p.id
-                                    AND step_id IN ((p.steps -> p.steps_done ->> 'id')::uuid,
-                                                    (p.steps -> p.steps_done ->> 'reverses')::uuid)
-                                  ORDER BY id DESC LIMIT $4) AS note) AS notes"
+            Sql::new(concat!(
+                select_project!(
+                    ", ARRAY(SELECT json_build_array(id, name, location, quantity, step_id) FROM workshop_parts
+                         WHERE workspace_id = $1 AND project_id = p.id AND id > $2
+                         ORDER BY id LIMIT $3) AS parts,
+                   ARRAY(SELECT json_build_array(id, step_id, text, at) FROM workshop_notes
+                         WHERE workspace_id = $1 AND project_id = p.id
+                           AND step_id IN ((p.steps -> p.steps_done ->> 'id')::uuid,
+                                           (p.steps -> p.steps_done ->> 'reverses')::uuid)
+                         ORDER BY id DESC LIMIT $4) AS notes
+                 FROM workshop_projects p WHERE workspace_id = $1 AND "
+                ),
+                $which
             ))
             .bind(after)
             .bind(parts)
@@ -128,9 +114,9 @@ pub struct WithPlaces {
 
 pub fn lock_with_places(id: ProjectId, revision: Revision, part_name: &str) -> Sql {
     Sql::new(select_project!(
-        ", parts.* FROM workshop_projects p, ",
-        parts_where!("project_id = $2 AND name_key = $4"),
-        " WHERE workspace_id = $1 AND id = $2 AND revision = $3 FOR NO KEY UPDATE OF p"
+        ", ARRAY(SELECT json_build_array(id, name, location, quantity, step_id) FROM workshop_parts
+                 WHERE workspace_id = $1 AND project_id = $2 AND name_key = $4) AS places
+         FROM workshop_projects WHERE workspace_id = $1 AND id = $2 AND revision = $3 FOR NO KEY UPDATE"
     ))
     .bind(id)
     .bind(revision)

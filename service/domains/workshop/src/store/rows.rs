@@ -1,10 +1,9 @@
 //! Rows into the rules' types, so that those need know nothing of the database.
 
 use carryover_kernel::Named;
-use itertools::izip;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
-use sqlx::{Decode, FromRow, Postgres, Row, Type};
+use sqlx::{FromRow, Row};
 
 use super::{ToResume, WithPlaces};
 use crate::results::{FoundPart, Progress};
@@ -108,7 +107,7 @@ impl FromRow<'_, PgRow> for Note {
 
 impl FromRow<'_, PgRow> for WithPlaces {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
-        let mut places = parts(row)?;
+        let mut places = parts(row, "places")?;
         places.sort_by_key(|place| place.id.uuid());
         Ok(Self { project: Project::from_row(row)?, places })
     }
@@ -116,39 +115,24 @@ impl FromRow<'_, PgRow> for WithPlaces {
 
 impl FromRow<'_, PgRow> for ToResume {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
-        Ok(Self { project: Project::from_row(row)?, parts: parts(row)?, notes: notes(row)? })
+        let note = |Json((id, step_id, text, at))| Note { id, step_id, text, at };
+        let notes = row.try_get::<Vec<_>, _>("notes")?.into_iter().map(note);
+        Ok(Self {
+            project: Project::from_row(row)?,
+            parts: parts(row, "parts")?,
+            notes: notes.collect(),
+        })
     }
 }
 
-fn parts(row: &PgRow) -> sqlx::Result<Vec<Part>> {
-    izip!(
-        array(row, "part_ids")?,
-        array(row, "part_names")?,
-        array(row, "part_locations")?,
-        array::<i32>(row, "part_quantities")?,
-        array(row, "part_steps")?,
-    )
-    .map(|(id, name, location, quantity, step_id)| {
-        let quantity = quantity.try_into().map_err(sqlx::Error::decode)?;
-        Ok(Part { id, name, location, quantity, step_id })
-    })
-    .collect()
-}
-
-fn notes(row: &PgRow) -> sqlx::Result<Vec<Note>> {
-    let notes = izip!(
-        array(row, "note_ids")?,
-        array(row, "note_steps")?,
-        array(row, "note_texts")?,
-        array(row, "note_times")?,
-    );
-    Ok(notes.map(|(id, step_id, text, at)| Note { id, step_id, text, at }).collect())
-}
-
-/// `array_agg` over no rows is null.
-fn array<'r, T>(row: &'r PgRow, column: &str) -> sqlx::Result<Vec<T>>
-where
-    Vec<T>: Decode<'r, Postgres> + Type<Postgres>,
-{
-    row.try_get::<Option<_>, _>(column).map(Option::unwrap_or_default)
+/// From JSON, since Citus cannot pass on an array of records.
+fn parts(row: &PgRow, column: &str) -> sqlx::Result<Vec<Part>> {
+    let part = |Json((id, name, location, quantity, step_id))| Part {
+        id,
+        name,
+        location,
+        quantity,
+        step_id,
+    };
+    Ok(row.try_get::<Vec<_>, _>(column)?.into_iter().map(part).collect())
 }
