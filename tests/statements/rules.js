@@ -28,10 +28,10 @@ const RULES = [
     return [...returned, ...aggregated].filter(({ RowExpr }) => RowExpr).map(() => "a record with no named type cannot travel from a worker");
   },
 
-  /** Without RETURNING the rows would reach a worker by COPY, which row-level security forbids. */
+  /** With neither clause the rows would reach a worker by COPY, which row-level security forbids. */
   function insertedQueriesReturn(tree, isTenants) {
     return insertedQueries(tree, isTenants)
-      .filter(({ returningClause }) => !returningClause)
+      .filter(({ returningClause, onConflictClause }) => !returningClause && !onConflictClause)
       .map(({ relation }) => `INSERT INTO ${relation.relname} … SELECT needs RETURNING`);
   },
 
