@@ -25,9 +25,9 @@ pub fn is_supported(context: &RequestContext<RoleServer>) -> bool {
 impl Page {
     /// The one that an outcome sends the person to.
     pub fn after(operation: &Operation, outcome: &Result<Fields>) -> Option<Self> {
-        let (fields, referral) = match outcome {
-            Ok(result) => (result.clone(), operation.about.referral?),
-            Err(refusal) => (refusal.to_json(), Referral::Approval("/approval_url")),
+        let (referral, fields) = match outcome {
+            Ok(result) => (operation.about.referral?, result.clone()),
+            Err(refusal) => (Referral::Approval("/approval_url"), refusal.to_json()),
         };
         let (Referral::Approval(pointer) | Referral::Claim(pointer)) = referral;
         let url = Value::from(fields).pointer(pointer)?.as_str()?.into();
