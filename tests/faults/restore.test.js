@@ -60,8 +60,8 @@ test("a dump restored into a new cluster carries on where it left off", async (t
 
   await t.test("the old cookie opens the pages, and the old token calls tools", async () => {
     assert.match((await fetchFrom(after, page("/workshop"))).text, new RegExp(project.input.title));
-    const { parts } = await clientOf(after).read(workspace, "find_parts", { query: workspace.name }, { via: MCP });
-    assert.deepEqual(parts.map(({ project_title }) => project_title), Array(6).fill(project.input.title));
+    const { projects } = await clientOf(after).read(workspace, "list_projects", { include_archived: true }, { via: MCP });
+    assert.deepEqual(projects.map(({ title }) => title), [project.input.title]);
   });
 
   await t.test("a request from before the dump is replayed", async () => {

@@ -1,6 +1,7 @@
 // A household asks another on the same host for cover, and on each side two requests race to say yes.
 // The card follows the yes, and so does an edit to it. Some cover is standing, and another run goes to a guest.
 
+import { daysOn } from "../../support/household.js";
 import { until } from "../until.js";
 import { API, GUEST } from "../wire.js";
 
@@ -30,7 +31,7 @@ export async function round(client, asker, number) {
   asker.helper ??= await pairWithHelper(client, asker);
   const { helper } = asker;
   const day = 2 + 2 * number;
-  const date = dateIn(day);
+  const date = daysOn(day);
 
   await addEvent(client, helper, `${date}T08:00`);
   for (const hour of [10, 12]) await addEvent(client, asker, `${date}T${hour}:00`);
@@ -40,11 +41,12 @@ export async function round(client, asker, number) {
   const isStanding = number % ROUNDS_PER_STANDING_COVER === 1;
   const runs = isStanding ? STANDING_RUNS : 1;
   const event_id = await addEvent(client, asker, `${date}T${isStanding ? 18 : 16}:00`, { handover, repeat: isStanding ? "weekly" : "none" });
-  await client.write(asker, "find_help", { activity: "cover", date, event_id, repeat_until: isStanding ? dateIn(day + 7 * (runs - 1)) : undefined });
+  await client.write(asker, "find_help", { activity: "cover", date, event_id, repeat_until: isStanding ? daysOn(day + 7 * (runs - 1)) : undefined });
 
   const asked = await approveNext(client, asker, Array(runs).fill(["favour owed", asker.id]));
   const helped = await approveNext(client, helper, Array(runs).fill(["favour earned", helper.id]));
   await reaches("agreed", client, asker, asked);
+  await reaches("agreed", client, helper, helped);
   await hasCard(client, helper, helped, handover);
 
   // No mark, since the helper is meant to see it.
@@ -66,8 +68,6 @@ async function askGuest(client, asker, date, event_id) {
   const message = asker.mark();
   await asGuest("report_run", { date, message }, [["message", message], ["notice", `cover_word ${negotiation_id}`]]);
 }
-
-const dateIn = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
 
 async function pairWithHelper(client, asker) {
   const helper = await client.openWorkspace();
