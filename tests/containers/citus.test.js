@@ -6,8 +6,7 @@ import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { connect } from "../support/assistant.js";
-import { newToken } from "../support/server.js";
+import { assertKeepsWorkThroughAKill } from "./keeping.js";
 
 const secrets = ["CARRYOVER_SECRET", "CARRYOVER_DATABASE_PASSWORD", "POSTGRES_PASSWORD"].map((name) => [name, randomBytes(32).toString("hex")]);
 const env = {
@@ -33,17 +32,5 @@ test("the stack spreads its tables over both workers, lets only the owner in, an
   const asTenantRole = ["--env", "DATABASE_URL=postgres://carryover_app@coordinator/carryover?sslmode=disable"];
   await assert.rejects(compose("run", "--rm", "--no-deps", ...asTenantRole, "migrate"), /no pg_hba.conf entry/);
 
-  const token = await newToken(url);
-  const first = await connect(url, token);
-  await first.call("create_project", { title: "Lamp", steps: ["Unplug it"], request_id: crypto.randomUUID() });
-  await first.change("pause_project", { next_action: "find the fuse" });
-  await first.client.close();
-
-  await compose("kill");
-  await compose("down");
-  await compose("up", "--wait");
-
-  const second = await connect(url, token);
-  assert.equal((await second.call("get_resume_briefing")).checkpoint.next_action, "find the fuse");
-  await second.client.close();
+  await assertKeepsWorkThroughAKill(url, compose);
 });

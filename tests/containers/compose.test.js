@@ -4,8 +4,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { connect } from "../support/assistant.js";
-import { newToken } from "../support/server.js";
+import { assertKeepsWorkThroughAKill } from "./keeping.js";
 
 const env = { ...process.env, COMPOSE_PROJECT_NAME: "carryover-test", CARRYOVER_PORT: "18080", CARRYOVER_PUBLIC_URL: "" };
 const url = `http://127.0.0.1:${env.CARRYOVER_PORT}`;
@@ -25,19 +24,5 @@ test("the stack starts healthy and not as root, and its volume keeps work throug
   assert.match(await (await fetch(url + stylesheet)).text(), /\.ticket/);
   assert.match(await (await fetch(`${url}/docs`)).text(), /swagger-ui/);
 
-  const token = await newToken(url);
-  const first = await connect(url, token);
-  await first.call("create_project", { title: "Lamp", steps: ["Unplug it"], request_id: crypto.randomUUID() });
-  await first.change("pause_project", { next_action: "find the fuse" });
-  // Its keys are sealed, so the stack comes back only if the secret does.
-  await first.call("load_sample", { domain: "household" });
-  await first.client.close();
-
-  await compose("kill");
-  await compose("down");
-  await compose("up", "--wait");
-
-  const second = await connect(url, token);
-  assert.equal((await second.call("get_resume_briefing")).checkpoint.next_action, "find the fuse");
-  await second.client.close();
+  await assertKeepsWorkThroughAKill(url, compose);
 });
