@@ -7,6 +7,7 @@ use carryover_kernel::notices::{self, Raised};
 use carryover_kernel::{Call, Result, Timestamp, Tx};
 use carryover_view::{Item, Tally, Waiting};
 
+use super::census::{Census, Counted, List};
 use super::standing::Placed;
 use crate::domains::{DOMAINS, Domain};
 
@@ -25,13 +26,19 @@ pub struct Questions {
 }
 
 /// Reads up to `rows` questions and as many notices of each domain that has any.
-pub async fn of(domains: &[&'static Domain], call: &mut Call, rows: i64) -> Result<Contents> {
+pub async fn of(
+    domains: &[&'static Domain],
+    Census { lists: [counted], has_notices }: Census<1>,
+    call: &mut Call,
+    rows: i64,
+) -> Result<Contents> {
     let (tx, person, now) = (&mut call.tx, call.caller.person.as_str(), call.now);
-    let Questions { first, mut totals } = questions(domains, tx, now, rows).await?;
+    let Questions { first, mut totals } = questions(counted, tx, now, rows).await?;
     let mut ranked: Vec<_> =
         first.into_iter().map(|(domain, it)| (false, domain, it.item)).collect();
     let mut expiries: Vec<_> = ranked.iter().map(|(.., item)| item.expires_at).collect();
-    for (name, count, expires_at) in notices::count(tx, person, now).await? {
+    let noticed = if has_notices { notices::count(tx, person, now).await? } else { Vec::new() };
+    for (name, count, expires_at) in noticed {
         let Some(&domain) = domains.iter().find(|domain| domain.name == name) else { continue };
         totals.push((domain, count.try_into().unwrap_or_default()));
         expiries.push(expires_at);
@@ -47,6 +54,7 @@ pub async fn of(domains: &[&'static Domain], call: &mut Call, rows: i64) -> Resu
     });
     let tally = Tally {
         count: totals.iter().map(|(_, total)| total).sum(),
+        has_notices,
         changes_in_ms: expiries.into_iter().flatten().min().map(|at| (at - now).num_milliseconds()),
     };
     let first = ranked.into_iter().map(|(_, domain, item)| (domain, item)).collect();
@@ -54,31 +62,28 @@ pub async fn of(domains: &[&'static Domain], call: &mut Call, rows: i64) -> Resu
 }
 
 pub async fn whole(call: &mut Call, rows: i64) -> Result<Contents> {
-    of(&DOMAINS.iter().collect::<Vec<_>>(), call, rows).await
+    let domains: Vec<_> = DOMAINS.iter().collect();
+    let census = Census::take([List::Inbox], &domains, &mut call.tx, call.now).await?;
+    of(&domains, census, call, rows).await
 }
 
 pub async fn tally(call: &mut Call) -> Result<Tally> {
     Ok(whole(call, 0).await?.tally)
 }
 
-/// Counts all in one round trip, and reads up to `rows` of each domain that has any.
+/// Reads up to `rows` of each of those domains.
 pub async fn questions(
-    domains: &[&'static Domain],
+    counted: Counted,
     tx: &mut Tx,
     now: Timestamp,
     rows: i64,
 ) -> Result<Questions> {
-    let inboxes = domains.iter().filter_map(|&each| Some((each, each.overview.inbox.as_ref()?)));
-    let inboxes: Vec<_> = inboxes.collect();
-    let queries: Vec<_> = inboxes.iter().map(|(_, inbox)| inbox.count).collect();
     let mut questions = Questions::default();
-    if queries.is_empty() {
-        return Ok(questions);
-    }
-    for ((domain, inbox), mut total) in inboxes.into_iter().zip(tx.counts(&queries, now).await?) {
-        if total > 0 && (rows > 0 || inbox.lapses) {
+    for (domain, mut total) in counted {
+        let Some(inbox) = &domain.overview.inbox else { continue };
+        if rows > 0 || inbox.count.is_rough() {
             let read = (inbox.read)(tx, now, rows).await?;
-            if inbox.lapses {
+            if inbox.count.is_rough() {
                 total = read.len();
             }
             questions.first.extend(read.into_iter().map(|each| (domain, each)));

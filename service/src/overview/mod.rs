@@ -2,6 +2,7 @@
 
 mod activity;
 mod banners;
+pub mod census;
 mod changes;
 mod console;
 mod dismissing;

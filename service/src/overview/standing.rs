@@ -5,6 +5,7 @@ use carryover_kernel::{Call, Result, Timestamp, Tx};
 use carryover_view::{Item, Tally, Upcoming};
 use chrono::TimeDelta;
 
+use super::census::{Census, Counted, List};
 use super::inbox;
 use crate::domains::Domain;
 
@@ -30,13 +31,19 @@ impl Standing {
         domains: &[&'static Domain],
         (per_domain, waiting_per_domain): (i64, i64),
     ) -> Result<Self> {
-        let inbox = inbox::of(domains, call, waiting_per_domain).await?;
-        let coming_up = coming_up(domains, &mut call.tx, call.now).await?;
+        let lists = [List::Inbox, List::ComingUp, List::UnderWay];
+        let Census { lists: [waiting, ahead, under_way], has_notices } =
+            Census::take(lists, domains, &mut call.tx, call.now).await?;
+        let waiting = Census { lists: [waiting], has_notices };
+        let inbox = inbox::of(domains, waiting, call, waiting_per_domain).await?;
+        let coming_up = coming_up(ahead, &mut call.tx, call.now).await?;
         let (mut in_progress, mut totals) = (Vec::<Placed>::new(), Vec::new());
-        for &domain in domains {
-            let under_way = (domain.overview.under_way)(call, per_domain).await?;
-            in_progress.extend(under_way.items.into_iter().map(|item| (domain, item)));
-            totals.push((domain, under_way.total));
+        for (domain, count) in under_way {
+            let listing = &domain.overview.under_way;
+            let mut items = (listing.read)(call, per_domain).await?;
+            totals.push((domain, if listing.count.is_rough() { items.len() } else { count }));
+            items.truncate(per_domain.try_into().unwrap_or_default());
+            in_progress.extend(items.into_iter().map(|item| (domain, item)));
         }
         in_progress.sort_by_key(|(_, item)| std::cmp::Reverse(item.touched_at));
         Ok(Self {
@@ -77,16 +84,15 @@ impl Standing {
 
 /// In the next seven days, the soonest first.
 pub async fn coming_up(
-    domains: &[&'static Domain],
+    counted: Counted,
     tx: &mut Tx,
     now: Timestamp,
 ) -> Result<Vec<(&'static Domain, Upcoming)>> {
     let mut all = Vec::new();
-    for &domain in domains {
-        let Some(read) = domain.overview.coming_up else { continue };
-        all.extend(
-            read(tx, now, now + TimeDelta::days(7)).await?.into_iter().map(|each| (domain, each)),
-        );
+    for (domain, _) in counted {
+        let Some(listing) = &domain.overview.coming_up else { continue };
+        let read = (listing.read)(tx, now, now + TimeDelta::days(7)).await?;
+        all.extend(read.into_iter().map(|each| (domain, each)));
     }
     all.sort_by_key(|(_, each)| each.at);
     Ok(all)

@@ -28,7 +28,7 @@ pub use guest_page::{GuestPage, GuestVisit};
 pub use history::history_page;
 pub use outline::Outline;
 pub use overview::{
-    FollowUps, Holding, Inbox, Item, Meaning, Overview, Pitch, Tally, ToolCall, UnderWay, Upcoming,
+    Count, FollowUps, Holding, Item, Listing, Meaning, Overview, Pitch, Tally, ToolCall, Upcoming,
     Utterance, Waiting,
 };
 pub use page::{Command, Download, Drawn, Page, Screen, Visit, render};

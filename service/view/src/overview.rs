@@ -16,11 +16,11 @@ pub struct Overview {
     /// What deleting the workspace would take.
     pub holdings: &'static [Holding],
     /// `None` if nothing of its ever waits for the person.
-    pub inbox: Option<Inbox>,
-    /// Up to so many of the rest that is unfinished, the latest first.
-    pub under_way: for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<UnderWay>>,
+    pub inbox: Option<Listing<ReadInbox>>,
+    /// The rest that is unfinished.
+    pub under_way: Listing<ReadUnderWay>,
     /// What it has fixed for the time between two instants. `None` if it never has anything.
-    pub coming_up: Option<ReadComingUp>,
+    pub coming_up: Option<Listing<ReadComingUp>>,
     /// For a domain whose notices follow from how things stand. Hold the workspace's lock.
     pub review_notices: Option<Review>,
     /// SQL for the `id`, `title`, `path` and `sample` of its records among the ids in `$2`.
@@ -49,19 +49,34 @@ pub struct Holding {
     pub count: &'static str,
 }
 
-/// What of a domain's waits for the person.
-pub struct Inbox {
-    /// SQL that counts it, for every page. `$2` is the time.
-    pub count: &'static str,
-    /// Its items run out with time, so `count` is only the most that there can be. They are few,
-    /// and are read whenever there may be any.
-    pub lapses: bool,
-    /// The latest so many, or all of them if they lapse.
-    pub read: ReadInbox,
+/// One of a domain's lists. All are counted in one round trip, and only those that hold anything are read.
+pub struct Listing<Read> {
+    pub count: Count,
+    /// Gives the latest so many, or all of them if the count is rough.
+    pub read: Read,
+}
+
+/// SQL that counts a list. `$2` is the time.
+#[derive(Clone, Copy)]
+pub enum Count {
+    Exact(&'static str),
+    /// Zero means that the list is empty. Otherwise only the rules can tell, as when items run out with time.
+    Rough(&'static str),
+}
+
+impl Count {
+    pub fn sql(self) -> &'static str {
+        let (Self::Exact(sql) | Self::Rough(sql)) = self;
+        sql
+    }
+
+    pub fn is_rough(self) -> bool {
+        matches!(self, Self::Rough(_))
+    }
 }
 
 type ReadInbox = for<'a> fn(&'a mut Tx, Timestamp, i64) -> BoxFuture<'a, Result<Vec<Waiting>>>;
-
+type ReadUnderWay = for<'a> fn(&'a mut Call, i64) -> BoxFuture<'a, Result<Vec<Item>>>;
 type Review = fn(&mut Tx, Timestamp) -> BoxFuture<'_, Result<()>>;
 type ReadComingUp =
     for<'a> fn(&'a mut Tx, Timestamp, Timestamp) -> BoxFuture<'a, Result<Vec<Upcoming>>>;
@@ -126,12 +141,6 @@ pub struct Waiting {
     /// When the change that raised it was made. `None` if time or a failure raised it.
     pub caused_at: Option<Timestamp>,
     pub item: Item,
-}
-
-#[derive(Default)]
-pub struct UnderWay {
-    pub items: Vec<Item>,
-    pub total: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -210,6 +219,8 @@ fn object(value: Value) -> Fields {
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub count: usize,
+    /// Whether there is any notice that a page may have to show.
+    pub has_notices: bool,
     /// When time alone will next take an item out.
     pub changes_in_ms: Option<i64>,
 }

@@ -2,7 +2,7 @@
 
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Result, Tx, schema};
-use carryover_view::{FollowUps, Holding, Inbox, Item, Overview, Pitch, UnderWay, Waiting};
+use carryover_view::{Count, FollowUps, Holding, Item, Listing, Overview, Pitch, Waiting};
 
 use super::rules::Briefing;
 use super::store::briefings::{self, Drafted};
@@ -26,12 +26,14 @@ pub const OVERVIEW: Overview = Overview {
             count: "SELECT count(*) FROM briefing_sources WHERE workspace_id = $1",
         },
     ],
-    inbox: Some(Inbox {
-        count: briefings::COUNT_DRAFTED,
-        lapses: false,
+    inbox: Some(Listing {
+        count: Count::Exact(briefings::COUNT_DRAFTED),
         read: |tx, _, rows| Box::pin(waiting(tx, rows)),
     }),
-    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    under_way: Listing {
+        count: Count::Exact(briefings::COUNT_UNDRAFTED),
+        read: |call, rows| Box::pin(under_way(call, rows)),
+    },
     coming_up: None,
     review_notices: None,
     subjects: "SELECT id, title, '/briefings/' || id AS path, sample FROM briefings
@@ -60,9 +62,8 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     Ok(briefings::drafted(tx, rows).await?.into_iter().map(waiting).collect())
 }
 
-async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
-    let (briefings, total) = briefings::undrafted(&mut call.tx, rows).await?;
-    Ok(UnderWay { items: briefings.iter().map(item).collect(), total })
+async fn under_way(call: &mut Call, rows: i64) -> Result<Vec<Item>> {
+    Ok(briefings::undrafted(&mut call.tx, rows).await?.iter().map(item).collect())
 }
 
 fn item(briefing: &Briefing) -> Item {

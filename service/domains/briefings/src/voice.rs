@@ -44,7 +44,6 @@ pub async fn understand(call: &mut Call, line: &str) -> Result<Option<Meaning>> 
         .map(|each| (each.id, each.title, true));
     let undrafted = briefings::undrafted(&mut call.tx, ALL_ROWS)
         .await?
-        .0
         .into_iter()
         .map(|each| (each.id, each.title, false));
     let is_confirming = line.starts_with("confirm");

@@ -3,7 +3,7 @@
 use carryover_kernel::text::{excerpt, quoted};
 use carryover_kernel::{Call, Digest, Fields, Result, Timestamp, Tx};
 use carryover_view::{
-    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+    Count, FollowUps, Holding, Item, Listing, Overview, Pitch, ToolCall, Waiting,
 };
 use serde_json::json;
 
@@ -24,12 +24,14 @@ pub const OVERVIEW: Overview = Overview {
         noun: "goal",
         count: "SELECT count(*) FROM goals WHERE workspace_id = $1",
     }],
-    inbox: Some(Inbox {
-        count: store::COUNT_NEEDING_ATTENTION,
-        lapses: false,
+    inbox: Some(Listing {
+        count: Count::Exact(store::COUNT_NEEDING_ATTENTION),
         read: |tx, _, rows| Box::pin(waiting(tx, rows)),
     }),
-    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    under_way: Listing {
+        count: Count::Exact(store::COUNT_ACTIVE),
+        read: |call, rows| Box::pin(under_way(call, rows)),
+    },
     coming_up: None,
     review_notices: None,
     subjects: "SELECT id, left(text, 200) AS title, '/goals/' || id AS path, sample FROM goals
@@ -74,9 +76,9 @@ async fn waiting(tx: &mut Tx, rows: i64) -> Result<Vec<Waiting>> {
     Ok(store::needing_attention(tx, rows).await?.into_iter().map(waiting).collect())
 }
 
-async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
-    let (goals, total) = store::active(&mut call.tx, rows).await?;
-    Ok(UnderWay { items: goals.iter().map(|goal| item(goal, call.now)).collect(), total })
+async fn under_way(call: &mut Call, rows: i64) -> Result<Vec<Item>> {
+    let goals = store::active(&mut call.tx, rows).await?;
+    Ok(goals.iter().map(|goal| item(goal, call.now)).collect())
 }
 
 fn item(goal: &Goal, now: Timestamp) -> Item {

@@ -2,7 +2,7 @@
 
 use carryover_kernel::{Call, Result, Timestamp, Tx, Zone, schema};
 use carryover_view::{
-    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+    Count, FollowUps, Holding, Item, Listing, Overview, Pitch, ToolCall, Waiting,
 };
 use serde_json::json;
 
@@ -19,13 +19,32 @@ pub const OVERVIEW: Overview = Overview {
         waits: Some("a family's proposal"),
         first_steps: None,
     },
-    holdings: &[Holding { noun: "event", count: "SELECT count(*) FROM household_events WHERE workspace_id = $1" },
-Holding { noun: "trusted household", count: "SELECT count(*) FROM household_peers WHERE workspace_id = $1" },
-Holding { noun: "cover request", count: "SELECT count(*) FROM household_negotiations WHERE workspace_id = $1" },
-],
-    inbox: Some(Inbox { count: negotiations::COUNT_NEEDING_US, lapses: true, read: |tx, now, _| Box::pin(waiting(tx, now)) }),
-    under_way: |call, rows| Box::pin(under_way(call, rows)),
-    coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
+    holdings: &[
+        Holding {
+            noun: "event",
+            count: "SELECT count(*) FROM household_events WHERE workspace_id = $1",
+        },
+        Holding {
+            noun: "trusted household",
+            count: "SELECT count(*) FROM household_peers WHERE workspace_id = $1",
+        },
+        Holding {
+            noun: "cover request",
+            count: "SELECT count(*) FROM household_negotiations WHERE workspace_id = $1",
+        },
+    ],
+    inbox: Some(Listing {
+        count: Count::Rough(negotiations::COUNT_NEEDING_US),
+        read: |tx, now, _| Box::pin(waiting(tx, now)),
+    }),
+    under_way: Listing {
+        count: Count::Exact(negotiations::COUNT_LIVE),
+        read: |call, rows| Box::pin(under_way(call, rows)),
+    },
+    coming_up: Some(Listing {
+        count: Count::Rough(negotiations::COUNT_BOOKED),
+        read: |tx, from, to| Box::pin(notices::coming_up(tx, from, to)),
+    }),
     review_notices: Some(|tx, now| Box::pin(notices::review(tx, now))),
     subjects: "SELECT n.id, 'Cover: ' || (n.state #>> '{ask,task}') AS title, '/household/requests/' || n.id AS path, h.sample
                FROM household_negotiations n JOIN households h ON h.workspace_id = n.workspace_id
@@ -73,16 +92,10 @@ async fn waiting(tx: &mut Tx, now: Timestamp) -> Result<Vec<Waiting>> {
     Ok(found.iter().filter_map(waiting).collect())
 }
 
-async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
-    let (live, total) = negotiations::live(&mut call.tx, call.now, rows).await?;
-    if live.is_empty() {
-        return Ok(UnderWay::default());
-    }
+async fn under_way(call: &mut Call, rows: i64) -> Result<Vec<Item>> {
+    let live = negotiations::live(&mut call.tx, call.now, rows).await?;
     let (zone, sample) = (call.zone(), home::get(&mut call.tx).await?.sample);
-    Ok(UnderWay {
-        items: live.iter().map(|(at, each)| item(each, &zone, sample, *at)).collect(),
-        total,
-    })
+    Ok(live.iter().map(|(at, each)| item(each, &zone, sample, *at)).collect())
 }
 
 fn item(negotiation: &Negotiation, zone: &Zone, sample: bool, touched_at: Timestamp) -> Item {

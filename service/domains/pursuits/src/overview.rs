@@ -3,7 +3,7 @@
 use carryover_kernel::text::counted;
 use carryover_kernel::{Call, Fields, Result, Timestamp, Tx, history};
 use carryover_view::{
-    FollowUps, Holding, Inbox, Item, Overview, Pitch, ToolCall, UnderWay, Waiting,
+    Count, FollowUps, Holding, Item, Listing, Overview, Pitch, ToolCall, Waiting,
 };
 use serde_json::json;
 
@@ -33,13 +33,18 @@ pub const OVERVIEW: Overview = Overview {
             count: "SELECT count(*) FROM pursuit_permits WHERE workspace_id = $1",
         },
     ],
-    inbox: Some(Inbox {
-        count: desk::COUNT_PROPOSED,
-        lapses: true,
+    inbox: Some(Listing {
+        count: Count::Rough(desk::COUNT_PROPOSED),
         read: |tx, now, _| Box::pin(waiting(tx, now)),
     }),
-    under_way: |call, rows| Box::pin(under_way(call, rows)),
-    coming_up: Some(|tx, from, to| Box::pin(notices::coming_up(tx, from, to))),
+    under_way: Listing {
+        count: Count::Rough(desk::COUNT_IN_USE),
+        read: |call, _| Box::pin(under_way(call)),
+    },
+    coming_up: Some(Listing {
+        count: Count::Rough(desk::COUNT_IN_USE),
+        read: |tx, from, to| Box::pin(notices::coming_up(tx, from, to)),
+    }),
     review_notices: Some(|tx, now| Box::pin(notices::review(tx, now))),
     subjects: "SELECT id, 'Bid decisions' AS title, '/pursuits/ledger' AS path, sample
                FROM pursuit_desks, unnest($2::uuid[]) AS id
@@ -103,7 +108,7 @@ pub async fn proposals_waiting(tx: &mut Tx, desk: &Desk, now: Timestamp) -> Resu
     Ok(unapproved.into_iter().map(waiting).collect())
 }
 
-async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
+async fn under_way(call: &mut Call) -> Result<Vec<Item>> {
     let (desk, now) = (desk::load(&mut call.tx).await?, call.now);
     let judge = Judge::new(&desk, call.zone(), now);
     let approved = desk.open_proposals(now).filter(|each| desk.is_approved(each, now));
@@ -113,9 +118,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
         approved.filter_map(|each| unissued(&desk, each)).chain(permits).collect();
     items.extend(untriaged(call, &desk).await?);
     items.sort_by_key(|item| !item.is_bad_news);
-    let total = items.len();
-    items.truncate(rows.try_into().unwrap_or_default());
-    Ok(UnderWay { items, total })
+    Ok(items)
 }
 
 /// What a feed has brought is work that nobody has seen arrive.

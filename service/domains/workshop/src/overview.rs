@@ -3,7 +3,7 @@
 use askama::Template;
 use carryover_kernel::{Call, Fields, Result};
 use carryover_view::{
-    FollowUps, Forms, Holding, Item, Overview, Pitch, ToolCall, UnderWay, parts, render,
+    Count, FollowUps, Forms, Holding, Item, Listing, Overview, Pitch, ToolCall, parts, render,
 };
 use serde_json::json;
 
@@ -34,7 +34,10 @@ pub const OVERVIEW: Overview = Overview {
         },
     ],
     inbox: None,
-    under_way: |call, rows| Box::pin(under_way(call, rows)),
+    under_way: Listing {
+        count: Count::Exact(store::COUNT_UNFINISHED),
+        read: |call, rows| Box::pin(under_way(call, rows)),
+    },
     coming_up: None,
     review_notices: None,
     subjects: "SELECT id, title, '/workshop/' || id AS path, sample FROM workshop_projects
@@ -45,9 +48,8 @@ pub const OVERVIEW: Overview = Overview {
     follow_ups: Some(FollowUps { script: "console.js", fields: Fields::new }),
 };
 
-async fn under_way(call: &mut Call, rows: i64) -> Result<UnderWay> {
-    let (projects, total) = store::unfinished(&mut call.tx, rows).await?;
-    Ok(UnderWay { items: projects.iter().map(item).collect(), total })
+async fn under_way(call: &mut Call, rows: i64) -> Result<Vec<Item>> {
+    Ok(store::unfinished(&mut call.tx, rows).await?.iter().map(item).collect())
 }
 
 fn item(project: &Project) -> Item {

@@ -168,22 +168,6 @@ impl Tx {
         Ok(counts.into_iter().map(|count| count.try_into().unwrap_or_default()).collect())
     }
 
-    /// The rows of a query that is limited to `rows`, and how many there are in all.
-    pub async fn first<T: for<'r> FromRow<'r, PgRow>>(
-        &mut self,
-        rows: i64,
-        query: Sql,
-        count: Sql,
-    ) -> Result<(Vec<T>, usize)> {
-        let found = self.rows(query).await?;
-        let total = if i64::try_from(found.len()) == Ok(rows) {
-            self.count(count).await?
-        } else {
-            found.len()
-        };
-        Ok((found.iter().map(T::from_row).collect::<sqlx::Result<_>>()?, total))
-    }
-
     /// Queues behind any other transaction that has called this, for rules about the workspace as
     /// a whole, such as how many projects it has. Changes to single records carry on meanwhile.
     pub async fn lock_workspace(&mut self) -> Result<()> {

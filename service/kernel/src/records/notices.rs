@@ -210,6 +210,10 @@ pub struct Raised {
     pub dismissed_at: Option<Timestamp>,
 }
 
+/// Those that wait for anyone. `$2` is the time.
+pub const COUNT: &str = "SELECT count(*) FROM notices
+    WHERE workspace_id = $1 AND dismissed_at IS NULL AND shows_from <= $2 AND coalesce(expires_at > $2, true)";
+
 /// `$2` is the time, and `$3` the person, or null for anyone.
 macro_rules! of_waiting {
     ($what:literal, $rest:literal) => {

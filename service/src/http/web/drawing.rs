@@ -102,7 +102,7 @@ impl Drawing {
             Some(tally) => tally,
             None => inbox::tally(&mut call).await?,
         };
-        if inbox.count > 0 {
+        if inbox.has_notices {
             screen.html.insert_str(0, &banners(&mut call, &visit, &path).await?);
         }
         let chrome = Some(Chrome {

@@ -64,13 +64,15 @@ pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<
     tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
 }
 
+pub const COUNT_UNDRAFTED: &str = "SELECT count(*) FROM briefings
+    WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NULL";
+
 /// The active ones that have no draft yet, last touched first.
-pub async fn undrafted(tx: &mut Tx, rows: i64) -> Result<(Vec<Briefing>, usize)> {
+pub async fn undrafted(tx: &mut Tx, rows: i64) -> Result<Vec<Briefing>> {
     let query = select_briefings_where!(
         "status = 'active' AND work ->> 'draft' IS NULL ORDER BY touched_at DESC LIMIT $2"
     );
-    let count = "SELECT count(*) FROM briefings WHERE workspace_id = $1 AND status = 'active' AND work ->> 'draft' IS NULL";
-    tx.first(rows, Sql::new(query).bind(rows), Sql::new(count)).await
+    tx.all(Sql::new(query).bind(rows)).await
 }
 
 #[derive(FromRow)]

@@ -99,12 +99,13 @@ pub async fn list(tx: &mut Tx, Before(at, id): Before, rows: i64) -> Result<Vec<
     tx.all(Sql::new(query).bind(at).bind(id).bind(rows)).await
 }
 
+pub const COUNT_ACTIVE: &str =
+    "SELECT count(*) FROM goals WHERE workspace_id = $1 AND status = 'active'";
+
 /// Last touched first.
-pub async fn active(tx: &mut Tx, rows: i64) -> Result<(Vec<Goal>, usize)> {
+pub async fn active(tx: &mut Tx, rows: i64) -> Result<Vec<Goal>> {
     let query = select_goals_where!("status = 'active' ORDER BY touched_at DESC LIMIT $2");
-    let count =
-        Sql::new("SELECT count(*) FROM goals WHERE workspace_id = $1 AND status = 'active'");
-    tx.first(rows, Sql::new(query).bind(rows), count).await
+    tx.all(Sql::new(query).bind(rows)).await
 }
 
 #[derive(FromRow)]

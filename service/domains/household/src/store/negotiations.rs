@@ -115,27 +115,25 @@ pub async fn needing_us(
     tx.all(Sql::new(of_needing_us!("touched_at, state")).bind(now)).await
 }
 
+macro_rules! of_live {
+    ($what:literal, $rest:literal) => {
+        concat!(
+            "SELECT ", $what, " FROM household_negotiations WHERE workspace_id = $1 AND NOT is_quiet AND ends_at > $2
+             AND status IN ('negotiating', 'awaiting_other_family', 'confirming', 'no_help_found')", $rest
+        )
+    };
+}
+
+pub const COUNT_LIVE: &str = of_live!("count(*)", "");
+
 /// Those that wait for another family, or for help that may still come. Last touched first.
 pub async fn live(
     tx: &mut Tx,
     now: Timestamp,
     rows: i64,
-) -> Result<(Vec<(Timestamp, Json<Negotiation>)>, usize)> {
-    macro_rules! of_live {
-        ($what:literal, $rest:literal) => {
-            Sql::new(concat!(
-                "SELECT ", $what, " FROM household_negotiations WHERE workspace_id = $1 AND NOT is_quiet AND ends_at > $2
-                 AND status IN ('negotiating', 'awaiting_other_family', 'confirming', 'no_help_found')", $rest
-            ))
-            .bind(now)
-        };
-    }
-    tx.first(
-        rows,
-        of_live!("touched_at, state", " ORDER BY touched_at DESC LIMIT $3").bind(rows),
-        of_live!("count(*)", ""),
-    )
-    .await
+) -> Result<Vec<(Timestamp, Json<Negotiation>)>> {
+    let query = of_live!("touched_at, state", " ORDER BY touched_at DESC LIMIT $3");
+    tx.all(Sql::new(query).bind(now).bind(rows)).await
 }
 
 /// Last touched first.
@@ -152,6 +150,10 @@ pub async fn list(
         tx.all(query.bind(at).bind(id).bind(rows)).await?;
     Ok(rows.into_iter().map(|(at, Json(negotiation))| (at, negotiation)).collect())
 }
+
+/// Those that hold a run, or have agreed one, and are not over.
+pub const COUNT_BOOKED: &str = "SELECT count(*) FROM household_negotiations
+    WHERE workspace_id = $1 AND ends_at > $2 AND binding IS NOT NULL";
 
 /// The runs that are held or agreed in that stretch of time, the soonest first.
 pub async fn bookings(tx: &mut Tx, from: Timestamp, to: Timestamp) -> Result<Vec<Booking>> {

@@ -30,6 +30,11 @@ pub const COUNT_PROPOSED: &str = "SELECT
      WHERE workspace_id = $1 AND proposal_id IS NOT NULL)
     + (SELECT count(*) FROM pursuit_triages WHERE workspace_id = $1 AND status = 'awaiting')";
 
+/// One if the desk has a proposal, an active permit or a feed.
+pub const COUNT_IN_USE: &str = "SELECT count(*) FROM pursuit_desks
+    WHERE workspace_id = $1 AND (proposal_id IS NOT NULL OR following IS NOT NULL
+        OR EXISTS (SELECT FROM pursuit_permits WHERE workspace_id = $1 AND status = 'active'))";
+
 pub async fn load(tx: &mut Tx) -> Result<Desk> {
     let query = Sql::new("SELECT * FROM pursuit_desks WHERE workspace_id = $1");
     let Some(row) = tx.optional::<Row>(query).await? else { return Ok(Desk::default()) };

@@ -19,8 +19,8 @@ use super::rules::{Note, NoteId, Part, PartId, Project, ProjectId, StepId, Touch
 macro_rules! select_project {
     ($rest:literal) => {
         concat!(
-            "SELECT id, title, revision, status, steps, checkpoint, parts_total, photos_total, archived,
-                    sample, touched_at ",
+            "SELECT id, title, revision, status, steps, checkpoint, parts_total,
+                    coalesce(photos_total, 0) AS photos_total, archived, sample, touched_at ",
             $rest
         )
     };
@@ -70,14 +70,16 @@ pub fn to_resume(id: Option<ProjectId>, after: PartId, parts: i64, notes: i64) -
     }
 }
 
+pub const COUNT_UNFINISHED: &str = "SELECT count(*) FROM workshop_projects
+    WHERE workspace_id = $1 AND status <> 'done' AND NOT archived";
+
 /// Last touched first.
-pub async fn unfinished(tx: &mut Tx, rows: i64) -> Result<(Vec<Project>, usize)> {
+pub async fn unfinished(tx: &mut Tx, rows: i64) -> Result<Vec<Project>> {
     let query = Sql::new(select_project!(
         "FROM workshop_projects WHERE workspace_id = $1 AND status <> 'done' AND NOT archived
          ORDER BY touched_at DESC, id DESC LIMIT $2"
     ));
-    let count = "SELECT count(*) FROM workshop_projects WHERE workspace_id = $1 AND status <> 'done' AND NOT archived";
-    tx.first(rows, query.bind(rows), Sql::new(count)).await
+    tx.all(query.bind(rows)).await
 }
 
 pub async fn project(tx: &mut Tx, id: ProjectId) -> Result<Project> {

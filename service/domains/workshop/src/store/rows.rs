@@ -13,8 +13,7 @@ fn count<T: TryFrom<i32, Error = std::num::TryFromIntError>>(
     row: &PgRow,
     column: &str,
 ) -> sqlx::Result<T> {
-    T::try_from(row.try_get::<Option<i32>, _>(column)?.unwrap_or_default())
-        .map_err(sqlx::Error::decode)
+    T::try_from(row.try_get(column)?).map_err(sqlx::Error::decode)
 }
 
 impl FromRow<'_, PgRow> for Project {
