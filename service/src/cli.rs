@@ -82,6 +82,8 @@ async fn serve(settings: Settings, command_line: &ArgMatches) -> anyhow::Result<
         .metrics_listen
         .map(|address| listen(address, "CARRYOVER_METRICS_LISTEN"))
         .transpose()?;
+    // Early, so that the 19 MB which its hash takes are used again and add nothing to the peak.
+    let vault = secret::vault(&settings)?;
     let outgoing = Outgoing::new(settings.private_peers)?;
     let options = settings.access.prepare(settings.data_dir().ok())?;
     let catalogue = Catalogue::gather(command_line, &options)?.into();
@@ -99,7 +101,8 @@ async fn serve(settings: Settings, command_line: &ArgMatches) -> anyhow::Result<
     if let Some(start) = settings.clock_start {
         clock.move_to(start);
     }
-    let (vault, limits) = (secret::open_vault(&settings, &database).await?, settings.limits);
+    vault.adopt(&database, settings.secret.is_some()).await?;
+    let limits = settings.limits;
     let setup = Setup { database, clock, public_url, vault, outgoing, limits, options, catalogue };
     let mut server = Server::start(listener, setup)?;
     metrics.into_iter().try_for_each(|listener| server.serve_metrics(listener))?;
@@ -119,7 +122,8 @@ async fn serve(settings: Settings, command_line: &ArgMatches) -> anyhow::Result<
 
 async fn replace_secret(settings: Settings) -> anyhow::Result<()> {
     let (database, _private) = open_database(&settings).await?;
-    let workspaces = counted(secret::replace(&settings, &database).await?, "workspace");
+    let given_up = secret::vault(&settings)?.give_up_the_rest(&database).await?;
+    let workspaces = counted(given_up, "workspace");
     Ok(writeln!(
         std::io::stdout(),
         "Gave up the sealed keys of {workspaces}. All that they served must be set up again."

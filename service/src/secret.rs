@@ -5,21 +5,11 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 
 use anyhow::{Context, Result};
-use carryover_kernel::{Database, Vault};
+use carryover_kernel::Vault;
 
 use crate::config::Settings;
 
-pub async fn open_vault(settings: &Settings, database: &Database) -> Result<Vault> {
-    let vault = vault(settings)?;
-    vault.adopt(database, settings.secret.is_some()).await.map(|()| vault)
-}
-
-/// Gives up all that the present secret cannot open, and says in how many workspaces.
-pub async fn replace(settings: &Settings, database: &Database) -> Result<usize> {
-    vault(settings)?.give_up_the_rest(database).await
-}
-
-fn vault(settings: &Settings) -> Result<Vault> {
+pub fn vault(settings: &Settings) -> Result<Vault> {
     match settings.secret.clone().map_or_else(|| from_data_folder(settings), Ok) {
         Ok(secrets) => Vault::new(&secrets),
         // A container may have nowhere to write, and most work needs no secret.
