@@ -201,6 +201,7 @@ impl Goal {
     pub fn spoken(&self) -> String {
         let done = counted(self.work.phases_completed, "phase");
         let standing = match self.work.standing {
+            Standing::Active { .. } if self.turn == Turn(0) => "has not begun".into(),
             Standing::Active { .. } => format!("is under way, with {done} completed"),
             Standing::NeedsAttention(Attention::Question) => "waits for an answer".into(),
             Standing::NeedsAttention(_) => "has stalled and needs attention".into(),
