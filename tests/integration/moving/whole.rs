@@ -38,6 +38,22 @@ async fn every_table_and_column_is_exported_or_listed_as_left_out() {
     assert_eq!(unclassified(&app.database).await, ["forgotten.note", "goals.colour"]);
 }
 
+/// Otherwise a domain could hold rows there and still count as empty.
+#[tokio::test]
+async fn a_dependent_table_has_a_foreign_key_that_no_row_can_leave_out() {
+    let app = App::start().await;
+    let children = "SELECT conrelid::regclass::text FROM pg_constraint
+                    WHERE contype = 'f' AND confrelid NOT IN ('workspaces'::regclass, conrelid) AND NOT EXISTS
+                        (SELECT FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey) AND NOT attnotnull)";
+    let children = app.database.texts(children).await;
+    let dependent =
+        ARCHIVES.iter().flat_map(|archive| &archive.tables).filter(|it| it.is_dependent);
+    let (kept, loose): (Vec<_>, Vec<_>) =
+        dependent.map(|table| table.name.to_owned()).partition(|name| children.contains(name));
+    assert!(kept.contains(&"workshop_parts".into()));
+    assert_eq!(loose, [""; 0]);
+}
+
 #[tokio::test]
 async fn a_workspace_moves_to_another_server_whole_and_its_approvals_leases_and_peers_do_not() {
     let (old, new) = (App::start().await, App::start().await);

@@ -60,6 +60,7 @@ pub struct Table {
     pub name: &'static str,
     /// An older file lacks it, and a file has it only if it has rows.
     pub is_optional: bool,
+    pub is_dependent: bool,
     order: &'static str,
     columns: Vec<Column>,
     /// Columns, and the SQL for what an import puts in them.
@@ -68,7 +69,6 @@ pub struct Table {
     vacant: Option<&'static str>,
     real: Option<&'static str>,
     merges: bool,
-    is_dependent: bool,
 }
 
 struct Column {
