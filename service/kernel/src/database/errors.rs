@@ -32,8 +32,11 @@ impl From<sqlx::Error> for Refusal {
 
 /// Every other key is written under a lock, so breaking it is a fault of ours.
 fn is_lost_race(error: &PgDatabaseError) -> bool {
-    // Citus names the constraint only in the message, and with a shard's number after it.
-    let breaks = |key| error.constraint().unwrap_or(error.message()).contains(key);
+    let breaks = |key| match error.constraint() {
+        Some(name) => name.ends_with(key),
+        // Citus names it only in the message, and with a shard's number after it.
+        None => error.message().contains(key),
+    };
     match error.code() {
         // The same request, twice at once.
         "23505" => breaks("receipts_pkey"),

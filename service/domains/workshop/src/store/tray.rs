@@ -75,9 +75,11 @@ pub(super) fn remove(tx: &mut Tx, project: ProjectId, ids: Vec<PartId>) {
 }
 
 pub(super) fn assign(tx: &mut Tx, project: ProjectId, ids: Vec<PartId>, step: StepId) {
-    let update = "UPDATE workshop_parts SET step_id = $4
-                  WHERE workspace_id = $1 AND project_id = $2 AND id = ANY ($3)";
-    tx.stage(Sql::new(update).bind(project).bind(ids).bind(step));
+    if !ids.is_empty() {
+        let update = "UPDATE workshop_parts SET step_id = $4
+                      WHERE workspace_id = $1 AND project_id = $2 AND id = ANY ($3)";
+        tx.stage(Sql::new(update).bind(project).bind(ids).bind(step));
+    }
 }
 
 pub(super) fn fit(tx: &mut Tx, project: ProjectId, step: StepId, parts: Vec<Part>) {
