@@ -8,7 +8,8 @@ use crate::support::{App, Client, Hook, Process, Relay, TestDatabase, assert_say
 #[tokio::test]
 async fn each_new_item_is_announced_once_with_a_link_and_no_private_detail() {
     let app = App::start().await;
-    let _replica = app.replica().await;
+    // At the same address, since a link names that of the replica which happens to send it.
+    let _replica = App::on(&app.database, &app.database.url, Some(&app.url)).await;
     let (ahmads, parks) = Family::pair(&app).await;
     let (ntfy, slack) = (Hook::of(&ahmads.0, "text").await, Hook::of(&parks.0, "json").await);
     let Asked { owner, parks, job, .. } = Asked::at(&app, ahmads.clone(), parks).await;
