@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { spread, timed } from "../support/timing.js";
-import { askQuestions, briefing, calendar, day, fresh, host, tenders, times } from "./data.js";
+import { askQuestions, briefing, calendar, day, fresh, host, photo, tenders, times } from "./data.js";
 
 const all = (items, work) => Promise.all(items.map(work));
 const zeros = (megabytes) => `[${"0,".repeat(megabytes * 500_000)}0]`;
@@ -40,6 +40,15 @@ async function subscribed(site, workspaces, url) {
   }
   return { owners, subscribe: () => each("subscribe_calendar", { url }), remove: () => each("remove_calendar") };
 }
+
+const addingPhotos = (count) => async (site) => {
+  const [owners, image] = [await site.owners(count, (owner) => owner("create_project", fresh({ title: "Lamp", steps: ["Open it"] }))), photo()];
+  async function add(owner) {
+    const { id, revision } = owner.made.project;
+    assert.ok((await owner("add_photo", fresh({ project_id: id, expected_revision: revision, image }))).photo_id);
+  }
+  return async () => void (await all(owners, add));
+};
 
 export const CASES = {
   "19 MB of zeros from a stranger": {
@@ -113,6 +122,10 @@ export const CASES = {
       };
     },
   },
+
+  "a photo of 13 megapixels": { single: true, prepare: addingPhotos(1) },
+
+  "eight such photos": { prepare: addingPhotos(8) },
 
   "importing 20,000 daily events": {
     single: true,

@@ -1,7 +1,9 @@
 // The largest things that the limits allow.
 
+import { randomFillSync } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { crc32, deflateSync } from "node:zlib";
 import { briefingRunner } from "../support/assistant.js";
 import { startGoal } from "../support/goals.js";
 
@@ -15,6 +17,21 @@ const PROSE = "The authority invites tenders for the supply, delivery and upkeep
 export function tenders(count) {
   const row = (n) => `ref-${n},Framework ${n} for roofing,Council ${n % 300},£${10_000 + n},${day(10 + (n % 200))},"${PROSE.repeat(3)}"`;
   return ["Reference,Title,Buyer,Value,Deadline,Description", ...times(count, row)].join("\r\n");
+}
+
+/** A PNG of 13 megapixels, in base64. Noise in nearly half of its rows brings it to 18 MB. */
+export function photo() {
+  const [width, height, noisy] = [4160, 3120, 1440];
+  const rows = Buffer.alloc(height * (1 + 3 * width));
+  for (let row = 0; row < noisy; row += 1) randomFillSync(rows, row * (1 + 3 * width) + 1, 3 * width);
+  const word = (number) => Buffer.from(number.toString(16).padStart(8, "0"), "hex");
+  function chunk(type, ...data) {
+    const body = Buffer.concat([Buffer.from(type), ...data]);
+    return [word(body.length - type.length), body, word(crc32(body))];
+  }
+  const header = chunk("IHDR", word(width), word(height), Buffer.of(8, 2, 0, 0, 0));
+  const chunks = [...header, ...chunk("IDAT", deflateSync(rows)), ...chunk("IEND")];
+  return Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]).toString("base64");
 }
 
 export function calendar(count, lines) {
