@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check } from "../faults/checker.js";
+import { check, offersCarried } from "../faults/checker.js";
 import { FAULTS } from "../faults/faults.js";
 import { report } from "../faults/report.js";
 import { connected, startRig } from "../faults/rig.js";
@@ -27,5 +27,8 @@ test("no write is lost or repeated while shards move between workers", async (t)
 
   assert.deepEqual(storm.errors, []);
   assert.deepEqual(moves.map(({ from, to, writes }) => from !== to && writes > 0), [true, true]);
-  assert.deepEqual((await connected(rig.postgres.url, (database) => check(database, storm.journal))).slice(0, 10), []);
+  await connected(rig.postgres.url, async (database) => {
+    await offersCarried(database);
+    assert.deepEqual((await check(database, storm.journal)).slice(0, 10), []);
+  });
 });

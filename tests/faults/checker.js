@@ -1,5 +1,6 @@
 // Compares the clients' journal with the database, read as a superuser so that no policy hides a row.
 
+import { until } from "./until.js";
 import { WORKLOADS } from "./workloads/index.js";
 
 export const LOST = "acknowledged write lost";
@@ -26,6 +27,11 @@ const EFFECTS = {
   ...gathered("effects"),
   ...USES,
 };
+
+/** Two households' ledgers agree only once the offers between them have arrived. */
+export function offersCarried(database) {
+  return until("every offer has been carried", async () => (await database.query("SELECT FROM jobs WHERE kind = 'household_outbox'")).rowCount === 0);
+}
 
 /** Resolves to a list of `{ problem, kind, mark, detail }`, which is empty if all is well. */
 export async function check(database, journal) {

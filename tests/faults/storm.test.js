@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check } from "./checker.js";
+import { check, offersCarried } from "./checker.js";
 import { FAULTS } from "./faults.js";
 import { plants } from "./plants.js";
 import { callsInOutages, report } from "./report.js";
 import { connected, startRig } from "./rig.js";
 import { Storm } from "./storm.js";
-import { until } from "./until.js";
 import { WORKLOADS } from "./workloads/index.js";
 
 const KINDS = Object.keys(FAULTS);
@@ -52,7 +51,7 @@ test("two replicas keep their promises through a storm of faults", async (t) => 
 
   await connected(rig.postgres.url, async (database) => {
     await t.test("nothing is lost, applied twice, approved twice, untold or in the wrong workspace", async () => {
-      await until("every offer has been carried", async () => (await database.query("SELECT FROM jobs WHERE kind = 'household_outbox'")).rowCount === 0);
+      await offersCarried(database);
       assertNone(await check(database, journal), "findings");
     });
 
