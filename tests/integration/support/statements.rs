@@ -20,7 +20,9 @@ pub fn record() {
     });
     let errors = Targets::new().with_target("carryover", Level::ERROR);
     let errors = tracing_subscriber::fmt::layer().with_test_writer().with_filter(errors);
-    tracing_subscriber::registry().with(statements).with(errors).init();
+    // Not `init`, which turns on the `log` crate too. The HTML parser would then describe each token.
+    let subscriber = tracing_subscriber::registry().with(statements).with(errors);
+    tracing::subscriber::set_global_default(subscriber).unwrap();
 }
 
 struct Distinct {
