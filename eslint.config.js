@@ -11,4 +11,10 @@ export default [
   },
   // Tests also hold functions that run in the page.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**"],
+    rules: {
+      "no-restricted-properties": ["error", { property: "waitForFunction", message: "It takes any promise for true, and so does not wait. Use `until`." }],
+    },
+  },
 ];

@@ -48,6 +48,11 @@ function listen(page) {
   });
 }
 
+async function isCutOff() {
+  const { outbox } = await import(document.querySelector("[src$='workshop.js']").src.replace("workshop.js", "outbox.js"));
+  return outbox.isCutOff;
+}
+
 const tap = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const step = (page, text) => shows(page, ".panel:not([hidden])", text);
 
@@ -177,7 +182,7 @@ test("a note whose answer was lost is saved once, even from another page", async
   await page.getByRole("link", { name: "Rear hub" }).click();
   await isListening(page);
   line.set("down");
-  await page.waitForFunction(async () => (await import(document.querySelector("[src$='workshop.js']").src.replace("workshop.js", "outbox.js"))).outbox.isCutOff);
+  await until(() => page.evaluate(isCutOff));
   await page.getByRole("textbox", { name: "Note", exact: true }).fill("red wire on top");
   await tap(page, "Add note");
   await shows(page, "#outbox", "Not saved yet Note: “red wire on top”");
