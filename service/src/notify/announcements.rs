@@ -61,9 +61,8 @@ impl Announcement {
 
 pub async fn due(tx: &mut Tx, now: Timestamp) -> Result<Due> {
     let domains: Vec<_> = DOMAINS.iter().collect();
-    let Census { lists: [waiting, ahead], has_notices } =
-        Census::take([List::Inbox, List::ComingUp], &domains, tx, now).await?;
-    let questions = inbox::questions(waiting, tx, now, ALL_ROWS).await?.first;
+    let census = Census::take(&[List::Inbox, List::ComingUp], &domains, tx, now).await?;
+    let questions = inbox::questions(&census, tx, now, ALL_ROWS).await?.first;
     let authors =
         store::authors(tx, questions.iter().filter_map(|(_, it)| it.caused_at).collect()).await?;
     let mut announcements = Vec::new();
@@ -73,7 +72,7 @@ pub async fn due(tx: &mut Tx, now: Timestamp) -> Result<Due> {
             Announcement::new(question.key, Topic::Questions, question.line, question.item);
         announcements.push(Announcement { by, ..announcement });
     }
-    for domain in domains.iter().filter(|_| has_notices) {
+    for domain in domains.iter().filter(|_| census.has_notices) {
         for notice in notices::waiting(tx, (domain.name, None), now, ALL_ROWS).await? {
             let (key, line) = (notice.id.to_string(), notice.line.clone());
             let (by, concerns) = (notice.raised_by.clone(), notice.concerns);
@@ -82,7 +81,7 @@ pub async fn due(tx: &mut Tx, now: Timestamp) -> Result<Due> {
             announcements.push(Announcement { by, concerns, ..announcement });
         }
     }
-    let upcoming = overview::coming_up(ahead, tx, now).await?;
+    let upcoming = overview::coming_up(&census, tx, now).await?;
     let reminders = upcoming.iter().flat_map(|(_, each)| &each.reminders).filter(|at| **at > now);
     let next_at = reminders.copied().chain(notices::next_to_show(tx, now).await?).min();
     announcements.extend(upcoming.into_iter().filter_map(|(_, each)| reminder(each, now)));

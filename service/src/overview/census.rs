@@ -1,14 +1,14 @@
 //! Counts the domains' lists in one round trip, so that an empty one costs no other.
 
+use std::collections::HashMap;
+
 use carryover_kernel::{Result, Timestamp, Tx, notices};
 use carryover_view::{Count, Overview};
+use itertools::{Itertools, iproduct};
 
 use crate::domains::Domain;
 
-/// The domains in which one list may hold anything, each with its count.
-pub type Counted = Vec<(&'static Domain, usize)>;
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum List {
     Inbox,
     UnderWay,
@@ -25,31 +25,41 @@ impl List {
     }
 }
 
-pub struct Census<const LISTS: usize> {
-    /// In the order that they were asked for.
-    pub lists: [Counted; LISTS],
+pub struct Census {
+    /// Only the lists that were asked for and may hold anything.
+    counts: Vec<(List, &'static Domain, usize)>,
     /// For anyone, in any domain.
     pub has_notices: bool,
 }
 
-impl<const LISTS: usize> Census<LISTS> {
+impl Census {
     pub async fn take(
-        lists: [List; LISTS],
+        lists: &[List],
         domains: &[&'static Domain],
         tx: &mut Tx,
         now: Timestamp,
     ) -> Result<Self> {
-        let asked = lists.map(|list| -> Vec<_> {
-            domains.iter().filter_map(|&it| Some((it, list.count_in(&it.overview)?))).collect()
-        });
-        let mut queries = vec![notices::COUNT];
-        queries.extend(asked.iter().flatten().map(|(_, count)| count.sql()));
-        let mut counts = tx.counts(&queries, now).await?.into_iter();
-        let has_notices = counts.next() > Some(0);
-        let lists = asked.map(|asked| {
-            let counted = asked.into_iter().map(|(domain, _)| domain).zip(&mut counts);
-            counted.filter(|(_, count)| *count > 0).collect()
-        });
-        Ok(Self { lists, has_notices })
+        let asked: Vec<_> = iproduct!(lists, domains)
+            .filter_map(|(&list, &domain)| {
+                Some((list, domain, list.count_in(&domain.overview)?.sql()))
+            })
+            .collect();
+        // Two of a domain's lists may share a count.
+        let queries =
+            asked.iter().map(|&(.., query)| query).chain([notices::COUNT]).unique().collect_vec();
+        let answers = tx.counts(&queries, now).await?;
+        let found: HashMap<_, _> =
+            queries.into_iter().zip(answers).filter(|&(_, count)| count > 0).collect();
+        let counts = asked
+            .into_iter()
+            .filter_map(|(list, domain, query)| Some((list, domain, *found.get(query)?)))
+            .collect();
+        Ok(Self { counts, has_notices: found.contains_key(notices::COUNT) })
+    }
+
+    /// The domains in which that list may hold anything, each with its count.
+    pub fn of(&self, list: List) -> Vec<(&'static Domain, usize)> {
+        let counted = self.counts.iter().filter(|(each, ..)| *each == list);
+        counted.map(|&(_, domain, count)| (domain, count)).collect()
     }
 }

@@ -7,7 +7,7 @@ use carryover_kernel::notices::{self, Raised};
 use carryover_kernel::{Call, Result, Timestamp, Tx};
 use carryover_view::{Item, Tally, Waiting};
 
-use super::census::{Census, Counted, List};
+use super::census::{Census, List};
 use super::standing::Placed;
 use crate::domains::{DOMAINS, Domain};
 
@@ -28,15 +28,16 @@ pub struct Questions {
 /// Reads up to `rows` questions and as many notices of each domain that has any.
 pub async fn of(
     domains: &[&'static Domain],
-    Census { lists: [counted], has_notices }: Census<1>,
+    census: &Census,
     call: &mut Call,
     rows: i64,
 ) -> Result<Contents> {
     let (tx, person, now) = (&mut call.tx, call.caller.person.as_str(), call.now);
-    let Questions { first, mut totals } = questions(counted, tx, now, rows).await?;
+    let Questions { first, mut totals } = questions(census, tx, now, rows).await?;
     let mut ranked: Vec<_> =
         first.into_iter().map(|(domain, it)| (false, domain, it.item)).collect();
     let mut expiries: Vec<_> = ranked.iter().map(|(.., item)| item.expires_at).collect();
+    let has_notices = census.has_notices;
     let noticed = if has_notices { notices::count(tx, person, now).await? } else { Vec::new() };
     for (name, count, expires_at) in noticed {
         let Some(&domain) = domains.iter().find(|domain| domain.name == name) else { continue };
@@ -63,23 +64,23 @@ pub async fn of(
 
 pub async fn whole(call: &mut Call, rows: i64) -> Result<Contents> {
     let domains: Vec<_> = DOMAINS.iter().collect();
-    let census = Census::take([List::Inbox], &domains, &mut call.tx, call.now).await?;
-    of(&domains, census, call, rows).await
+    let census = Census::take(&[List::Inbox], &domains, &mut call.tx, call.now).await?;
+    of(&domains, &census, call, rows).await
 }
 
 pub async fn tally(call: &mut Call) -> Result<Tally> {
     Ok(whole(call, 0).await?.tally)
 }
 
-/// Reads up to `rows` of each of those domains.
+/// Reads up to `rows` of each domain that has any.
 pub async fn questions(
-    counted: Counted,
+    census: &Census,
     tx: &mut Tx,
     now: Timestamp,
     rows: i64,
 ) -> Result<Questions> {
     let mut questions = Questions::default();
-    for (domain, mut total) in counted {
+    for (domain, mut total) in census.of(List::Inbox) {
         let Some(inbox) = &domain.overview.inbox else { continue };
         if rows > 0 || inbox.count.is_rough() {
             let read = (inbox.read)(tx, now, rows).await?;

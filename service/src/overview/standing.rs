@@ -5,7 +5,7 @@ use carryover_kernel::{Call, Result, Timestamp, Tx};
 use carryover_view::{Item, Tally, Upcoming};
 use chrono::TimeDelta;
 
-use super::census::{Census, Counted, List};
+use super::census::{Census, List};
 use super::inbox;
 use crate::domains::Domain;
 
@@ -32,13 +32,11 @@ impl Standing {
         (per_domain, waiting_per_domain): (i64, i64),
     ) -> Result<Self> {
         let lists = [List::Inbox, List::ComingUp, List::UnderWay];
-        let Census { lists: [waiting, ahead, under_way], has_notices } =
-            Census::take(lists, domains, &mut call.tx, call.now).await?;
-        let waiting = Census { lists: [waiting], has_notices };
-        let inbox = inbox::of(domains, waiting, call, waiting_per_domain).await?;
-        let coming_up = coming_up(ahead, &mut call.tx, call.now).await?;
+        let census = Census::take(&lists, domains, &mut call.tx, call.now).await?;
+        let inbox = inbox::of(domains, &census, call, waiting_per_domain).await?;
+        let coming_up = coming_up(&census, &mut call.tx, call.now).await?;
         let (mut in_progress, mut totals) = (Vec::<Placed>::new(), Vec::new());
-        for (domain, count) in under_way {
+        for (domain, count) in census.of(List::UnderWay) {
             let listing = &domain.overview.under_way;
             let mut items = (listing.read)(call, per_domain).await?;
             totals.push((domain, if listing.count.is_rough() { items.len() } else { count }));
@@ -84,12 +82,12 @@ impl Standing {
 
 /// In the next seven days, the soonest first.
 pub async fn coming_up(
-    counted: Counted,
+    census: &Census,
     tx: &mut Tx,
     now: Timestamp,
 ) -> Result<Vec<(&'static Domain, Upcoming)>> {
     let mut all = Vec::new();
-    for (domain, _) in counted {
+    for (domain, _) in census.of(List::ComingUp) {
         let Some(listing) = &domain.overview.coming_up else { continue };
         let read = (listing.read)(tx, now, now + TimeDelta::days(7)).await?;
         all.extend(read.into_iter().map(|each| (domain, each)));

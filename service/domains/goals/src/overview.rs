@@ -83,7 +83,7 @@ async fn under_way(call: &mut Call, rows: i64) -> Result<Vec<Item>> {
 
 fn item(goal: &Goal, now: Timestamp) -> Item {
     Item {
-        state: "Under way".into(),
+        state: goal.state().into(),
         next_step: match (&goal.work.wake, &goal.work.open_phase) {
             (Some(_), _) if goal.driver(now).is_some() => {
                 "An assistant is about to be told to carry on.".into()

@@ -211,15 +211,24 @@ pub struct Raised {
 }
 
 /// Those that wait for anyone. `$2` is the time.
-pub const COUNT: &str = "SELECT count(*) FROM notices
-    WHERE workspace_id = $1 AND dismissed_at IS NULL AND shows_from <= $2 AND coalesce(expires_at > $2, true)";
+macro_rules! from_waiting {
+    () => {
+        " FROM notices WHERE workspace_id = $1 AND dismissed_at IS NULL AND shows_from <= $2
+          AND coalesce(expires_at > $2, true)"
+    };
+}
 
-/// `$2` is the time, and `$3` the person, or null for anyone.
+pub const COUNT: &str = concat!("SELECT count(*)", from_waiting!());
+
+/// `$3` is the person, or null for anyone.
 macro_rules! of_waiting {
     ($what:literal, $rest:literal) => {
         Sql::new(concat!(
-            "SELECT ", $what, " FROM notices WHERE workspace_id = $1 AND dismissed_at IS NULL AND shows_from <= $2
-             AND coalesce(expires_at > $2, true) AND NOT coalesce(is_deliberate AND raised_by = $3, false)", $rest
+            "SELECT ",
+            $what,
+            from_waiting!(),
+            " AND NOT coalesce(is_deliberate AND raised_by = $3, false)",
+            $rest
         ))
     };
 }

@@ -4,14 +4,14 @@ use carryover_kernel::Timestamp;
 use carryover_kernel::text::{counted, excerpt};
 
 use crate::rules::{
-    Attention, Check, Driver, Goal, Item, ItemStatus, Phase, PhaseStatus, Standing, Status, Turn,
+    Attention, Check, Driver, Goal, Item, ItemStatus, Phase, PhaseStatus, Standing, Status,
     WakeState,
 };
 
 impl Goal {
-    pub(super) fn state(&self) -> &'static str {
+    pub(crate) fn state(&self) -> &'static str {
         match self.status() {
-            Status::Active if self.turn == Turn(0) => "Not begun",
+            Status::Active if !self.has_begun() => "Not begun",
             Status::Active => "Under way",
             Status::NeedsAttention => "Needs you",
             Status::Finished => "Finished",
@@ -27,7 +27,7 @@ impl Goal {
                 None => "Finished, with evidence",
             },
             (Standing::Stopped { .. }, ..) => "Stopped unfinished",
-            _ if self.turn == Turn(0) => "Waiting for an assistant",
+            _ if !self.has_begun() => "Waiting for an assistant",
             (Standing::NeedsAttention(Attention::Question), ..) => "The assistant has a question",
             (Standing::NeedsAttention(Attention::WakeUnconsumed), ..) => "No assistant carried on",
             (Standing::NeedsAttention(Attention::NoProgress), ..)
@@ -48,7 +48,7 @@ impl Goal {
 
     pub(super) fn tally(&self) -> String {
         let completed = counted(self.work.phases_completed, "phase");
-        if self.turn == Turn(0) {
+        if !self.has_begun() {
             "No assistant has had it yet".into()
         } else {
             format!("{completed} completed · turn {}", self.turn.0)
@@ -86,7 +86,7 @@ impl Goal {
             (WakeState::Pending | WakeState::Leased, Some(Driver::View)) => {
                 "The view in the chat is about to nudge the assistant."
             }
-            (WakeState::Pending | WakeState::Leased, None) if self.turn == Turn(0) => {
+            (WakeState::Pending | WakeState::Leased, None) if !self.has_begun() => {
                 "Give it to one under “Hand it to an assistant”: in a chat, in a terminal or unattended."
             }
             (WakeState::Pending | WakeState::Leased, None) => {
