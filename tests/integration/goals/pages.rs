@@ -180,8 +180,11 @@ async fn the_owner_starts_plans_and_edits_a_goal_on_the_page() {
         &page.text_of("#ticket"),
         "0 of 2 done No assistant has had it yet Now Waiting for an assistant",
     );
-    assert_says(&page.text_of("body"), "“Move the shop” has not begun.");
-    assert_says(&owner.get("/").await.text_of("main"), "Not begun");
+    assert_says(&page.text_of("body"), "“Move the shop” waits for an assistant.");
+    assert_says(
+        &owner.get("/").await.text_of("main"),
+        "Not begun Move the shop No assistant has had it yet.",
+    );
     assert_eq!(page.text_of(".planned"), "Dump Next Restore After “Dump” Waiting");
     assert_says(&page.text_of("#hooks-codex"), &format!("'{}/hooks/codex?label=shop'", app.url));
 

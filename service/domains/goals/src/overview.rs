@@ -88,6 +88,7 @@ fn item(goal: &Goal, now: Timestamp) -> Item {
             (Some(_), _) if goal.driver(now).is_some() => {
                 "An assistant is about to be told to carry on.".into()
             }
+            _ if !goal.has_begun() => "No assistant has had it yet. Have one start on it.".into(),
             (Some(_), _) if goal.failed_check().is_some() => {
                 "It failed its check, and nothing is running it. Have an assistant carry on.".into()
             }

@@ -206,7 +206,7 @@ impl Goal {
     pub fn spoken(&self) -> String {
         let done = counted(self.work.phases_completed, "phase");
         let standing = match self.work.standing {
-            Standing::Active { .. } if !self.has_begun() => "has not begun".into(),
+            Standing::Active { .. } if !self.has_begun() => "waits for an assistant".into(),
             Standing::Active { .. } => format!("is under way, with {done} completed"),
             Standing::NeedsAttention(Attention::Question) => "waits for an answer".into(),
             Standing::NeedsAttention(_) => "has stalled and needs attention".into(),
