@@ -168,14 +168,36 @@ async fn jobs_that_hang_take_only_their_share_and_hold_up_no_timer() {
     });
 }
 
+const MEASURE_NOW: &str = "INSERT INTO jobs SELECT workspace_id, 'measure_storage', workspace_id, '2000-01-01', 0 FROM workspaces";
+
+#[tokio::test]
+async fn a_slow_measurement_that_another_replica_overtook_is_made_again() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let mut delay = app.database.connect().await;
+    sqlx::raw_sql("BEGIN; LOCK TABLE goals").execute(&mut delay).await.unwrap();
+    app.database.texts(MEASURE_NOW).await;
+    app.database.until_waiting(1).await;
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let text: String = (0..90_000).map(|_| random.alphanumeric()).collect();
+    owner
+        .ok("save_source", json!({ "title": "Notes", "text": text, "request_id": new_id() }))
+        .await;
+    // As the other replica's run ends it.
+    app.database.alter("DELETE FROM jobs WHERE kind = 'measure_storage'").await;
+    drop(delay);
+    let measured = "SELECT (stored_bytes > 90000)::text FROM workspaces";
+    wait_until!(app.database.texts(measured).await == ["true"]);
+}
+
 #[tokio::test]
 async fn measuring_a_workspace_that_an_import_holds_is_put_off_and_does_not_fail() {
     let app = App::start().await;
     let owner = app.owner().await;
     let mut importing = app.call_by(&owner).await;
     importing.lock_workspace().await.unwrap();
-    let due = "INSERT INTO jobs SELECT workspace_id, 'measure_storage', workspace_id, '2000-01-01', 0 FROM workspaces";
-    app.database.texts(due).await;
+    app.database.texts(MEASURE_NOW).await;
     app.catch_up().await;
     let measured = "SELECT (stored_bytes > 0)::text FROM workspaces";
     assert_eq!(app.database.texts(measured).await, ["false"]);

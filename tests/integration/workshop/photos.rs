@@ -180,6 +180,7 @@ async fn photos_and_their_copies_count_towards_storage() {
     let mut project = owner.project(&["a"]).await;
     project.write("add_photo", json!({ "image": noise() })).await;
     let id = project.write("add_photo", json!({ "image": noise() })).await["photo_id"].take();
+    app.catch_up().await;
     owner
         .ok(
             "create_project",

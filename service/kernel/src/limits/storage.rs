@@ -88,23 +88,22 @@ pub fn measuring() -> JobHandler {
 async fn measure(context: JobContext) -> Result<()> {
     let bytes = context.in_turn(size_of_rows(&context)).await?;
     let mut work = context.open().await?;
+    let (workspace, now) = (work.tx.workspace(), work.now());
     // An import holds the workspace for long, and would outdate this anyway.
     let lock = "SELECT true FROM workspaces WHERE workspace_id = $1 FOR NO KEY UPDATE SKIP LOCKED";
-    if work.tx.value::<bool>(Sql::new(lock)).await?.is_none() {
-        let (workspace, now) = (work.tx.workspace(), work.now());
-        MEASURING.schedule(&mut work.tx, workspace, Some(now + WHILE_LOCKED_EVERY), now);
-        return work.commit().await;
-    }
-    let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
-    work.tx.execute(update.bind(bytes)).await?;
-    // With no attempt counted, a write has asked for another measurement during this one.
-    let claimed =
+    let next = if work.tx.value::<bool>(Sql::new(lock)).await?.is_some() {
+        let update = Sql::new("UPDATE workspaces SET stored_bytes = $2 WHERE workspace_id = $1");
+        work.tx.execute(update.bind(bytes)).await?;
+        context.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY)
+    } else {
+        Some(now + WHILE_LOCKED_EVERY)
+    };
+    // Without the claim, a write has asked for another measurement during this one. Another
+    // replica may even have finished that, and its figure has just been replaced by this older one.
+    let claim =
         "SELECT true FROM jobs WHERE workspace_id = $1 AND kind = $2 AND attempts > 0 FOR UPDATE";
-    if work.tx.value::<bool>(Sql::new(claimed).bind(MEASURING.kind)).await?.is_some() {
-        let (workspace, now) = (work.tx.workspace(), work.now());
-        let again = context.kernel.storage.is_exceeded_by(bytes).then_some(now + WHILE_FULL_EVERY);
-        MEASURING.schedule(&mut work.tx, workspace, again, now);
-    }
+    let is_claimed = work.tx.value::<bool>(Sql::new(claim).bind(MEASURING.kind)).await?.is_some();
+    MEASURING.schedule(&mut work.tx, workspace, if is_claimed { next } else { Some(now) }, now);
     work.commit().await
 }
 
