@@ -14,5 +14,7 @@ async fn a_long_list_never_gets_the_plan_that_was_kept_for_short_ones() {
     for length in [1, 1, 1_000] {
         tx.execute(Sql::new(QUERY).bind_many(vec![String::new(); length])).await.unwrap();
     }
-    assert_eq!(tx.count(Sql::new(USES)).await.unwrap(), 2);
+    // Through PgBouncer, no plan is kept at all.
+    let short_ones = if app.database.pooler().is_some() { 0 } else { 2 };
+    assert_eq!(tx.count(Sql::new(USES)).await.unwrap(), short_ones);
 }
