@@ -41,9 +41,13 @@ async fn an_item_leaves_when_it_is_answered_outdated_or_expired() {
 
     let waits: i64 =
         owner.get("/").await.attributes("#page", "data-changes-in")[0].parse().unwrap();
+    let states = async || owner.get("/inbox").await.text_of("#needs-you .tag");
+    let asking = states().await;
     app.kernel.clock.advance(TimeDelta::milliseconds(waits + 1));
-    assert_eq!(inbox(&owner).await, "");
-    app.kernel.clock.advance(TimeDelta::days(7));
+    assert_ne!(states().await, asking, "it leaves whether or not a job has run");
+    app.catch_up().await;
+    assert_eq!(states().await, "Not covered");
+    app.pass(TimeDelta::days(7).num_seconds()).await;
     assert_eq!(inbox(&owner).await, "Pursuits", "an approval that lapsed is asked for again");
 }
 
