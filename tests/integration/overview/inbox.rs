@@ -46,6 +46,7 @@ async fn an_item_leaves_when_it_is_answered_outdated_or_expired() {
     app.kernel.clock.advance(TimeDelta::milliseconds(waits + 1));
     assert_ne!(states().await, asking, "it leaves whether or not a job has run");
     app.catch_up().await;
+    assert_eq!(inbox(&owner).await, "Household");
     assert_eq!(states().await, "Not covered");
     app.pass(TimeDelta::days(7).num_seconds()).await;
     assert_eq!(inbox(&owner).await, "Pursuits", "an approval that lapsed is asked for again");
